@@ -1,0 +1,1 @@
+"""A FIBS-compatible backgammon server."""

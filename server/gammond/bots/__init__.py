@@ -1,0 +1,1 @@
+"""House bots: ordinary members of the club."""

@@ -1,0 +1,1 @@
+"""The FIBS text protocol: lines to club commands, club events to lines."""

@@ -1,0 +1,1 @@
+"""Notations and file formats: text in, rules values out, and back."""

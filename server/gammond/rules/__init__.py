@@ -1,0 +1,1 @@
+"""The rules of backgammon. Pure and immutable: time and dice come in as arguments."""

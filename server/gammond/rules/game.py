@@ -1,0 +1,278 @@
+"""One game: turns, the cube and resignations."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import NamedTuple, TypeVar, assert_never
+
+from gammond.rules import actions
+from gammond.rules.actions import Ending, GameAction
+from gammond.rules.dice import is_valid_nonce
+from gammond.rules.errors import Fault, IllegalAction
+from gammond.rules.plays import check_play, steps_due
+from gammond.rules.position import CHECKERS, OFF, STARTING_SIDE, Dice, Level, Play, Position, Side
+from gammond.rules.terms import MAX_CUBE, Seat, Terms
+
+T = TypeVar("T")
+
+
+def with_seat(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
+    """`pair` with one seat's value replaced."""
+    return (value, pair[1]) if seat == 0 else (pair[0], value)
+
+
+class Phase(StrEnum):
+    OPENING = "opening"
+    """Nobody has won the opening roll yet."""
+    ROLL = "roll"
+    """The player on turn may roll or double."""
+    MOVE = "move"
+    DOUBLED = "doubled"
+    """A double or a redouble waits for its answer."""
+    OVER = "over"
+
+
+class Cube(NamedTuple):
+    value: int = 1
+    owner: Seat | None = None
+
+
+class CubeOffer(NamedTuple):
+    by: Seat
+    value: int
+    """What the cube will show if the offer is taken."""
+    redoubles: int = 0
+    """0 for a double, 1 for a beaver, 2 for a raccoon, and so on."""
+
+
+class Resignation(NamedTuple):
+    by: Seat
+    level: Level
+
+
+class GameResult(NamedTuple):
+    winner: Seat | None
+    points: int
+    level: Level
+    ending: Ending
+
+
+class Game(NamedTuple):
+    """The state of a game. Pairs are by seat."""
+
+    number: int = 1
+    crawford: bool = False
+    commitment: str = ""
+    sides: tuple[Side, Side] = (STARTING_SIDE, STARTING_SIDE)
+    phase: Phase = Phase.OPENING
+    turn: Seat = 0
+    """Whose turn it is; it stays with the doubler while the cube is answered."""
+    dice: Dice | None = None
+    """The roll that waits to be played."""
+    steps_due: int = 0
+    cube: Cube = Cube()
+    offer: CubeOffer | None = None
+    resignation: Resignation | None = None
+    refused: tuple[Resignation, ...] = ()
+    """The resignations rejected this turn."""
+    rolls: int = 0
+    """How many rolls were made, tied opening rolls included."""
+    nonces: tuple[str, str] = ("", "")
+    has_played: tuple[bool, bool] = (False, False)
+    result: GameResult | None = None
+
+    def position(self, seat: Seat) -> Position:
+        """The checkers as `seat` sees them."""
+        return Position(self.sides[seat], self.sides[1 - seat])
+
+    @property
+    def awaited(self) -> Seat | None:
+        """Who must act next."""
+        if self.phase is Phase.OPENING or self.phase is Phase.OVER:
+            return None
+        pending = self.resignation or self.offer
+        return 1 - pending.by if pending else self.turn
+
+    def ended(self, result: GameResult) -> Game:
+        return self._replace(
+            phase=Phase.OVER, result=result, dice=None, steps_due=0, offer=None, resignation=None
+        )
+
+
+def advance(game: Game, terms: Terms, action: GameAction) -> Game:
+    """The unfinished `game` after `action`; raises `IllegalAction` if the rules forbid it."""
+    match action:
+        case actions.Roll(seat, dice):
+            _require_turn(game, seat, Phase.ROLL)
+            return _with_dice(game, seat, _checked(dice))
+        case actions.Move(seat, play):
+            return _move(game, terms, seat, play)
+        case actions.OpeningRoll(dice):
+            return _opening_roll(game, terms, _checked(dice))
+        case actions.Double(seat):
+            if fault := double_fault(game, terms, seat):
+                raise IllegalAction(fault)
+            return game._replace(phase=Phase.DOUBLED, offer=CubeOffer(seat, game.cube.value * 2))
+        case actions.Redouble(seat):
+            return _redouble(game, terms, seat)
+        case actions.Take(seat):
+            cube = Cube(_offer_to(game, seat).value, owner=1 - game.turn)
+            return game._replace(phase=Phase.ROLL, cube=cube, offer=None)
+        case actions.Drop(seat):
+            return _won(game, _offer_to(game, seat).by, Level.SINGLE, Ending.DROPPED)
+        case actions.Resign(seat, level):
+            return _resign(game, terms, seat, level)
+        case actions.AcceptResignation(seat):
+            return _won(game, seat, _resignation_to(game, seat).level, Ending.RESIGNED)
+        case actions.RejectResignation(seat):
+            refused = tuple(dict.fromkeys((*game.refused, _resignation_to(game, seat))))
+            return game._replace(resignation=None, refused=refused)
+        case actions.AddNonce(seat, nonce):
+            return _add_nonce(game, seat, nonce)
+        case _:
+            assert_never(action)
+
+
+def double_fault(game: Game, terms: Terms, seat: Seat) -> Fault | None:
+    """Why `seat` may not double now; None if it may."""
+    if game.crawford:
+        return Fault.CRAWFORD_GAME
+    if not terms.cube or terms.length == 1:
+        return Fault.NO_CUBE
+    if fault := _turn_fault(game, seat, Phase.ROLL):
+        return fault
+    if game.cube.owner == 1 - seat:
+        return Fault.OPPONENT_OWNS_CUBE
+    return Fault.CUBE_AT_LIMIT if game.cube.value >= MAX_CUBE else None
+
+
+def redouble_fault(game: Game, terms: Terms, seat: Seat) -> Fault | None:
+    """Why `seat` may not redouble now; None if it may."""
+    if fault := _resignation_fault(game, seat):
+        return fault
+    if game.offer is None or game.offer.by == seat:
+        return Fault.NOTHING_TO_ANSWER
+    if game.offer.redoubles >= terms.redoubles:
+        return Fault.NO_REDOUBLES_LEFT
+    return Fault.CUBE_AT_LIMIT if game.offer.value >= MAX_CUBE else None
+
+
+def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
+    """The highest level at which `seat` can lose, as the checkers and the cube stand."""
+    if terms.jacoby and game.cube.owner is None:
+        return Level.SINGLE
+    return game.position(seat).worst_loss()
+
+
+def _checked(dice: Dice) -> Dice:
+    if not (1 <= dice[0] <= 6 and 1 <= dice[1] <= 6):
+        raise IllegalAction(Fault.BAD_DICE)
+    return dice
+
+
+def _opening_roll(game: Game, terms: Terms, dice: Dice) -> Game:
+    if game.phase is not Phase.OPENING:
+        raise IllegalAction(Fault.ALREADY_ROLLED)
+    if dice[0] != dice[1]:
+        return _with_dice(game, 0 if dice[0] > dice[1] else 1, (max(dice), min(dice)))
+    cube = Cube(game.cube.value * 2) if game.rolls < terms.auto_doubles else game.cube
+    return game._replace(cube=cube, rolls=game.rolls + 1)
+
+
+def _with_dice(game: Game, seat: Seat, dice: Dice) -> Game:
+    return game._replace(
+        phase=Phase.MOVE,
+        turn=seat,
+        dice=dice,
+        steps_due=steps_due(game.position(seat), dice),
+        rolls=game.rolls + 1,
+    )
+
+
+def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
+    _require_turn(game, seat, Phase.MOVE)
+    assert game.dice is not None
+    mover, opponent = check_play(game.position(seat), game.dice, play)
+    game = game._replace(
+        sides=(mover, opponent) if seat == 0 else (opponent, mover),
+        phase=Phase.ROLL,
+        turn=1 - seat,
+        dice=None,
+        steps_due=0,
+        refused=(),
+        has_played=with_seat(game.has_played, seat, True),
+    )
+    if mover[OFF] == CHECKERS:
+        return _won(game, seat, worst_loss(game, terms, 1 - seat), Ending.BORNE_OFF)
+    return game
+
+
+def _redouble(game: Game, terms: Terms, seat: Seat) -> Game:
+    if fault := redouble_fault(game, terms, seat):
+        raise IllegalAction(fault)
+    taken = _offer_to(game, seat)
+    return game._replace(
+        cube=Cube(taken.value, owner=1 - game.turn),
+        offer=CubeOffer(seat, taken.value * 2, taken.redoubles + 1),
+    )
+
+
+def _resign(game: Game, terms: Terms, seat: Seat, level: Level) -> Game:
+    if fault := _resignation_fault(game, seat):
+        raise IllegalAction(fault)
+    resignation = Resignation(seat, min(level, worst_loss(game, terms, seat)))
+    # Repeated offers would run down the opponent's clock.
+    if terms.clock and resignation in game.refused:
+        raise IllegalAction(Fault.ALREADY_OFFERED)
+    return game._replace(resignation=resignation)
+
+
+def _add_nonce(game: Game, seat: Seat, nonce: str) -> Game:
+    if not is_valid_nonce(nonce):
+        raise IllegalAction(Fault.BAD_NONCE)
+    if game.nonces[seat] or game.has_played[seat]:
+        raise IllegalAction(Fault.NONCE_TOO_LATE)
+    return game._replace(nonces=with_seat(game.nonces, seat, nonce))
+
+
+def _won(game: Game, winner: Seat, level: Level, ending: Ending) -> Game:
+    return game.ended(GameResult(winner, game.cube.value * level, level, ending))
+
+
+def _offer_to(game: Game, seat: Seat) -> CubeOffer:
+    if fault := _resignation_fault(game, seat):
+        raise IllegalAction(fault)
+    if game.offer is None or game.offer.by == seat:
+        raise IllegalAction(Fault.NOTHING_TO_ANSWER)
+    return game.offer
+
+
+def _resignation_to(game: Game, seat: Seat) -> Resignation:
+    if game.resignation is None or game.resignation.by == seat:
+        raise IllegalAction(Fault.NOTHING_TO_ANSWER)
+    return game.resignation
+
+
+def _resignation_fault(game: Game, seat: Seat) -> Fault | None:
+    if game.resignation is None:
+        return None
+    if game.resignation.by == seat:
+        return Fault.AWAITING_RESIGNATION_ANSWER
+    return Fault.MUST_ANSWER_RESIGNATION
+
+
+def _turn_fault(game: Game, seat: Seat, phase: Phase) -> Fault | None:
+    if fault := _resignation_fault(game, seat):
+        return fault
+    if game.offer:
+        return Fault.AWAITING_CUBE_ANSWER if game.offer.by == seat else Fault.MUST_ANSWER_CUBE
+    if game.awaited != seat:
+        return Fault.NOT_YOUR_TURN
+    if game.phase is not phase:
+        return Fault.ALREADY_ROLLED if phase is Phase.ROLL else Fault.NOT_ROLLED
+    return None
+
+
+def _require_turn(game: Game, seat: Seat, phase: Phase) -> None:
+    if fault := _turn_fault(game, seat, phase):
+        raise IllegalAction(fault)

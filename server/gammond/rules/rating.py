@@ -1,0 +1,55 @@
+"""The FIBS rating formula."""
+
+from math import sqrt
+from typing import NamedTuple
+
+INITIAL_RATING = 1500.0
+
+
+class Standing(NamedTuple):
+    rating: float = INITIAL_RATING
+    experience: int = 0
+
+
+class RatingChange(NamedTuple):
+    before: Standing
+    after: Standing
+    k: float
+    """The factor that speeds up a newcomer's rating."""
+
+    @property
+    def points(self) -> float:
+        return self.after.rating - self.before.rating
+
+
+class RatingCalculation(NamedTuple):
+    """One rated result, with the figures that FIBS prints."""
+
+    length: int
+    difference: float
+    underdog_chance: float
+    stake: float
+    """The chance that the winner had of losing."""
+    winner: RatingChange
+    loser: RatingChange
+
+
+def rate(winner: Standing, loser: Standing, length: int) -> RatingCalculation:
+    """What a match of `length` points does to both players.
+
+    >>> round(rate(Standing(), Standing(), 1).winner.after.rating, 2)
+    1509.98
+    """
+    difference = abs(winner.rating - loser.rating)
+    underdog_chance = 1 / (10 ** (difference * sqrt(length) / 2000) + 1)
+    stake = underdog_chance if winner.rating > loser.rating else 1 - underdog_chance
+
+    def change(before: Standing, sign: int) -> RatingChange:
+        experience = before.experience + length
+        k = max(1.0, 5 - experience / 100)
+        rating = before.rating + sign * 4 * k * sqrt(length) * stake
+        return RatingChange(before, Standing(rating, experience), k)
+
+    return RatingCalculation(
+        length, difference, underdog_chance, stake, change(winner, 1), change(loser, -1)
+    )

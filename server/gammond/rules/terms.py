@@ -1,0 +1,87 @@
+"""What two players agree on before a match."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gammond.rules.errors import InvalidTerms
+
+Seat: TypeAlias = int
+"""0 for the player who invited, 1 for the other."""
+
+SEATS = (0, 1)
+UNLIMITED = 0
+"""The length of a session that has no end."""
+MAX_LENGTH = 99
+MAX_RATED_LENGTH = 25
+MAX_CUBE = 4096
+MAX_AUTO_DOUBLES = 12
+MAX_REDOUBLES = 99
+UNLIMITED_REDOUBLES = 9999
+
+
+@dataclass(frozen=True, slots=True)
+class TimeControl:
+    """A tournament clock, in seconds: a reserve per match point and a delay per decision."""
+
+    reserve: int
+    delay: int
+
+    def __post_init__(self) -> None:
+        if not 10 <= self.reserve <= 3600:
+            raise InvalidTerms("A clock's reserve is 10 to 3600 seconds a point.")
+        if not 5 <= self.delay <= 120:
+            raise InvalidTerms("A clock's delay is 5 to 120 seconds.")
+
+    def __str__(self) -> str:
+        return f"{self.reserve}+{self.delay}"
+
+
+CLOCK_PRESETS = {
+    "normal": TimeControl(120, 12),
+    "fast": TimeControl(60, 10),
+    "blitz": TimeControl(20, 8),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """The terms of a match. Building impossible ones raises `InvalidTerms`."""
+
+    length: int
+    rated: bool = False
+    crawford: bool = True
+    cube: bool = True
+    jacoby: bool = False
+    redoubles: int = 0
+    """Instant redoubles allowed after a double: 1 is beavers, 2 raccoons, 3 otters."""
+    auto_doubles: int = 0
+    """How many tied opening rolls may double the cube in one game."""
+    clock: TimeControl | None = None
+    head_start: tuple[int, int] = (0, 0)
+    """The score before the first game, for a file that holds only the end of a match."""
+
+    def __post_init__(self) -> None:
+        if not UNLIMITED <= self.length <= MAX_LENGTH:
+            raise InvalidTerms(f"A match is 1 to {MAX_LENGTH} points long, or unlimited.")
+        if self.rated and not can_be_rated(self.length):
+            raise InvalidTerms(f"Only matches of 1 to {MAX_RATED_LENGTH} points are rated.")
+        if not (0 <= self.redoubles <= MAX_REDOUBLES or self.redoubles == UNLIMITED_REDOUBLES):
+            raise InvalidTerms(f"Redoubles are 0 to {MAX_REDOUBLES}, or unlimited.")
+        if not 0 <= self.auto_doubles <= MAX_AUTO_DOUBLES:
+            raise InvalidTerms(f"Automatic doubles are 0 to {MAX_AUTO_DOUBLES}.")
+        if (self.jacoby or self.redoubles or self.auto_doubles) and (self.length or not self.cube):
+            raise InvalidTerms(
+                "Jacoby, redoubles and automatic doubles need an unlimited session with the cube."
+            )
+        if self.clock and self.unlimited:
+            raise InvalidTerms("An unlimited session cannot have a clock.")
+        if min(self.head_start) < 0 or 0 < self.length <= max(self.head_start):
+            raise InvalidTerms("The starting score must be below the match length.")
+
+    @property
+    def unlimited(self) -> bool:
+        return self.length == UNLIMITED
+
+
+def can_be_rated(length: int) -> bool:
+    return 1 <= length <= MAX_RATED_LENGTH

@@ -1,0 +1,1 @@
+"""The HTTP port: both websockets, the REST API and the pages."""
