@@ -1,0 +1,128 @@
+"""Plays, cube actions and rolls, valued by looking ahead. Depth 0 is the network's first glance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations_with_replacement
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from gammond.engine.situation import Chances, CubeEquities, Evaluation, RankedPlay, Situation
+from gammond.rules.plays import legal_plays
+from gammond.rules.position import OFF, Dice, Play, Position, pips
+
+if TYPE_CHECKING:
+    from gammond.engine.sage import Sage
+
+ROLLS: tuple[Dice, ...] = tuple(
+    (high, low) for low, high in combinations_with_replacement(range(1, 7), 2)
+)
+_WAYS = tuple(1 if high == low else 2 for high, low in ROLLS)
+
+
+class Filter(NamedTuple):
+    """Which plays deserve a deeper look: the best few, if they are close to the best."""
+
+    plays: int
+    window: float
+
+
+def rank_plays(
+    sage: Sage,
+    situation: Situation,
+    dice: Dice,
+    filters: Sequence[Filter] = (),
+    keep: Position | None = None,
+) -> list[RankedPlay]:
+    """Every legal play, best first. Each filter sends its survivors one roll deeper.
+
+    The play that leads to `keep` always survives. Deeper plays rank above shallower ones.
+    """
+    ranked = _best_first(
+        _valued(sage, situation, play, after, 0)
+        for after, play in legal_plays(situation.position, dice).items()
+    )
+    for play_filter in filters:
+        ranked = deepen(sage, situation, ranked, play_filter, keep)
+    return ranked
+
+
+def deepen(
+    sage: Sage,
+    situation: Situation,
+    ranked: list[RankedPlay],
+    play_filter: Filter,
+    keep: Position | None = None,
+) -> list[RankedPlay]:
+    """`ranked` with its contenders valued one roll deeper, unless one stands alone."""
+    best = ranked[0]
+    contenders = {
+        play.after
+        for play in ranked[: play_filter.plays]
+        if play.depth == best.depth and best.equity - play.equity <= play_filter.window
+    }
+    if keep is not None:
+        contenders.add(keep)
+    if len(contenders) == 1:
+        return ranked
+    return _best_first(
+        _valued(sage, situation, play.play, play.after, best.depth + 1)
+        if play.after in contenders
+        else play
+        for play in ranked
+    )
+
+
+def best_plays(sage: Sage, situation: Situation) -> dict[Dice, RankedPlay]:
+    """The best play of each of the 21 rolls, at depth 0."""
+    return {dice: rank_plays(sage, situation, dice)[0] for dice in ROLLS}
+
+
+def over_all_rolls(values: Iterable[float]) -> float:
+    """The mean of one value for each of `ROLLS`."""
+    return fmean(list(values), _WAYS)
+
+
+def cube_equities(
+    sage: Sage, situation: Situation, depth: int, plays: dict[Dice, RankedPlay] | None = None
+) -> CubeEquities:
+    """The mover's cube decision at depth 1 or 2. Pass `best_plays` if they are at hand."""
+    outcomes = list((plays or best_plays(sage, situation)).values())
+    if depth > 1:
+        outcomes = [_valued(sage, situation, play.play, play.after, depth - 1) for play in outcomes]
+    chances = zip(*(play.chances for play in outcomes), strict=True)
+    return CubeEquities(
+        no_double=over_all_rolls(play.equity for play in outcomes),
+        taken=after_take(sage, situation, depth).equity,
+        chances=Chances(*map(over_all_rolls, chances)),
+        beavers=situation.beavers,
+    )
+
+
+def after_take(sage: Sage, situation: Situation, depth: int) -> Evaluation:
+    """The mover's prospects once a double is taken, in units of the cube before it."""
+    doubled = situation.doubled()
+    equity, chances = sage.evaluate(doubled, depth)
+    return Evaluation(sage.rescale(equity, doubled, situation), chances)
+
+
+def _valued(
+    sage: Sage, situation: Situation, play: Play, after: Position, depth: int
+) -> RankedPlay:
+    reply = situation._replace(position=after).flipped()
+    equity, chances = sage.evaluate(reply, depth, origin=situation.position).flipped()
+    return RankedPlay(play, after, equity, chances, depth)
+
+
+def _best_first(plays: Iterable[RankedPlay]) -> list[RankedPlay]:
+    # Equities tie when every play is followed by a double and a drop, or the game is decided.
+    return sorted(
+        plays,
+        key=lambda play: (
+            -play.depth,
+            -round(play.equity, 5),
+            -round(play.chances.points, 5),
+            -play.after.mover[OFF],
+            pips(play.after.mover),
+        ),
+    )
