@@ -1,0 +1,113 @@
+"""The stored form of a match: its terms as JSON, and each action as (kind, seat, detail).
+
+What this module writes is kept for ever. A change of meaning needs a new `FORMAT_VERSION`, and
+the old one must stay readable.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from gammond.rules import actions
+from gammond.rules.actions import Action, Departure, Ending
+from gammond.rules.position import Dice, Level, Play
+from gammond.rules.terms import Seat, Terms, TimeControl
+
+FORMAT_VERSION = 1
+
+KINDS: dict[Callable[..., Action], str] = {
+    actions.StartGame: "start_game",
+    actions.OpeningRoll: "opening_roll",
+    actions.Roll: "roll",
+    actions.Move: "move",
+    actions.Double: "double",
+    actions.Redouble: "redouble",
+    actions.Take: "take",
+    actions.Drop: "drop",
+    actions.Resign: "resign",
+    actions.AcceptResignation: "accept_resignation",
+    actions.RejectResignation: "reject_resignation",
+    actions.AddNonce: "nonce",
+    actions.Ready: "ready",
+    actions.Disconnect: "disconnect",
+    actions.Reconnect: "reconnect",
+    actions.Adjourn: "adjourn",
+    actions.Resume: "resume",
+    actions.Forfeit: "forfeit",
+    actions.VoidGame: "void_game",
+    actions.VoidMatch: "void_match",
+}
+_CLASSES = {kind: action for action, kind in KINDS.items()}
+
+
+def seat_of(action: Action) -> Seat | None:
+    return getattr(action, "seat", None)
+
+
+def encode_action(action: Action) -> tuple[str, Seat | None, str]:
+    """
+    >>> encode_action(actions.Move(1, ((8, 5), (6, 5))))
+    ('move', 1, '8/5 6/5')
+    """
+    return KINDS[type(action)], seat_of(action), _detail(action)
+
+
+def decode_action(kind: str, seat: Seat | None, detail: str) -> Action:
+    """The inverse of `encode_action`; raises `ValueError` for a row that it did not write."""
+    if kind not in _CLASSES:
+        raise ValueError(f"unknown kind of action {kind!r}")
+    if kind == "adjourn":
+        why, _, blamed = detail.partition(" ")
+        return actions.Adjourn(seat, Departure(why), int(blamed) if blamed else None)
+    arguments: list[object] = [] if seat is None else [seat]
+    if parse := _DETAIL_PARSERS.get(kind):
+        arguments.append(parse(detail))
+    return _CLASSES[kind](*arguments)
+
+
+def encode_terms(terms: Terms) -> dict[str, Any]:
+    return asdict(terms)
+
+
+def decode_terms(stored: Mapping[str, Any]) -> Terms:
+    clock = TimeControl(**stored["clock"]) if stored["clock"] else None
+    return Terms(**{**stored, "clock": clock, "head_start": tuple(stored["head_start"])})
+
+
+def _detail(action: Action) -> str:
+    match action:
+        case actions.Move(_, play):
+            return " ".join([f"{start}/{end}" for start, end in play])
+        case actions.Roll(_, dice) | actions.OpeningRoll(dice):
+            return f"{dice[0]}{dice[1]}"
+        case actions.StartGame(text) | actions.AddNonce(_, text):
+            return text
+        case actions.Resign(_, level):
+            return str(level.value)
+        case actions.Adjourn(_, why, blamed):
+            return why.value if blamed is None else f"{why.value} {blamed}"
+        case actions.Forfeit(_, ending):
+            return ending.value
+        case _:
+            return ""
+
+
+def _parse_dice(detail: str) -> Dice:
+    first, second = map(int, detail)
+    return first, second
+
+
+def _parse_play(detail: str) -> Play:
+    steps = (step.split("/") for step in detail.split())
+    return tuple((int(start), int(end)) for start, end in steps)
+
+
+_DETAIL_PARSERS: dict[str, Callable[[str], object]] = {
+    "start_game": str,
+    "opening_roll": _parse_dice,
+    "roll": _parse_dice,
+    "move": _parse_play,
+    "resign": lambda detail: Level(int(detail)),
+    "nonce": str,
+    "forfeit": Ending,
+}

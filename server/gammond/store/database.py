@@ -1,0 +1,102 @@
+"""A database named by a URL, and its pool of connections."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, NullPool, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from gammond.store.errors import DatabaseUnavailable, StoreError, describe, is_outage
+
+_DRIVERS = {
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+    "sqlite": "sqlite+aiosqlite",
+}
+_CONNECT_SECONDS = 5
+_WAIT_SECONDS = 30
+
+
+class Database:
+    """Everything but the journal goes through this pool, so a slow query never delays a move."""
+
+    def __init__(self, url: str, pool_size: int = 5) -> None:
+        self.url = _parse_url(url)
+        self._engine = self._create_engine(
+            pool_size=pool_size,
+            max_overflow=0,
+            pool_timeout=_WAIT_SECONDS,
+            pool_pre_ping=self.file is None,
+        )
+
+    def __str__(self) -> str:
+        """The URL without its password."""
+        plain = self.url.set(drivername=self.url.get_backend_name(), query={})
+        return plain.render_as_string(hide_password=True)
+
+    @property
+    def file(self) -> Path | None:
+        """Where a SQLite database is kept; None for Postgres."""
+        is_sqlite = self.url.get_backend_name() == "sqlite"
+        return Path(self.url.database or "") if is_sqlite else None
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        """Commits at the end of the block; raises `DatabaseUnavailable` in an outage."""
+        try:
+            async with self._engine.begin() as connection:
+                yield connection
+        except Exception as error:
+            if is_outage(error):
+                raise self.unavailable(error) from None
+            raise
+
+    def unavailable(self, error: BaseException) -> DatabaseUnavailable:
+        return DatabaseUnavailable(f"cannot use the database at {self}: {describe(error)}")
+
+    def unpooled_engine(self) -> AsyncEngine:
+        """For a connection whose session matters, such as the one that holds the lock."""
+        return self._create_engine(poolclass=NullPool)
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+    def _create_engine(self, **options: Any) -> AsyncEngine:
+        timeout = _CONNECT_SECONDS if self.file is None else _WAIT_SECONDS
+        arguments: dict[str, object] = {"timeout": timeout}
+        url = self.url
+        if self.file is None:
+            # asyncpg reads libpq's own options, such as sslmode, only from a whole URL.
+            arguments["dsn"] = url.set(drivername="postgresql").render_as_string(False)
+            url = URL.create(url.drivername)
+        engine = create_async_engine(url, connect_args=arguments, hide_parameters=True, **options)
+        if self.file is not None:
+            event.listen(engine.sync_engine, "connect", _configure_sqlite)
+        return engine
+
+
+def _parse_url(text: str) -> URL:
+    try:
+        url = make_url(text.strip())
+        url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
+    except (ArgumentError, KeyError, ValueError):
+        raise StoreError(
+            "bad database URL: use postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
+        ) from None
+    if url.get_backend_name() != "sqlite":
+        return url
+    if not url.database or url.database == ":memory:":
+        raise StoreError("bad database URL: SQLite needs a file, as in sqlite:///gammond.sqlite3")
+    return url.set(database=str(Path(url.database).expanduser().resolve()))
+
+
+def _configure_sqlite(connection: DBAPIConnection, _record: object) -> None:
+    cursor = connection.cursor()
+    # WAL lets readers work beside the writer; FULL makes a commit survive a power cut.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()

@@ -1,0 +1,188 @@
+"""Reading stored matches: their summaries and their journals."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, select, update
+
+from gammond.formats.journal import FORMAT_VERSION, decode_action, decode_terms
+from gammond.rules.actions import Departure, Ending
+from gammond.rules.journal import Automatic, Entry, MatchLog
+from gammond.rules.terms import Seat, Terms
+from gammond.store.database import Database
+from gammond.store.errors import StoreError
+from gammond.store.tables.accounts import users
+from gammond.store.tables.base import MAX_ID, now
+from gammond.store.tables.matches import games, imports, journal, matches, seats
+
+_MOST_UNFINISHED = 500
+
+
+class MatchStatus(StrEnum):
+    PLAYING = "playing"
+    SAVED = "saved"
+    SETTLED = "settled"
+    """An unlimited session left between games: finished for history, yet resumable."""
+    FINISHED = "finished"
+    VOID = "void"
+    IMPORTED = "imported"
+
+
+class SeatResult(StrEnum):
+    """How a match stands for one of its players."""
+
+    OPEN = "open"
+    SETTLED = "settled"
+    WON = "won"
+    LOST = "lost"
+    VOID = "void"
+
+
+class MatchSummary(NamedTuple):
+    id: int
+    players: tuple[str, str]
+    player_ids: tuple[int, ...]
+    """By seat; empty for an imported match."""
+    terms: Terms
+    first_o: Seat
+    status: MatchStatus
+    score: tuple[int, int]
+    winner: Seat | None
+    ending: Ending | None
+    blamed: Seat | None
+    saved_why: Departure | None
+    started_at: datetime
+    changed_at: datetime
+    owner_id: int | None
+    """Who imported the match; None for one played here."""
+    shared: bool
+    tags: dict[str, str]
+
+    def is_visible_to(self, user_id: int | None) -> bool:
+        return self.owner_id is None or self.shared or self.owner_id == user_id
+
+
+_first, _second = users.alias("player0"), users.alias("player1")
+SUMMARIES = select(
+    matches,
+    _first.c.name.label("name0"),
+    _second.c.name.label("name1"),
+    imports.c.owner_id,
+    imports.c.shared,
+    imports.c.players,
+    imports.c.tags,
+).select_from(
+    matches.outerjoin(_first, _first.c.id == matches.c.player0_id)
+    .outerjoin(_second, _second.c.id == matches.c.player1_id)
+    .outerjoin(imports)
+)
+"""The query whose rows `summary_of` reads."""
+
+
+def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
+    if row.format_version > FORMAT_VERSION:
+        raise StoreError(f"match {row.id} was stored by a newer release; upgrade gammond")
+    imported = row.owner_id is not None
+    return MatchSummary(
+        id=row.id,
+        players=(row.players[0], row.players[1]) if imported else (row.name0, row.name1),
+        player_ids=() if imported else (row.player0_id, row.player1_id),
+        terms=decode_terms(row.terms),
+        first_o=row.first_o,
+        status=MatchStatus(row.status),
+        score=(row.score0, row.score1),
+        winner=row.winner,
+        ending=Ending(row.ending) if row.ending else None,
+        blamed=row.blamed,
+        saved_why=Departure(row.saved_why) if row.saved_why else None,
+        started_at=row.started_at,
+        changed_at=row.changed_at,
+        owner_id=row.owner_id,
+        shared=bool(row.shared),
+        tags=row.tags or {},
+    )
+
+
+async def find_match(database: Database, match_id: int) -> MatchSummary | None:
+    if not 0 < match_id <= MAX_ID:
+        return None
+    async with database.transaction() as connection:
+        row = (await connection.execute(SUMMARIES.where(matches.c.id == match_id))).first()
+    return summary_of(row) if row else None
+
+
+async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
+    """A player's matches that are in play or can be resumed, newest first."""
+    query = (
+        SUMMARIES.join(seats, seats.c.match_id == matches.c.id)
+        .where(
+            seats.c.user_id == user_id, seats.c.result.in_([SeatResult.OPEN, SeatResult.SETTLED])
+        )
+        .order_by(seats.c.match_id.desc())
+        .limit(_MOST_UNFINISHED)
+    )
+    async with database.transaction() as connection:
+        return [summary_of(row) for row in await connection.execute(query)]
+
+
+async def unfinished_between(database: Database, user_id: int, opponent_id: int) -> int | None:
+    """The id of the newest match between two players that is in play or can be resumed."""
+    query = (
+        select(seats.c.match_id)
+        .where(seats.c.user_id == user_id, seats.c.opponent_id == opponent_id)
+        .where(seats.c.result.in_([SeatResult.OPEN, SeatResult.SETTLED]))
+        .order_by(seats.c.match_id.desc())
+        .limit(1)
+    )
+    async with database.transaction() as connection:
+        match_id: int | None = await connection.scalar(query)
+    return match_id
+
+
+async def saved_before(database: Database, moment: datetime) -> Sequence[int]:
+    query = select(matches.c.id).where(
+        matches.c.status == MatchStatus.SAVED, matches.c.changed_at < moment
+    )
+    async with database.transaction() as connection:
+        return (await connection.scalars(query)).all()
+
+
+async def save_interrupted(database: Database) -> None:
+    """At start-up: what the last server left in play is saved, and nobody is to blame."""
+    async with database.transaction() as connection:
+        await connection.execute(
+            update(matches)
+            .where(matches.c.status == MatchStatus.PLAYING)
+            .values(status=MatchStatus.SAVED, saved_why=Departure.RESTART, changed_at=now())
+        )
+
+
+async def load_log(database: Database, summary: MatchSummary) -> MatchLog:
+    """The whole match, with the seeds of its ended games only."""
+    revealed = select(games.c.number, games.c.seed).where(
+        games.c.match_id == summary.id, games.c.ending.is_not(None), games.c.seed.is_not(None)
+    )
+    rows = select(journal).where(journal.c.match_id == summary.id).order_by(journal.c.number)
+    async with database.transaction() as connection:
+        # Seeds first: a game that ends between the two reads then only lacks its seed.
+        seeds = {number: seed for number, seed in await connection.execute(revealed)}
+        entries = [entry_of(row) for row in await connection.execute(rows)]
+    return MatchLog(
+        summary.players, summary.terms, entries, seeds, summary.id, summary.started_at, summary.tags
+    )
+
+
+async def load_secret_seed(database: Database, match_id: int) -> bytes | None:
+    """The seed of the game in play. Only the table that rolls its dice may ask."""
+    query = select(games.c.seed).where(games.c.match_id == match_id, games.c.ending.is_(None))
+    async with database.transaction() as connection:
+        seed: bytes | None = await connection.scalar(query)
+    return seed
+
+
+def entry_of(row: Row[*tuple[Any, ...]]) -> Entry:
+    _, _, kind, seat, detail, automatic, at_ms, charged_ms = row
+    action = decode_action(kind, seat, detail)
+    return Entry(action, at_ms, charged_ms, Automatic(automatic) if automatic else None)

@@ -1,0 +1,46 @@
+"""Messages that wait for an absent player."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, insert, select
+
+from gammond.store.database import Database
+from gammond.store.tables.accounts import messages, users
+
+
+class StoredMessage(NamedTuple):
+    id: int
+    sender: str
+    text: str
+    sent_at: datetime
+
+
+async def store_message(
+    database: Database, sender_id: int, recipient_id: int, text: str, most_waiting: int
+) -> bool:
+    """False if the recipient already has `most_waiting` messages."""
+    waiting = select(func.count()).where(messages.c.recipient_id == recipient_id)
+    async with database.transaction() as connection:
+        if (await connection.execute(waiting)).scalar_one() >= most_waiting:
+            return False
+        row = {"sender_id": sender_id, "recipient_id": recipient_id, "text": text}
+        await connection.execute(insert(messages), row)
+    return True
+
+
+async def waiting_messages(database: Database, recipient_id: int) -> list[StoredMessage]:
+    query = (
+        select(messages.c.id, users.c.name, messages.c.text, messages.c.sent_at)
+        .join(users, users.c.id == messages.c.sender_id)
+        .where(messages.c.recipient_id == recipient_id)
+        .order_by(messages.c.id)
+    )
+    async with database.transaction() as connection:
+        return [StoredMessage(*row) for row in await connection.execute(query)]
+
+
+async def forget_messages(database: Database, ids: Iterable[int]) -> None:
+    async with database.transaction() as connection:
+        await connection.execute(delete(messages).where(messages.c.id.in_(ids)))

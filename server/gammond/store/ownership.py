@@ -1,0 +1,131 @@
+"""One process owns the live matches of a database, and writes them on the connection that says so.
+
+On Postgres that is an advisory lock, which ends with its session; on SQLite, a lock on a file.
+"""
+
+import asyncio
+import fcntl
+import os
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy import func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gammond.store import schema
+from gammond.store.database import Database
+from gammond.store.errors import DatabaseInUse, StoreError, describe, is_outage
+from gammond.store.tables.matches import ownership
+
+_LOCK_KEY = int.from_bytes(b"gammond")
+_POLL_SECONDS = 0.2
+_DYING_OWNER_SECONDS = 1.5  # the lock of a server that was just killed takes a moment to go
+
+
+class Ownership:
+    def __init__(self, database: Database, lock_timeout_seconds: float = 60) -> None:
+        self.database = database
+        self.lock_timeout_seconds = lock_timeout_seconds
+        self._engine = database.unpooled_engine()
+        self._name = secrets.token_hex(16)
+        self._connection: AsyncConnection | None = None
+        self._lock_file: int | None = None
+
+    @property
+    def connection(self) -> AsyncConnection:
+        assert self._connection is not None, "the database is not owned"
+        return self._connection
+
+    async def acquire(self, *, wait: bool = False) -> None:
+        """Take the lock, migrate, and raise the epoch. With `wait`, however long it takes."""
+        deadline = time.monotonic() + _DYING_OWNER_SECONDS
+        reached = False
+        while True:
+            try:
+                if await self._try_lock():
+                    await self._take_over()
+                    return
+                reached = True
+            except Exception as error:
+                await self._disconnect()
+                if isinstance(error, StoreError):
+                    raise
+                if not (wait and reached and is_outage(error)):
+                    raise self.database.unavailable(error) from None
+            if not wait and time.monotonic() > deadline:
+                raise DatabaseInUse(f"another gammond is using the database at {self.database}")
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def regain(self) -> bool:
+        """Try once to take the lock again; raises `DatabaseInUse` if another server has had it."""
+        await self._disconnect()
+        locked = await self._try_lock()
+        if await self.connection.scalar(select(ownership.c.owner)) != self._name:
+            raise DatabaseInUse(f"another gammond has taken over the database at {self.database}")
+        if locked:
+            await self._raise_epoch()
+        return locked
+
+    async def heartbeat(self) -> None:
+        """Tell the database that the owner is alive; raises if the connection is not."""
+        await self.connection.execute(select(1))
+        await self.connection.rollback()
+
+    async def release(self) -> None:
+        await self._disconnect()
+        if self._lock_file is not None:
+            os.close(self._lock_file)
+            self._lock_file = None
+
+    async def _try_lock(self) -> bool:
+        file = self.database.file
+        if file is not None and not self._try_file_lock(file):
+            return False
+        if self._connection is None:
+            self._connection = await self._engine.connect()
+        if file is not None:
+            return True
+        locked = await self._connection.scalar(select(func.pg_try_advisory_lock(_LOCK_KEY)))
+        await self._connection.rollback()
+        return bool(locked)
+
+    def _try_file_lock(self, file: Path) -> bool:
+        try:
+            if self._lock_file is None:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                if not file.exists():
+                    file.touch(mode=0o600)  # it will hold password hashes and dice seeds
+                self._lock_file = os.open(f"{file}.lock", os.O_CREAT | os.O_RDWR, 0o600)
+            fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        except OSError as error:
+            raise StoreError(f"cannot open the database at {file}: {describe(error)}") from None
+        return True
+
+    async def _take_over(self) -> None:
+        await self.connection.run_sync(schema.upgrade)
+        if await self.connection.scalar(select(ownership.c.epoch)) is None:
+            await self.connection.execute(insert(ownership).values(epoch=0, owner=self._name))
+        await self._raise_epoch()
+
+    async def _raise_epoch(self) -> None:
+        connection = self.connection
+        await connection.execute(
+            update(ownership).values(epoch=ownership.c.epoch + 1, owner=self._name)
+        )
+        if self.database.file is None:
+            # Postgres ends a silent session, and with it the lock, so that a standby can take over.
+            limit = str(int(self.lock_timeout_seconds * 1000))
+            for setting in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
+                await connection.execute(select(func.set_config(setting, limit, False)))
+        await connection.commit()
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            with suppress(Exception):  # it is probably broken already
+                await connection.invalidate()
+                await connection.close()

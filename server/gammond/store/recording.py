@@ -1,0 +1,221 @@
+"""Writing what happened at tables: journal rows, and the summaries and ratings that follow."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
+from gammond.rules import actions
+from gammond.rules.actions import Ending
+from gammond.rules.journal import Transition
+from gammond.rules.match import Match
+from gammond.rules.rating import RatingCalculation, RatingChange, Standing, rate
+from gammond.rules.terms import SEATS, Seat
+from gammond.store.matches import MatchStatus, SeatResult
+from gammond.store.tables.accounts import users
+from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
+
+RATED_RESULT = "result"
+"""The reason of the rating changes that a match's result causes."""
+
+_INSERT_JOURNAL = insert(journal)
+
+
+class MatchWrite(NamedTuple):
+    """All that one command caused at one table."""
+
+    match_id: int | None
+    """None for a match that starts with this write."""
+    player_ids: tuple[int, int]
+    first_o: Seat
+    transitions: Sequence[Transition]
+    seeds: Mapping[int, bytes]
+    """For the games that start with this write, by number."""
+
+
+class Receipt(NamedTuple):
+    match_id: int
+    rating: RatingCalculation | None = None
+
+
+async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> list[Receipt]:
+    """Store a batch in the caller's transaction. Ratings change in the order of the batch."""
+    ids = [write.match_id or await _insert_match(connection, write) for write in writes]
+    rows = [
+        journal_row(match_id, transition)
+        for match_id, write in zip(ids, writes, strict=True)
+        for transition in write.transitions
+    ]
+    await connection.execute(_INSERT_JOURNAL, rows)
+    return [
+        await _summarise(connection, match_id, write)
+        for match_id, write in zip(ids, writes, strict=True)
+    ]
+
+
+async def is_recorded(connection: AsyncConnection, write: MatchWrite, receipt: Receipt) -> bool:
+    first = write.transitions[0]
+    query = select(journal.c.at_ms).where(
+        journal.c.match_id == receipt.match_id, journal.c.number == first.number
+    )
+    return bool(await connection.scalar(query) == first.entry.at_ms)
+
+
+def journal_row(match_id: int, transition: Transition) -> dict[str, object]:
+    action, at_ms, charged_ms, automatic = transition.entry
+    kind, seat, detail = encode_action(action)
+    return {
+        "match_id": match_id,
+        "number": transition.number,
+        "kind": kind,
+        "seat": seat,
+        "detail": detail,
+        "automatic": automatic,
+        "at_ms": at_ms,
+        "charged_ms": charged_ms,
+    }
+
+
+def status_of(match: Match) -> MatchStatus:
+    if match.outcome:
+        return MatchStatus.VOID if match.outcome.winner is None else MatchStatus.FINISHED
+    if match.adjournment is None:
+        return MatchStatus.PLAYING
+    settled = match.terms.unlimited and not match.game_in_play
+    return MatchStatus.SETTLED if settled else MatchStatus.SAVED
+
+
+def _moment(transition: Transition) -> datetime:
+    return datetime.fromtimestamp(transition.entry.at_ms / 1000, UTC)
+
+
+async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
+    first = write.transitions[0]
+    started_at = _moment(first)
+    inserted = await connection.execute(
+        insert(matches).returning(matches.c.id),
+        {
+            "format_version": FORMAT_VERSION,
+            "terms": encode_terms(first.before.terms),
+            "first_o": write.first_o,
+            "player0_id": write.player_ids[0],
+            "player1_id": write.player_ids[1],
+            "status": MatchStatus.PLAYING,
+            "started_at": started_at,
+            "changed_at": started_at,
+        },
+    )
+    match_id: int = inserted.scalar_one()
+    shared = {"match_id": match_id, "result": SeatResult.OPEN, "started_at": started_at}
+    await connection.execute(
+        insert(seats),
+        [
+            {"user_id": write.player_ids[seat], "opponent_id": write.player_ids[1 - seat], **shared}
+            for seat in SEATS
+        ],
+    )
+    return match_id
+
+
+async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWrite) -> Receipt:
+    """Most writes are a roll or a play, and need nothing beyond their journal rows."""
+    for transition in write.transitions:
+        game = transition.after.game
+        if game and isinstance(transition.action, actions.StartGame):
+            row = {"match_id": match_id, "number": game.number, "seed": write.seeds[game.number]}
+            await connection.execute(insert(games), row)
+        elif game and (result := transition.game_result):
+            this_game = (games.c.match_id == match_id) & (games.c.number == game.number)
+            await connection.execute(update(games).where(this_game), result._asdict())
+    before, last = write.transitions[0].before, write.transitions[-1]
+    after = last.after
+    if after.outcome or after.score != before.score or after.adjournment != before.adjournment:
+        await _update_summary(connection, match_id, write)
+    if after.outcome and after.outcome.winner is not None:
+        return Receipt(match_id, await _credit(connection, match_id, write, after.outcome.winner))
+    return Receipt(match_id)
+
+
+async def _update_summary(connection: AsyncConnection, match_id: int, write: MatchWrite) -> None:
+    before, last = write.transitions[0].before, write.transitions[-1]
+    match = last.after
+    outcome, adjournment = match.outcome, match.adjournment
+    await connection.execute(
+        update(matches).where(matches.c.id == match_id),
+        {
+            "status": status_of(match),
+            "score0": match.score[0],
+            "score1": match.score[1],
+            "winner": outcome and outcome.winner,
+            "ending": outcome and outcome.ending,
+            "blamed": adjournment.blamed if adjournment else None,
+            "saved_why": adjournment.why if adjournment else None,
+            "changed_at": _moment(last),
+        },
+    )
+    for seat in SEATS:
+        if (result := _seat_result(match, seat)) != _seat_result(before, seat):
+            this_seat = (seats.c.user_id == write.player_ids[seat]) & (seats.c.match_id == match_id)
+            await connection.execute(update(seats).where(this_seat), {"result": result})
+
+
+def _seat_result(match: Match, seat: Seat) -> SeatResult:
+    if match.outcome is None:
+        return SeatResult.SETTLED if status_of(match) is MatchStatus.SETTLED else SeatResult.OPEN
+    if match.outcome.winner is None:
+        return SeatResult.VOID
+    return SeatResult.WON if match.outcome.winner == seat else SeatResult.LOST
+
+
+async def _credit(
+    connection: AsyncConnection, match_id: int, write: MatchWrite, winner: Seat
+) -> RatingCalculation | None:
+    """Count the win and the loss and, in a rated match, move both ratings."""
+    last = write.transitions[-1]
+    winner_id, loser_id = write.player_ids[winner], write.player_ids[1 - winner]
+    ending = last.after.outcome and last.after.outcome.ending
+    absent = ending is Ending.TIMEOUT and last.before.adjournment is not None
+    abandoned = int(absent or ending is Ending.ABANDONED)
+    counts = {
+        winner_id: {"wins": users.c.wins + 1},
+        loser_id: {"losses": users.c.losses + 1, "abandoned": users.c.abandoned + abandoned},
+    }
+    standings = {}
+    for user_id, values in counts.items():
+        counted = update(users).where(users.c.id == user_id).values(values)
+        row = await connection.execute(counted.returning(users.c.rating, users.c.experience))
+        standings[user_id] = Standing(*row.one())
+    if not last.after.terms.rated:
+        return None
+    rating = rate(standings[winner_id], standings[loser_id], last.after.terms.length)
+    for user_id, change in ((winner_id, rating.winner), (loser_id, rating.loser)):
+        await change_rating(connection, user_id, match_id, RATED_RESULT, change, _moment(last))
+    return rating
+
+
+async def change_rating(
+    connection: AsyncConnection,
+    user_id: int,
+    match_id: int,
+    reason: str,
+    change: RatingChange,
+    at: datetime,
+) -> None:
+    """The caller has locked the user's row. A second change for the same reason is refused."""
+    await connection.execute(update(users).where(users.c.id == user_id), change.after._asdict())
+    await connection.execute(
+        insert(rating_changes),
+        {
+            "user_id": user_id,
+            "match_id": match_id,
+            "reason": reason,
+            "rating_before": change.before.rating,
+            "rating_after": change.after.rating,
+            "experience_before": change.before.experience,
+            "experience_after": change.after.experience,
+            "at": at,
+        },
+    )

@@ -1,0 +1,49 @@
+"""Bringing a database to this release's schema, and refusing one from a later release."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+
+from gammond.store.database import Database
+from gammond.store.errors import StoreError
+
+_IN_WHEEL = Path(__file__).with_name("migrations")
+MIGRATIONS = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "migrations"
+
+
+def alembic_config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def upgrade(connection: Connection) -> None:
+    """Apply the missing migrations, all or none. The caller holds the lock, and commits."""
+    if _is_current(connection):
+        return
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver begins none for DDL
+    command.upgrade(alembic_config(connection), "head")
+
+
+async def require_current(database: Database) -> None:
+    """For commands that work beside a server: raise `StoreError` unless the schema is ours."""
+    if database.file is not None and not database.file.exists():
+        raise StoreError(f"there is no database at {database}; `gammond serve` creates it")
+    async with database.transaction() as connection:
+        if not await connection.run_sync(_is_current):
+            raise StoreError(f"the database at {database} needs `gammond db upgrade` first")
+
+
+def _is_current(connection: Connection) -> bool:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise StoreError(
+            f"the database is from a newer release (schema {revision!r}); upgrade gammond"
+        )
+    return revision == scripts.get_current_head()

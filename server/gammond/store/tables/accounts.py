@@ -1,0 +1,63 @@
+"""Users and what belongs to them."""
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from gammond.rules.rating import INITIAL_RATING
+from gammond.store.tables.base import Id, Moment, metadata, now
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("role", Text, nullable=False, default="player"),
+    Column("is_bot", Boolean, nullable=False, default=False),
+    Column("password_hash", Text),
+    Column("recovery_hash", LargeBinary),
+    Column("email", Text),
+    Column("preferences", JSON, nullable=False, default=dict),
+    Column("rating", Double, nullable=False, default=INITIAL_RATING),
+    Column("experience", Integer, nullable=False, default=0),
+    # Running counts, so that a profile never reads a whole history.
+    Column("wins", Integer, nullable=False, default=0),
+    Column("losses", Integer, nullable=False, default=0),
+    Column("abandoned", Integer, nullable=False, default=0),
+    Column("created_at", Moment, nullable=False, default=now),
+    Column("last_login_at", Moment),
+    Column("last_logout_at", Moment),
+    Column("last_address", Text),
+    Column("muted_until", Moment),
+    Index(None, "rating", "id"),
+    Index(None, "last_login_at"),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("user_id", Id, ForeignKey(users.c.id), nullable=False, index=True),
+    Column("expires_at", Moment, nullable=False, index=True),
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("recipient_id", Id, ForeignKey(users.c.id), nullable=False, index=True),
+    Column("sender_id", Id, ForeignKey(users.c.id), nullable=False),
+    Column("text", Text, nullable=False),
+    Column("sent_at", Moment, nullable=False, default=now),
+)

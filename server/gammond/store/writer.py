@@ -1,0 +1,129 @@
+"""The one writer of live matches: it commits whatever has queued up since its last commit."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import structlog
+
+from gammond.metrics import COMMIT_SECONDS
+from gammond.store.errors import WriteRefused, describe, is_outage
+from gammond.store.ownership import Ownership
+from gammond.store.recording import MatchWrite, Receipt, is_recorded, record
+
+log = structlog.get_logger()
+
+_RETRY_SECONDS = 0.2
+_ANSWER_SECONDS = 10
+
+
+class _Queued(NamedTuple):
+    write: MatchWrite
+    done: asyncio.Future[Receipt]
+
+
+class Writer:
+    """Each table waits for its commit, so the queue never holds more than one write a table."""
+
+    def __init__(self, ownership: Ownership) -> None:
+        self.available = True
+        self.on_availability: Callable[[bool], None] = lambda available: None
+        self._ownership = ownership
+        self._queue: list[_Queued] = []
+        self._wake = asyncio.Event()
+
+    @property
+    def queued(self) -> int:
+        return len(self._queue)
+
+    def commit(self, write: MatchWrite) -> asyncio.Future[Receipt]:
+        """Resolves once `write` is durable, through any outage; or raises `WriteRefused`."""
+        done: asyncio.Future[Receipt] = asyncio.get_running_loop().create_future()
+        self._queue.append(_Queued(write, done))
+        self._wake.set()
+        return done
+
+    async def run(self) -> None:
+        """Write until cancelled; raises `DatabaseInUse` if another server takes over."""
+        heartbeat_seconds = min(1.0, self._ownership.lock_timeout_seconds / 4)
+        loop = asyncio.get_running_loop()
+
+        def beat() -> None:
+            nonlocal timer
+            self._wake.set()
+            timer = loop.call_later(heartbeat_seconds, beat)
+
+        timer = loop.call_later(heartbeat_seconds, beat)
+        try:
+            while True:
+                await self._wake.wait()
+                self._wake.clear()
+                batch, self._queue = self._queue, []
+                await (self._write(batch) if batch else self._heartbeat())
+        finally:
+            timer.cancel()
+
+    async def _heartbeat(self) -> None:
+        try:
+            async with asyncio.timeout(self._ownership.lock_timeout_seconds):
+                await self._ownership.heartbeat()
+        except Exception as error:
+            await self._outlast(error)
+
+    async def _write(self, batch: Sequence[_Queued]) -> None:
+        try:
+            receipts = await self._commit_once([queued.write for queued in batch])
+        except WriteRefused as refusal:
+            if len(batch) > 1:
+                for queued in batch:
+                    await self._write([queued])
+            elif not batch[0].done.cancelled():
+                batch[0].done.set_exception(refusal)
+            return
+        for queued, receipt in zip(batch, receipts, strict=True):
+            if not queued.done.cancelled():
+                queued.done.set_result(receipt)
+
+    async def _commit_once(self, writes: Sequence[MatchWrite]) -> list[Receipt]:
+        """Retry until the writes are stored exactly once."""
+        unconfirmed: list[Receipt] | None = None
+        while True:
+            connection = self._ownership.connection
+            started = time.perf_counter()
+            try:
+                async with asyncio.timeout(_ANSWER_SECONDS), connection.begin():
+                    # A commit that got no answer may have happened all the same.
+                    if unconfirmed and await is_recorded(connection, writes[0], unconfirmed[0]):
+                        return unconfirmed
+                    unconfirmed = await record(connection, writes)
+            except Exception as error:
+                if not is_outage(error) and not connection.invalidated:
+                    raise WriteRefused(describe(error)) from None
+                await self._outlast(error)
+            else:
+                COMMIT_SECONDS.observe(time.perf_counter() - started)
+                return unconfirmed
+
+    async def _outlast(self, error: Exception) -> None:
+        """Return when the database is back and ours."""
+        log.error("database lost", cause=describe(error))
+        self._set_available(False)
+        while not await self._regained():
+            continue
+        log.info("database back")
+        self._set_available(True)
+
+    async def _regained(self) -> bool:
+        await asyncio.sleep(_RETRY_SECONDS)
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                return await self._ownership.regain()
+        except Exception as error:
+            if is_outage(error):
+                return False
+            raise
+
+    def _set_available(self, available: bool) -> None:
+        self.available = available
+        self.on_availability(available)
