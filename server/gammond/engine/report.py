@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from gammond.engine.situation import Plan
+from gammond.engine.situation import CubeAction, Plan
 from gammond.rules.position import Dice, Play
 from gammond.rules.terms import Seat
 
@@ -27,14 +27,6 @@ _THRESHOLDS = {Mark.VERY_BAD: 0.12, Mark.BAD: 0.06, Mark.DOUBTFUL: 0.03}
 
 def mark_for(loss: float) -> Mark | None:
     return next((mark for mark, least in _THRESHOLDS.items() if round(loss, 4) >= least), None)
-
-
-class CubeAction(StrEnum):
-    NO_DOUBLE = "no_double"
-    DOUBLE = "double"
-    TAKE = "take"
-    DROP = "drop"
-    REDOUBLE = "redouble"
 
 
 class _Model(BaseModel):
@@ -76,7 +68,7 @@ class _Decision(_Model):
     pips: tuple[int, int] = Field(description="By seat, before the decision")
     plan: Plan
     chances: Outlook = Field(description="After the decision")
-    chosen: str = Field(description="What was done, in words or move notation")
+    chosen: str = Field(description="What was done, in words or move notation; empty in a hint")
     best: str
     loss: Figure
     mark: Mark | None

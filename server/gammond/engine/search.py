@@ -7,7 +7,16 @@ from itertools import combinations_with_replacement
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from gammond.engine.situation import Chances, CubeEquities, Evaluation, RankedPlay, Situation
+from gammond.engine.situation import (
+    Chances,
+    CubeAction,
+    CubeEquities,
+    Evaluation,
+    RankedPlay,
+    Situation,
+)
+from gammond.rules.game import redouble_fault
+from gammond.rules.match import Match
 from gammond.rules.plays import legal_plays
 from gammond.rules.position import OFF, Dice, Play, Position, pips
 
@@ -104,6 +113,19 @@ def after_take(sage: Sage, situation: Situation, depth: int) -> Evaluation:
     doubled = situation.doubled()
     equity, chances = sage.evaluate(doubled, depth)
     return Evaluation(sage.rescale(equity, doubled, situation), chances)
+
+
+def cube_answers(sage: Sage, match: Match, depth: int) -> tuple[dict[CubeAction, float], Chances]:
+    """The equity of each answer to the double on offer, and the answerer's chances."""
+    game = match.game_in_play
+    assert game is not None
+    assert game.offer is not None
+    taken = after_take(sage, Situation.of(match, game.turn), depth)
+    equity, chances = taken.flipped() if game.offer.by == game.turn else taken
+    answers = {CubeAction.TAKE: equity, CubeAction.DROP: -1.0}
+    if redouble_fault(game._replace(resignation=None), match.terms, 1 - game.offer.by) is None:
+        answers[CubeAction.REDOUBLE] = 2 * min(equity, 1.0)
+    return answers, chances
 
 
 def _valued(

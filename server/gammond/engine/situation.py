@@ -38,6 +38,18 @@ class Plan(StrEnum):
     ANCHOR = "anchor"
 
 
+class CubeAction(StrEnum):
+    NO_DOUBLE = "no_double"
+    DOUBLE = "double"
+    TAKE = "take"
+    DROP = "drop"
+    REDOUBLE = "redouble"
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")
+
+
 class Situation(NamedTuple):
     """A position with everything that bears on its value, from the mover's side."""
 
@@ -76,6 +88,10 @@ class Situation(NamedTuple):
     @property
     def gammons_count(self) -> bool:
         return not (self.jacoby and self.owner is Owner.CENTRE)
+
+    @property
+    def loss_ends_match(self) -> bool:
+        return not self.for_money and self.cube >= self.away[1]
 
     @property
     def has_live_cube(self) -> bool:

@@ -1,0 +1,28 @@
+"""The house bots, and how well each plays."""
+
+from typing import NamedTuple
+
+from gammond.engine.search import Filter
+
+
+class Skill(NamedTuple):
+    filters: tuple[Filter, ...] = ()
+    """One for each roll that the bot looks ahead when it picks a play."""
+    blur: float = 0.0
+    """How unsure it is: a play that loses this much equity is picked 1/e as often as the best."""
+    cube_depth: int = 1
+
+
+class HouseBot(NamedTuple):
+    name: str
+    pr: float
+    """The performance rating it is tuned to; see benchmarks/bot_strength.py."""
+    skill: Skill
+
+
+ROSTER = (
+    HouseBot("BeginnerBot", 25, Skill(blur=0.16)),
+    HouseBot("CasualBot", 14, Skill(blur=0.07)),
+    HouseBot("AdvancedBot", 6, Skill(blur=0.025)),
+    HouseBot("ExpertBot", 1, Skill(filters=(Filter(6, 0.12), Filter(3, 0.025)), cube_depth=2)),
+)
