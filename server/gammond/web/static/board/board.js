@@ -1,0 +1,207 @@
+/**
+ * Draws any position. It takes no input and knows no rules.
+ *
+ *     const board = new Board(find("#diagram"));
+ *     board.show({
+ *       sides: STARTING_SIDES,
+ *       dice: { seat: 0, values: [3, 1] },
+ *       arrows: [{ seat: 0, steps: [[8, 5], [6, 5]], kind: "best" }],
+ *     });
+ */
+
+import { fill, prefersReducedMotion, setAttributes, svg } from "../lib/dom.js";
+import { onPreferenceChange, preferences } from "../lib/preferences.js";
+import { Checkers } from "./checkers.js";
+import { Geometry, RADIUS } from "./geometry.js";
+import { arrow, cube, die, DIE_SIZE } from "./pieces.js";
+import { afterStep, describeSide, OFF, STARTING_SIDES } from "./position.js";
+import { scenery } from "./scenery.js";
+
+/** @import { Spot } from "./geometry.js" */
+/** @import { Sides, Step } from "./position.js" */
+
+/**
+ * @typedef {object} View
+ * @property {Sides} sides
+ * @property {number} [near] the seat at the bottom; 0 unless given
+ * @property {number} [light] the seat with the light checkers; the near one unless given
+ * @property {number} [numbers] the seat whose point numbers show; the near one unless given
+ * @property {boolean} [homeOnLeft] as the user prefers, unless given
+ * @property {Dice | null} [dice]
+ * @property {Cube | null} [cube]
+ * @property {Arrows[]} [arrows]
+ * @property {Mark[]} [marks]
+ * @property {string} [label] for screen readers; a list of the checkers unless given
+ */
+/**
+ * @typedef {object} Dice
+ * @property {number} seat who rolled
+ * @property {readonly number[]} values up to four; 0 is a die yet to be rolled
+ * @property {readonly boolean[]} [used]
+ */
+/**
+ * @typedef {object} Cube
+ * @property {number} value
+ * @property {number | null} owner
+ * @property {number | null} [offeredTo] the seat that must take or pass `value`
+ */
+/**
+ * @typedef {object} Arrows a play, drawn on the position before it
+ * @property {number} seat
+ * @property {readonly Step[]} steps
+ * @property {"best" | "error" | "trail"} [kind] green, red or faint; gold unless given
+ * @property {Sides} [before] the position before the play, if `sides` shows a later one
+ */
+/**
+ * @typedef {object} Mark
+ * @property {number} seat
+ * @property {number} point in that seat's numbers
+ * @property {"source" | "target"} kind a ring on the top checker, or where the next would land
+ */
+
+export class Board {
+  /** @type {View} */
+  #view = { sides: STARTING_SIDES };
+  #host;
+  #fit;
+  #sceneryKey = "";
+  #scenery = svg("g");
+  #pieces = svg("g");
+  #dice = svg("g");
+  #marks = svg("g");
+  #checkers;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {object} [options]
+   * @param {boolean} [options.fit] fill the host, which must be positioned and have a size, and
+   *   turn upright in a tall one. Otherwise the board is as wide as the host.
+   */
+  constructor(host, { fit = false } = {}) {
+    this.#host = host;
+    this.#fit = fit;
+    const [layer, counts] = [svg("g"), [svg("g"), svg("g")]];
+    this.#checkers = counts.map((count) => new Checkers(layer, count));
+    this.element = svg("svg", { class: fit ? "board fitted" : "board", role: "img" });
+    this.element.append(this.#scenery, this.#pieces, this.#dice, layer, ...counts, this.#marks);
+    this.geometry = this.#measure();
+    host.append(this.element);
+    onPreferenceChange(() => this.show(this.#view));
+    if (fit) new ResizeObserver(() => this.show(this.#view)).observe(host);
+  }
+
+  /**
+   * @param {View} view
+   * @param {{animate?: boolean}} [options] whether checkers slide to their new places
+   */
+  show(view, { animate = false } = {}) {
+    this.#view = view;
+    this.#drawScenery();
+    for (const [seat, checkers] of this.#checkers.entries()) {
+      const how = { near: this.#isNear(seat), colour: this.#colour(seat), animate };
+      checkers.show(view.sides[seat], this.geometry, how);
+    }
+    fill(this.#pieces, view.cube && this.#cube(view.cube));
+    fill(this.#dice, ...(view.dice ? this.#rolled(view.dice) : []));
+    fill(
+      this.#marks,
+      ...(view.arrows ?? []).flatMap((play) => this.#arrows(play)),
+      ...(view.marks ?? []).map((mark) => this.#mark(mark)),
+    );
+    this.element.setAttribute("aria-label", view.label ?? this.#describe());
+  }
+
+  /** Make the dice that are showing look just thrown. */
+  tumble() {
+    if (prefersReducedMotion()) return;
+    for (const [index, thrown] of this.#dice.querySelectorAll(".die").entries()) {
+      const start = `translate(${index * 14 - 50}px, -36px) rotate(${-200 - index * 50}deg) scale(0.5)`;
+      thrown.animate({ transform: [start, "none"] }, { duration: 300, easing: "ease-out" });
+    }
+  }
+
+  /**
+   * Hold a point's top checker at `spot`, until the next `show`.
+   * @param {number} seat
+   * @param {number} point
+   * @param {Spot} spot
+   */
+  carry(seat, point, spot) {
+    this.#checkers[seat].carry(point, spot);
+  }
+
+  #measure() {
+    const homeOnLeft = this.#view.homeOnLeft ?? preferences.homeOnLeft;
+    if (!this.#fit) return new Geometry({ homeOnLeft, upright: false });
+    const aspect = this.#host.clientWidth / this.#host.clientHeight;
+    return new Geometry({ homeOnLeft, aspect, upright: aspect < 0.95 && preferences.turnUpright });
+  }
+
+  #drawScenery() {
+    const geometry = this.#measure();
+    const nearNumbers = this.#isNear(this.#view.numbers ?? this.#view.near ?? 0);
+    const key = JSON.stringify([geometry, nearNumbers]);
+    if (key === this.#sceneryKey) return;
+    this.#sceneryKey = key;
+    this.geometry = geometry;
+    const { width, height } = geometry.outline;
+    setAttributes(this.element, { viewBox: `0 0 ${width} ${height}` });
+    fill(this.#scenery, ...scenery(geometry, nearNumbers));
+    this.element.dispatchEvent(new Event("reshape"));
+  }
+
+  /** @param {Cube} shown */
+  #cube({ value, owner, offeredTo = null }) {
+    if (offeredTo !== null) return cube(value, this.geometry.lane(!this.#isNear(offeredTo)), true);
+    const spot = this.geometry.cube(owner === null ? null : this.#isNear(owner));
+    return cube(value === 1 ? 64 : value, spot, false);
+  }
+
+  /** @param {Dice} dice */
+  #rolled({ seat, values, used = [] }) {
+    return values.map((value, index) => {
+      const offset = (index - (values.length - 1) / 2) * (DIE_SIZE + 18);
+      const spot = this.geometry.lane(this.#isNear(seat), offset);
+      return die(value, spot, `${this.#colour(seat)}${used[index] ? " used" : ""}`);
+    });
+  }
+
+  /** @param {Arrows} play */
+  #arrows({ seat, steps, kind, before }) {
+    let sides = before ?? this.#view.sides;
+    return steps.map(([from, to]) => {
+      const start = this.geometry.checker(this.#isNear(seat), from, sides[seat][from] - 1);
+      const end = this.geometry.checker(this.#isNear(seat), to, sides[seat][to]);
+      sides = afterStep(sides, seat, [from, to]);
+      return arrow(start, end, kind ?? "");
+    });
+  }
+
+  /** @param {Mark} mark */
+  #mark({ seat, point, kind }) {
+    const near = this.#isNear(seat);
+    const attributes = { class: `spot ${kind}` };
+    if (point === OFF) return svg("rect", { ...attributes, rx: 8, ...this.geometry.tray(near) });
+    const index = this.#view.sides[seat][point] - (kind === "source" ? 1 : 0);
+    const { x, y } = this.geometry.checker(near, point, index);
+    return svg("circle", { ...attributes, cx: x, cy: y, r: RADIUS - 3 });
+  }
+
+  #describe() {
+    const { sides, near = 0, numbers = near } = this.#view;
+    const lists = [near, 1 - near].map(
+      (seat) => `The ${this.#colour(seat)} side: ${describeSide(sides[seat], seat !== numbers)}.`,
+    );
+    return `Backgammon board. ${lists.join(" ")}`;
+  }
+
+  /** @param {number} seat */
+  #isNear(seat) {
+    return seat === (this.#view.near ?? 0);
+  }
+
+  /** @param {number} seat */
+  #colour(seat) {
+    return seat === (this.#view.light ?? this.#view.near ?? 0) ? "light" : "dark";
+  }
+}

@@ -1,0 +1,200 @@
+/**
+ * Where things are on the board, in SVG units.
+ *
+ * Places are worked out for a board that lies flat with its home on the right: `along` runs across
+ * the points and `across` from the far player to the near one. `#at` then mirrors and turns them.
+ */
+
+import { BAR, OFF } from "./position.js";
+
+/** @typedef {{x: number, y: number}} Spot */
+/** @typedef {Spot & {width: number, height: number}} Box */
+
+export const RADIUS = 47;
+const STACK = 5;
+export const SLAB = 27;
+const BAR_STACK = 3;
+const RIM = 18;
+const NUMBERS = 40;
+const BAR_WIDTH = 100;
+const TRAY_WIDTH = 96;
+const FIXED_LENGTH = 3 * RIM + BAR_WIDTH + TRAY_WIDTH;
+const POINT_WIDTH = { least: 98, usual: 104, most: 128 };
+const DEPTH = { least: 1150, most: 1300 };
+
+export class Geometry {
+  /**
+   * @param {object} options
+   * @param {boolean} options.homeOnLeft
+   * @param {boolean} options.upright whether the board is given a quarter turn
+   * @param {number} [options.aspect] the width over the height that the board should stretch to
+   */
+  constructor({ homeOnLeft, upright, aspect }) {
+    this.homeOnLeft = homeOnLeft;
+    this.upright = upright;
+    this.pointWidth = POINT_WIDTH.usual;
+    this.depth = DEPTH.least;
+    if (aspect) {
+      const ratio = upright ? 1 / aspect : aspect;
+      this.pointWidth = clamp((ratio * DEPTH.least - FIXED_LENGTH) / 12, POINT_WIDTH);
+      this.depth = clamp(this.length / ratio, DEPTH);
+    }
+  }
+
+  get length() {
+    return FIXED_LENGTH + 12 * this.pointWidth;
+  }
+
+  get outline() {
+    return this.#box(0, 0, this.length, this.depth);
+  }
+
+  /**
+   * The playing surface on one side of the bar.
+   * @param {boolean} home
+   */
+  half(home) {
+    const start = this.#pointStart(home ? 6 : 12);
+    return this.#box(start, NUMBERS, 6 * this.pointWidth, this.depth - 2 * NUMBERS);
+  }
+
+  /** @param {boolean} near */
+  tray(near) {
+    const depth = 15 * (SLAB + 2) + 12;
+    const across = near ? this.depth - NUMBERS - depth : NUMBERS;
+    return this.#box(this.length - RIM - TRAY_WIDTH, across, TRAY_WIDTH, depth);
+  }
+
+  /**
+   * The corners of a point's triangle.
+   * @param {number} point in the near player's numbers
+   */
+  triangle(point) {
+    const [start, near] = [this.#pointStart(point), point <= 12];
+    return [
+      this.#fromEdge(start + 2, NUMBERS, near),
+      this.#fromEdge(start + this.pointWidth - 2, NUMBERS, near),
+      this.#fromEdge(start + this.pointWidth / 2, this.depth * 0.425, near),
+    ];
+  }
+
+  /** @param {number} point in the near player's numbers */
+  number(point) {
+    return this.#fromEdge(this.#pointStart(point) + this.pointWidth / 2, NUMBERS / 2, point <= 12);
+  }
+
+  /**
+   * The middle of a checker. Those beyond a full stack lie on its last one.
+   * @param {boolean} near whose checker it is
+   * @param {number} point in that player's numbers
+   * @param {number} index from 0, the first on the point
+   */
+  checker(near, point, index) {
+    if (point === OFF) {
+      const inset = NUMBERS + 7 + SLAB / 2 + index * (SLAB + 2);
+      return this.#fromEdge(this.length - RIM - TRAY_WIDTH / 2, inset, near);
+    }
+    const stacked = Math.min(index, stackLimit(point) - 1) * 2 * RADIUS;
+    if (point === BAR) return this.#fromEdge(this.#bar, this.depth / 2 - 110 - stacked, !near);
+    const seen = near ? point : BAR - point;
+    const along = this.#pointStart(seen) + this.pointWidth / 2;
+    return this.#fromEdge(along, NUMBERS + RADIUS + 1 + stacked, seen <= 12);
+  }
+
+  /**
+   * The area that stands for a point under a finger.
+   * @param {number} point in the near player's numbers, the bar and off included
+   */
+  zone(point) {
+    if (point === BAR) return this.#box(this.#bar - BAR_WIDTH / 2, 0, BAR_WIDTH, this.depth);
+    const tray = TRAY_WIDTH + 2 * RIM;
+    if (point === OFF) return this.#box(this.length - tray, 0, tray, this.depth);
+    const across = point <= 12 ? this.depth / 2 : 0;
+    return this.#box(this.#pointStart(point), across, this.pointWidth, this.depth / 2);
+  }
+
+  /**
+   * A place in the empty lane between the two rows of points. Each player rolls on their right.
+   * @param {boolean} near whose half
+   * @param {number} [offset] from the middle of that half, rightwards or downwards
+   */
+  lane(near, offset = 0) {
+    const half = this.half(this.upright ? near : near !== this.homeOnLeft);
+    const { x, y } = middle(half);
+    return this.upright ? { x, y: y + offset } : { x: x + offset, y };
+  }
+
+  /** @param {boolean | null} near whether the near player owns the cube; null if nobody does */
+  cube(near) {
+    return this.#fromEdge(this.#bar, near === null ? this.depth / 2 : NUMBERS + 46, near ?? true);
+  }
+
+  get #bar() {
+    return RIM + 6 * this.pointWidth + BAR_WIDTH / 2;
+  }
+
+  /** @param {number} point */
+  #pointStart(point) {
+    const column = point <= 12 ? 12 - point : point - 13;
+    return RIM + column * this.pointWidth + (column >= 6 ? BAR_WIDTH : 0);
+  }
+
+  /**
+   * @param {number} along
+   * @param {number} inset
+   * @param {boolean} near which edge to measure from
+   */
+  #fromEdge(along, inset, near) {
+    return this.#at(along, near ? this.depth - inset : inset);
+  }
+
+  /**
+   * Upright, the near player's home stays at the bottom, under the thumb.
+   * @param {number} along
+   * @param {number} across
+   * @returns {Spot}
+   */
+  #at(along, across) {
+    if (this.upright) return { x: this.homeOnLeft ? this.depth - across : across, y: along };
+    return { x: this.homeOnLeft ? this.length - along : along, y: across };
+  }
+
+  /**
+   * @param {number} along
+   * @param {number} across
+   * @param {number} length
+   * @param {number} depth
+   * @returns {Box}
+   */
+  #box(along, across, length, depth) {
+    const [a, b] = [this.#at(along, across), this.#at(along + length, across + depth)];
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    return { x, y, width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
+  }
+}
+
+/**
+ * How many checkers show on a point before the rest are only counted.
+ * @param {number} point
+ */
+export function stackLimit(point) {
+  return point === BAR ? BAR_STACK : STACK;
+}
+
+/** @param {Spot} spot */
+export function translation({ x, y }) {
+  return `translate(${x}px, ${y}px)`;
+}
+
+/** @param {Box} box */
+function middle({ x, y, width, height }) {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/**
+ * @param {number} value
+ * @param {{least: number, most: number}} range
+ */
+function clamp(value, { least, most }) {
+  return Math.round(Math.min(most, Math.max(least, value)));
+}
