@@ -88,10 +88,9 @@ class Game(NamedTuple):
     @property
     def awaited(self) -> Seat | None:
         """Who must act next."""
-        if self.phase is Phase.OPENING or self.phase is Phase.OVER:
-            return None
-        pending = self.resignation or self.offer
-        return 1 - pending.by if pending else self.turn
+        if pending := self.resignation or self.offer:
+            return 1 - pending.by
+        return None if self.phase is Phase.OPENING or self.phase is Phase.OVER else self.turn
 
     def ended(self, result: GameResult) -> Game:
         return self._replace(
@@ -173,6 +172,8 @@ def _checked(dice: Dice) -> Dice:
 def _opening_roll(game: Game, terms: Terms, dice: Dice) -> Game:
     if game.phase is not Phase.OPENING:
         raise IllegalAction(Fault.ALREADY_ROLLED)
+    if game.resignation:
+        raise IllegalAction(Fault.MUST_ANSWER_RESIGNATION)
     if dice[0] != dice[1]:
         return _with_dice(game, 0 if dice[0] > dice[1] else 1, (max(dice), min(dice)))
     cube = Cube(game.cube.value * 2) if game.rolls < terms.auto_doubles else game.cube

@@ -30,6 +30,8 @@ _ALLOWED_WHILE_ADJOURNED = (
     actions.VoidGame,
     actions.VoidMatch,
 )
+_OFF_THE_CLOCK = (Departure.RESTART, Departure.WAITING)
+"""Saved matches that the blamed player, if there is one, is not holding up."""
 _VOID_GAME = GameResult(None, 0, Level.SINGLE, Ending.VOID)
 
 
@@ -84,7 +86,7 @@ class Match(NamedTuple):
             return {}
         if self.adjournment is None:
             return {seat: Drain(True, self.disconnected[seat]) for seat in self.awaited}
-        if self.adjournment.blamed is None:
+        if self.adjournment.blamed is None or self.adjournment.why in _OFF_THE_CLOCK:
             return {}
         return {self.adjournment.blamed: Drain(False, self.adjournment.why != Departure.IGNORED)}
 
@@ -159,7 +161,8 @@ def _start_game(match: Match, commitment: str) -> Match:
     if match.game_in_play:
         raise IllegalAction(Fault.GAME_IN_PLAY)
     terms = match.terms
-    one_away = terms.length > 1 and max(match.score) == terms.length - 1
+    # With both players one point away, the Crawford game is past or the match has just one game.
+    one_away = match.score.count(terms.length - 1) == 1
     game = Game(
         number=match.game.number + 1 if match.game else 1,
         crawford=terms.crawford and terms.cube and one_away and not match.crawford_played,
