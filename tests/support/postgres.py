@@ -3,12 +3,13 @@
 import os
 import pwd
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
 from pathlib import Path
 from typing import Literal, Self
+
+from tests.support.ports import free_port
 
 StopMode = Literal["smart", "fast", "immediate"]
 
@@ -29,7 +30,7 @@ class PostgresCluster:
     """
 
     def __init__(self) -> None:
-        self.port = _free_port()
+        self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="gammond-postgres-"))
         self._data = self._folder / "data"
         self._log = self._folder / "server.log"
@@ -109,9 +110,3 @@ class PostgresCluster:
         if result.returncode:
             log = self._log.read_text() if self._log.exists() else ""
             raise RuntimeError(f"{program} failed: {result.stderr}{log[-2000:]}")
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port: int = probe.getsockname()[1]
-        return port
