@@ -41,6 +41,8 @@ _RACE_BLUR = 0.2  # people go wrong far less often once contact is over
 _CUBE_BLUR = 0.6
 _ALL_THE_SAME = 0.002
 _FAR_FROM_A_DOUBLE = 0.25
+_TIE = 1e-4  # a cash that could wait a turn at no cost is taken now
+_WORTH_WAITING = 0.02
 _HOPELESS = 1e-6
 _ANSWERS: dict[CubeAction, Callable[[Seat], Choice]] = {
     CubeAction.TAKE: actions.Take,
@@ -95,20 +97,14 @@ def _is_lost(play: RankedPlay) -> bool:
 def _wants_to_double(sage: Sage, situation: Situation, skill: Skill, random: Random) -> bool:
     if not situation.has_live_cube:
         return False
-    if situation.loss_ends_match:
-        return _doubles_for_free(sage, situation)
     at_a_glance = min(1.0, search.after_take(sage, situation, 0).equity)
     if sage.evaluate(situation, 0).equity - at_a_glance > _FAR_FROM_A_DOUBLE:
         return False
     cube = search.cube_equities(sage, situation, skill.cube_depth)
+    if situation.loss_ends_match:  # the double is free, so waiting must gain something real
+        return cube.double > cube.no_double - _WORTH_WAITING
     misjudged = cube._replace(taken=cube.taken + random.gauss(0, skill.blur * _CUBE_BLUR))
-    return misjudged.double > cube.no_double
-
-
-def _doubles_for_free(sage: Sage, situation: Situation) -> bool:
-    """A loss ends the match anyway, so only a gammon worth playing on for speaks against it."""
-    cube = search.cube_equities(sage, situation, 1)
-    return cube.double > cube.no_double - _ALL_THE_SAME
+    return misjudged.double > cube.no_double - _TIE
 
 
 def _answer_double(sage: Sage, match: Match, seat: Seat, skill: Skill, random: Random) -> Choice:

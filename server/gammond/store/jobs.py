@@ -1,0 +1,191 @@
+"""The queue of analysis jobs.
+
+A worker holds a job by a lease that it keeps renewing. When a lease runs out, another worker takes
+the job, and whatever the first one writes afterwards is ignored.
+"""
+
+import secrets
+from collections.abc import Collection, Mapping
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gammond.store.database import Database
+from gammond.store.tables.analysis import analyses, performances
+from gammond.store.tables.base import now
+
+MAX_ATTEMPTS = 5
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+_PENDING = (JobState.QUEUED, JobState.RUNNING)
+
+
+class Job(NamedTuple):
+    match_id: int
+    state: JobState
+    progress: float
+    """From 0 to 1."""
+    error: str | None
+    requested_at: datetime
+
+    @property
+    def pending(self) -> bool:
+        return self.state in _PENDING
+
+
+class Lease(NamedTuple):
+    match_id: int
+    token: str
+    attempt: int
+
+
+async def find_jobs(database: Database, match_ids: Collection[int]) -> list[Job]:
+    query = select(*(analyses.c[name] for name in Job._fields))
+    async with database.transaction() as connection:
+        rows = await connection.execute(query.where(analyses.c.match_id.in_(match_ids)))
+        return [Job(match_id, JobState(state), *rest) for match_id, state, *rest in rows]
+
+
+async def find_job(database: Database, match_id: int) -> Job | None:
+    return next(iter(await find_jobs(database, [match_id])), None)
+
+
+async def count_requests(database: Database, user_id: int, since: datetime) -> int:
+    """The jobs that count against a user's quota: a failure is not the user's fault."""
+    query = select(func.count()).where(
+        analyses.c.requested_by == user_id,
+        analyses.c.requested_at > since,
+        analyses.c.state != JobState.FAILED,
+    )
+    async with database.transaction() as connection:
+        return await connection.scalar(query) or 0
+
+
+async def enqueue(database: Database, match_id: int, user_id: int) -> Job:
+    """Queue a match, in place of any earlier job or result."""
+    job = Job(match_id, JobState.QUEUED, 0.0, None, now())
+    async with database.transaction() as connection:
+        free_at = await _database_time(connection)
+        await connection.execute(delete(analyses).where(analyses.c.match_id == match_id))
+        await connection.execute(
+            insert(analyses),
+            {**job._asdict(), "requested_by": user_id, "attempts": 0, "free_at": free_at},
+        )
+    return job
+
+
+async def claim(database: Database, duration: timedelta) -> Lease | None:
+    """Take the job that has waited longest, be it new or left by a worker that died."""
+    while True:
+        async with database.transaction() as connection:
+            moment = await _database_time(connection)
+            is_free = analyses.c.state.in_(_PENDING) & (analyses.c.free_at <= moment)
+            query = select(analyses.c.match_id, analyses.c.attempts).where(is_free)
+            query = query.order_by(analyses.c.requested_at).limit(1)
+            row = (await connection.execute(query.with_for_update(skip_locked=True))).first()
+            if row is None:
+                return None
+            # SQLite locks no rows, so the update checks again that the job is free.
+            change = update(analyses).where(analyses.c.match_id == row.match_id, is_free)
+            if row.attempts >= MAX_ATTEMPTS:
+                error = f"The analysis was given up after {MAX_ATTEMPTS} attempts."
+                await connection.execute(
+                    change.values(state=JobState.FAILED, lease=None, error=error)
+                )
+                continue
+            lease = Lease(row.match_id, secrets.token_hex(16), row.attempts + 1)
+            taken = await connection.execute(
+                change.values(
+                    state=JobState.RUNNING,
+                    attempts=lease.attempt,
+                    lease=lease.token,
+                    free_at=moment + duration,
+                    progress=0.0,
+                )
+            )
+            if taken.rowcount:
+                return lease
+
+
+async def renew(database: Database, lease: Lease, duration: timedelta, progress: float) -> bool:
+    """False if the lease has passed to another worker."""
+    async with database.transaction() as connection:
+        free_at = await _database_time(connection) + duration
+        return await _change(connection, lease, free_at=free_at, progress=progress)
+
+
+async def retry(database: Database, lease: Lease, delay: timedelta) -> None:
+    """Put the job back after a failure that may not happen again."""
+    await _requeue(database, lease, delay, lease.attempt)
+
+
+async def release(database: Database, lease: Lease) -> None:
+    """Put the job back, without counting the attempt."""
+    await _requeue(database, lease, timedelta(), lease.attempt - 1)
+
+
+async def fail(database: Database, lease: Lease, error: str) -> None:
+    async with database.transaction() as connection:
+        await _change(connection, lease, state=JobState.FAILED, lease=None, error=error)
+
+
+async def finish(
+    database: Database, lease: Lease, report: str, shares: Mapping[int, tuple[float, int]]
+) -> bool:
+    """Store the report and each user's (loss, decisions); False if the lease was lost."""
+    match_id = lease.match_id
+    async with database.transaction() as connection:
+        done = {"state": JobState.DONE, "lease": None, "progress": 1.0, "report": report}
+        if not await _change(connection, lease, **done):
+            return False
+        await connection.execute(delete(performances).where(performances.c.match_id == match_id))
+        for user_id, (loss, decisions) in shares.items():
+            await connection.execute(
+                insert(performances),
+                {"user_id": user_id, "match_id": match_id, "loss": loss, "decisions": decisions},
+            )
+    return True
+
+
+async def load_report(database: Database, match_id: int) -> str | None:
+    async with database.transaction() as connection:
+        query = select(analyses.c.report).where(analyses.c.match_id == match_id)
+        report: str | None = await connection.scalar(query)
+    return report
+
+
+async def _requeue(database: Database, lease: Lease, delay: timedelta, attempts: int) -> None:
+    async with database.transaction() as connection:
+        await _change(
+            connection,
+            lease,
+            state=JobState.QUEUED,
+            lease=None,
+            attempts=attempts,
+            free_at=await _database_time(connection) + delay,
+            progress=0.0,
+        )
+
+
+async def _change(connection: AsyncConnection, held: Lease, /, **values: object) -> bool:
+    mine = update(analyses).where(
+        analyses.c.match_id == held.match_id, analyses.c.lease == held.token
+    )
+    return (await connection.execute(mine.values(values))).rowcount == 1
+
+
+async def _database_time(connection: AsyncConnection) -> datetime:
+    """Workers on other machines may have other clocks; they all share the database's."""
+    if connection.dialect.name == "sqlite":
+        return now()
+    return (await connection.execute(select(func.now()))).scalar_one()
