@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 from pydantic import BaseModel, Field
-from pydantic.alias_generators import to_snake
 
 from gammond.formats.gnu_ids import match_id, position_id
+from gammond.formats.journal import KINDS
 from gammond.formats.notation import format_play
 from gammond.formats.xgid import format_xgid
 from gammond.rules import actions
@@ -28,8 +28,7 @@ Die: TypeAlias = Annotated[int, Field(ge=1, le=6)]
 Point: TypeAlias = Annotated[int, Field(ge=OFF, le=BAR)]
 Hex32: TypeAlias = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
 
-_ACTION_TYPES: dict[str, type[Action]] = {to_snake(t.__name__): t for t in get_args(Action)}
-_TYPE_NAMES = {action_type: name for name, action_type in _ACTION_TYPES.items()}
+_ACTION_TYPES: dict[str, type[Action]] = {KINDS[action]: action for action in get_args(Action)}
 _RECORD_NAMES = {"play": "steps"}
 _MAY_BE_NULL = {("adjourn", "seat"), ("adjourn", "blamed")}
 
@@ -104,7 +103,7 @@ class ActionRecord(BaseModel):
             details |= {"dice": game.dice, "notation": notation}
         return cls(
             number=transition.number,
-            type=_TYPE_NAMES[type(action)],
+            type=KINDS[type(action)],
             automatic=automatic,
             at_ms=at_ms or None,
             charged_ms=charged_ms or None,

@@ -1,0 +1,72 @@
+"""`gammond verify`: checking a match's dice without trusting the server."""
+
+import re
+from http.client import HTTPException
+from pathlib import Path
+from typing import Annotated
+from urllib.request import urlopen
+
+import typer
+
+from gammond.cli.errors import CommandError
+from gammond.cli.match_files import read_start
+from gammond.formats.reading import MatchFileError
+from gammond.formats.reading.record import parse_record
+from gammond.formats.reading.text import decode, printable
+from gammond.formats.verify import verify_record
+
+MAX_RECORD_MB = 32
+_MAX_RECORD_BYTES = MAX_RECORD_MB * 1024 * 1024
+_TIMEOUT_SECONDS = 30
+_MATCH_PAGE = re.compile(r"(?<!/api/v1)/matches/([0-9]+)/?(?:[?#].*)?$")
+
+
+def verify(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE_OR_URL", help="A JSON match record, its address, or the match's page."
+        ),
+    ],
+    commitment: Annotated[
+        list[str] | None, typer.Option(help="A commitment that you noted during play. Repeatable.")
+    ] = None,
+    nonce: Annotated[
+        list[str] | None, typer.Option(help="A nonce that you gave during play. Repeatable.")
+    ] = None,
+) -> None:
+    """Check that a match's rolls follow from its seeds, and are the rolls that were played."""
+    try:
+        record = parse_record(decode(_load(source)))
+    except MatchFileError as error:
+        raise CommandError(f"{source}: {error}") from None
+    verification = verify_record(record, commitment or (), nonce or ())
+    for number, rolls in verification.checked.items():
+        typer.echo(f"Game {number}: {rolls} roll(s) follow from the committed seed.")
+    for number, why in verification.unchecked.items():
+        typer.echo(f"Game {number} cannot be checked: {why}.")
+    for problem in verification.problems:
+        typer.echo(problem)
+    if verification.problems:
+        raise CommandError("The record failed the check.")
+    if not verification.passed:
+        raise CommandError("There is nothing to check: no roll has a revealed seed.")
+    typer.echo(f"Verified {len(verification.checked)} of {len(record.games)} game(s).")
+
+
+def _load(source: str) -> bytes:
+    if source.lower().startswith(("http://", "https://")):
+        data = _fetch(_MATCH_PAGE.sub(r"/api/v1/matches/\1", source))
+    else:
+        data = read_start(Path(source), _MAX_RECORD_BYTES + 1)
+    if len(data) > _MAX_RECORD_BYTES:
+        raise CommandError(f"{source}: The record is over the limit of {MAX_RECORD_MB} MB.")
+    return data
+
+
+def _fetch(url: str) -> bytes:
+    try:
+        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+            return bytes(response.read(_MAX_RECORD_BYTES + 1))
+    except (OSError, HTTPException, ValueError) as error:
+        raise CommandError(f"Cannot fetch {url}: {printable(str(error), 200)}") from None

@@ -1,0 +1,45 @@
+"""Telling whether two files hold the same match."""
+
+import hashlib
+import json
+import unicodedata
+
+from gammond.formats.sheets import Sheet, Turn, sheets_of
+from gammond.rules.journal import MatchLog
+from gammond.rules.terms import Seat
+
+
+def fingerprint(log: MatchLog) -> str:
+    """64 hex digits that depend on the players, the length, the plays and who won each game.
+
+    Formats disagree about columns, the order of steps and the value of a last game, so none of
+    those count.
+    """
+    sheets = sheets_of(log)
+    games = [sheet for sheet in sheets if sheet.winner is not None or _plays(sheet, 0)]
+    # With no play to tell two matches apart, their dates have to.
+    played = any(_plays(sheet, 0) for sheet in games)
+    day = str(log.started_at.date()) if log.started_at and not played else ""
+    names = [_letters(name) for name in log.players]
+    from_each_side = (
+        [log.terms.length, day, names[seat], names[1 - seat], [_game(s, seat) for s in games]]
+        for seat in (0, 1)
+    )
+    return hashlib.sha256(min(map(json.dumps, from_each_side)).encode()).hexdigest()
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+
+
+def _game(sheet: Sheet, seat: Seat) -> list[object]:
+    won = None if sheet.winner is None else sheet.winner == seat
+    return [sheet.score[seat], sheet.score[1 - seat], won, _plays(sheet, seat)]
+
+
+def _plays(sheet: Sheet, seat: Seat) -> list[object]:
+    return [
+        [row.seat == seat, row.dice, b"".join(row.position.after(row.play)).hex()]
+        for row in sheet.rows
+        if isinstance(row, Turn) and row.play is not None
+    ]

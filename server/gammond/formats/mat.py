@@ -1,0 +1,89 @@
+"""Writing Jellyfish `.mat`, the two-column match file that every backgammon program reads."""
+
+from collections.abc import Iterator, Sequence
+
+from gammond.formats.sheets import Answer, Offer, Sheet, Turn, sheets_of
+from gammond.rules.journal import MatchLog
+from gammond.rules.terms import Seat
+
+FORFEIT_TAG = "Forfeit"
+AUTO_DOUBLES_TAG = "AutoDoubles"
+_LEFT_WIDTH = 32
+
+
+def format_mat(log: MatchLog) -> str:
+    """The match as a `.mat` file, with seat 0 on the left."""
+    sheets = sheets_of(log)
+    lines = [f'; [{name} "{_one_line(value)}"]' for name, value in _tags(log, sheets)]
+    lines += ["", f" {log.terms.length} point match"]
+    # Readers split the heading at its colons.
+    names = [_one_line(name).replace(":", "_") for name in log.players]
+    for number, sheet in enumerate(sheets, 1):
+        left, right = (
+            f"{name} : {points}" for name, points in zip(names, sheet.score, strict=True)
+        )
+        lines += ["", f" Game {number}", f" {left:<{_LEFT_WIDTH + 4}}  {right}", *_rows(sheet)]
+        if sheet.winner is not None:
+            lines.append(" " * (6 + sheet.winner * (_LEFT_WIDTH + 2)) + _result(sheet))
+    return "\n".join(lines) + "\n"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace('"', "'").split())
+
+
+def _tags(log: MatchLog, sheets: Sequence[Sheet]) -> Iterator[tuple[str, str]]:
+    terms = log.terms
+    if log.id is not None and "Site" not in log.tags:
+        yield from (("Site", "gammond"), ("Match ID", str(log.id)))
+    yield from ((name, log.tags[name]) for name in ("Site", "Event", "Round") if name in log.tags)
+    yield from (("Player 1", log.players[0]), ("Player 2", log.players[1]))
+    if log.started_at:
+        yield "EventDate", f"{log.started_at:%Y.%m.%d}"
+        yield "EventTime", f"{log.started_at:%H.%M}"
+    yield "Variation", "Backgammon"
+    money_rules = {"Jacoby": terms.jacoby, "Beaver": terms.redoubles > 0}
+    rules = money_rules if terms.unlimited else {"Crawford": terms.crawford}
+    yield from ((name, "On" if on else "Off") for name, on in rules.items())
+    if not terms.cube:
+        yield "CubeLimit", "1"
+    doubled = [f"{n}:{s.auto_doubles}" for n, s in enumerate(sheets, 1) if s.auto_doubles]
+    if doubled:
+        yield AUTO_DOUBLES_TAG, " ".join(doubled)
+    if sheets and sheets[-1].forfeited:
+        yield FORFEIT_TAG, str(sheets[-1].ending)
+
+
+def _rows(sheet: Sheet) -> Iterator[str]:
+    rows: list[list[str]] = []
+    previous = 1
+    for seat, cell in _cells(sheet.rows):
+        if seat <= previous:
+            rows.append(["", ""])
+        rows[-1][seat], previous = cell, seat
+    for number, (left, right) in enumerate(rows, 1):
+        yield f"{number:3}) {left:<{_LEFT_WIDTH}}  {right}".rstrip()
+
+
+def _cells(rows: Sequence[Turn | Offer | Answer]) -> Iterator[tuple[Seat, str]]:
+    """Other programs let the doubler's roll stand for taking a beaver, and refuse any other
+    answer to `Beavers` but a raccoon. A beaver answered otherwise is written as a double."""
+    implied_take = None
+    for index, row in enumerate(rows):
+        match row, rows[index + 1 : index + 3]:
+            case Turn(seat, position, (high, low), play), _:
+                steps = zip(play or (), position.hits(play or ()), strict=True)
+                words = [f"{start}/{end}{'*' * hit}" for (start, end), hit in steps]
+                yield seat, f"{high}{low}: {'????' if play is None else ' '.join(words)}"
+            case Offer(seat, value, 1), [Answer(takes=True), Turn()] | [Offer(), *_]:
+                implied_take = index + 1
+                yield seat, f" Beavers => {value}"
+            case Offer(seat, value, redoubles), _:
+                yield seat, f" {'Raccoons' if redoubles == 2 else 'Doubles'} => {value}"
+            case Answer(seat, takes), _ if index != implied_take:
+                yield seat, " Takes" if takes else " Drops"
+
+
+def _result(sheet: Sheet) -> str:
+    points = "1 point" if sheet.points == 1 else f"{sheet.points} points"
+    return f"Wins {points}" + " and the match" * sheet.ends_match

@@ -1,0 +1,41 @@
+"""Reading match files: each format is parsed to a transcript, which the rules then replay."""
+
+import re
+from collections.abc import Callable
+
+from gammond.formats.reading import mat, oldmoves, record, sgf
+from gammond.formats.reading.replay import ReadMatch, replay
+from gammond.formats.reading.text import decode
+from gammond.formats.reading.transcript import MatchFileError
+
+__all__ = ["MAX_FILE_BYTES", "MatchFileError", "ReadMatch", "read_match_file"]
+
+MAX_FILE_BYTES = 2 * 1024 * 1024
+_XG_BINARY = b"RGMH"
+_READERS: dict[re.Pattern[str], Callable[[str], ReadMatch]] = {
+    mat.MARKER: lambda text: replay(mat.read_mat(text)),
+    sgf.MARKER: lambda text: replay(sgf.read_sgf(text)),
+    oldmoves.MARKER: lambda text: replay(oldmoves.read_oldmoves(text)),
+    record.MARKER: lambda text: ReadMatch(record.read_record(text)),
+}
+
+
+def read_match_file(data: bytes) -> ReadMatch:
+    """The match in a `.mat`, SGF, `oldmoves` or JSON file; raises `MatchFileError`.
+
+    Names and tags come back as short printable lines. A JSON record keeps its own id and terms,
+    so a caller that stores it must not trust `log.id` or `log.terms.rated`.
+    """
+    if len(data) > MAX_FILE_BYTES:
+        raise MatchFileError("The file is over the limit of 2 MB.")
+    if data.startswith(_XG_BINARY):
+        raise MatchFileError("This is a binary .xg file; have eXtreme Gammon export it as text.")
+    text = decode(data)
+    # A comment or a name can look like another format, so the earliest sign decides.
+    signs = {marker: found.start() for marker in _READERS if (found := marker.search(text))}
+    if not signs:
+        raise MatchFileError(
+            "This is not a match file: it has no 'N point match' line, and is not SGF, "
+            "FIBS oldmoves or a JSON match record."
+        )
+    return _READERS[min(signs, key=signs.__getitem__)](text)

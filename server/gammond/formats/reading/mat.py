@@ -1,0 +1,124 @@
+"""Reading Jellyfish `.mat` and its dialects: the headers, and which lines make which game."""
+
+import re
+from collections.abc import Iterator
+
+from gammond.formats.mat import AUTO_DOUBLES_TAG, FORFEIT_TAG
+from gammond.formats.reading.mat_rows import Layout, Line, is_row, read_rows
+from gammond.formats.reading.text import kept_tags, moment, player_names, quoted
+from gammond.formats.reading.transcript import (
+    GameText,
+    MatchFileError,
+    Transcript,
+    forfeit_named,
+    is_swapped,
+)
+from gammond.formats.xgid import format_board
+from gammond.rules.position import STARTING_POSITION
+
+MAX_LINE = 500
+MARKER = re.compile(
+    r"^[ \t]*(?:(?P<length>[0-9]{1,6})[ \t-]*points?[ \t]+match|"
+    r"(?:money|unlimited)[ \t]+(?:game|match|session))[ \t.]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TAG = re.compile(r'[;#]? ?\[ ?([^"“\]]+)["“](.*)["”] ?\]')
+_GAME = re.compile(r"game ?[0-9]{1,6}(?: of [0-9]+)?:?", re.IGNORECASE)
+_HEADING = re.compile(r"(.*?) ?: ?([0-9]{1,6}) (.*?) ?: ?([0-9]{1,6})")
+_RATING = re.compile(r", ?[0-9][0-9./]*$")
+_SET_POSITION = re.compile(r"; ?set pos ?= ?(\S{26})", re.IGNORECASE)
+_SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+_STANDARD = ("", "backgammon", "standard", "normal")
+_RULE_TAGS = {"crawford", "jacoby", "beaver", "variation", "autodoubles", "forfeit"}
+
+
+def read_mat(text: str) -> Transcript:
+    lines = [Line(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    header, *blocks = _blocks(lines)
+    lengths = [found for line in header if (found := MARKER.fullmatch(line.text))]
+    written = list(_tags(header))
+    tags = {name.lower(): value for name, value in written}
+    transcript = Transcript(
+        players=player_names(tags.get("player 1", ""), tags.get("player 2", "")),
+        length=int(lengths[-1]["length"] or 0),
+        games=[],
+        crawford=_SWITCH.get(tags.get("crawford", "").lower()),
+        jacoby=_SWITCH.get(tags.get("jacoby", "").lower()),
+        beavers=_SWITCH.get(tags.get("beaver", "").lower()),
+        cube=tags.get("cubelimit") != "1",
+        forfeit=forfeit_named(tags.get(FORFEIT_TAG.lower(), "")),
+        started_at=moment(tags.get("eventdate", ""), tags.get("eventtime", "")),
+        tags=kept_tags(tag for tag in written if tag[0].lower() not in _RULE_TAGS),
+    )
+    if not blocks and len(tags.keys() & {"player 1", "player 2"}) < 2:
+        raise MatchFileError("The file holds no game.", header[-1].number)
+    layout = Layout.of([line for block in blocks for line in block[1:]])
+    doubled = dict(re.findall(r"([0-9]+):([0-9]{1,2})\b", tags.get(AUTO_DOUBLES_TAG.lower(), "")))
+    for number, block in enumerate(blocks, 1):
+        # A file may stop just after the line that opens a game.
+        if len(block) > 1 or block is not blocks[-1]:
+            game = _game(transcript, block, layout)
+            game.auto_doubles = int(doubled.get(str(number), 0))
+            transcript.games.append(game)
+    return transcript
+
+
+def _blocks(lines: list[Line]) -> list[list[Line]]:
+    """The header, then each game from its `Game N` line, without comments."""
+    blocks: list[list[Line]] = [[]]
+    has_length = False
+    for line in lines:
+        words = line.words
+        _refuse_set_position(line)
+        if MARKER.fullmatch(line.text):
+            if len(blocks) > 1:
+                raise MatchFileError(
+                    "A second match starts here; a file must hold one.", line.number
+                )
+            has_length = True
+        if has_length and _GAME.fullmatch(words):
+            blocks.append([line])
+        elif len(blocks) == 1:
+            if has_length and is_row(line):
+                raise MatchFileError("There is no 'Game 1' line before this row.", line.number)
+            blocks[0].append(line)
+        elif words[0] not in ";#" or (len(blocks[-1]) == 1 and _heading(line)):
+            if len(words) > MAX_LINE:
+                raise MatchFileError(f"The line is over {MAX_LINE} characters.", line.number)
+            blocks[-1].append(line)
+    return blocks
+
+
+def _refuse_set_position(line: Line) -> None:
+    found = _SET_POSITION.match(line.words)
+    if found and found[1] != format_board(STARTING_POSITION, 0):
+        raise MatchFileError("Games from a set-up position are not supported.", line.number)
+
+
+def _tags(header: list[Line]) -> Iterator[tuple[str, str]]:
+    for line in header:
+        if tag := _TAG.fullmatch(line.words):
+            name, value = tag[1].strip(), tag[2].strip()
+            if name.lower() in ("variation", "variant") and value.lower() not in _STANDARD:
+                raise MatchFileError(f"The variant {quoted(value)} is not supported.", line.number)
+            yield name.title() if name.islower() or name.isupper() else name, value
+
+
+def _heading(line: Line) -> re.Match[str] | None:
+    return _HEADING.fullmatch(line.words) if len(line.words) <= MAX_LINE else None
+
+
+def _game(transcript: Transcript, block: list[Line], layout: Layout) -> GameText:
+    line = block[1] if len(block) > 1 else block[0]
+    heading = _heading(line)
+    if heading is None:
+        expected = "the players and their scores, like 'alice : 0   bob : 0'"
+        raise MatchFileError(f"Expected {expected}, not {quoted(line.text)}.", line.number)
+    names = player_names(_RATING.sub("", heading[1]), _RATING.sub("", heading[3]))
+    if not transcript.games:
+        transcript.players = names
+    left = int(is_swapped(transcript.players, names, line.number))
+    scores = int(heading[2]), int(heading[4])
+    game = GameText(line.number, (scores[left], scores[1 - left]))
+    read_rows(game, block[2:], layout, left)
+    return game

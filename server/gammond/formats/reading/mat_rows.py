@@ -1,0 +1,166 @@
+"""Reading the rows of a `.mat` game: what each cell says, and whose column it is in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gammond.formats.notation import Segment, UnreadablePlay, parse_segments
+from gammond.formats.reading.text import quoted
+from gammond.formats.reading.transcript import (
+    Claim,
+    GameText,
+    MatchFileError,
+    Note,
+    Verb,
+    unreadable,
+)
+from gammond.rules.position import OFF
+from gammond.rules.terms import Seat
+
+_LEFT, _RIGHT = 0, 1
+_RIGHT_INDENT = 16
+_RIGHT_GAP = 9
+"""A lone cell is on the right if it is this far from the margin, or this far past its number."""
+
+_NUMBER = re.compile(r"\s*[0-9]{1,4}[).](?![0-9])")
+_DOUBLES = r"(?:(?:re)?double|beaver|raccoon|otter)s?"
+_TAKES = r"takes?|accepts?"
+_DROPS = r"drops?|pass(?:es)?|rejects?"
+_RESIGNS = r"(?:resign|forfeit)(?:s|ed)?"
+_CELL_START = re.compile(
+    rf"(?<![^\s)])(?:[0-9][0-9] ?:|(?:{_DOUBLES}|{_TAKES}|{_DROPS}|{_RESIGNS}|wins?|loss?es)\b)",
+    re.IGNORECASE,
+)
+_ROLL = re.compile(r"([1-6])([1-6]) ?: ?(.*)")
+_DOUBLE = re.compile(rf"{_DOUBLES}(?: ?(?:=+>|->|to)? ?([0-9]{{1,5}}))?")
+_RESULT = re.compile(r"(wins?|loss?es)(?: ([0-9]{1,9}) points?)?( (?:and )?(?:the )?match)?[.!]?")
+_NO_ACTION = re.compile(rf"00 ?:[ ?]*|{_RESIGNS}\b[ a-z0-9.]*")
+_NO_PLAY = re.compile(r"(?:can(?:no|['\u2019])?t move|no (?:move|play)|-*)\.?")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.text.split())
+
+
+class Layout(NamedTuple):
+    """How much of a file's spacing survived being pasted, trimmed or saved again."""
+
+    has_gaps: bool
+    has_indents: bool
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> Layout:
+        has_gaps = any("    " in line.text or "\t\t" in line.text for line in lines)
+        return cls(has_gaps, has_gaps and any(line.text[0] in " \t" for line in lines))
+
+
+class _Cell(NamedTuple):
+    column: int | None
+    text: str
+
+
+def is_row(line: Line) -> bool:
+    number = _NUMBER.match(line.text)
+    return bool(number and _CELL_START.match(line.text[number.end() :].lstrip()))
+
+
+def read_rows(game: GameText, lines: Sequence[Line], layout: Layout, left_seat: Seat) -> None:
+    """Add the notes and the claim that `lines` hold to `game`."""
+    first_row: Line | None = None
+    for line in lines:
+        if game.claim and not is_row(line) and not _RESULT.match(line.words.lower()):
+            continue  # remarks after a game's result
+        for column, text in _cells(line, layout):
+            _read_cell(game, line.number, None if column is None else column ^ left_seat, text)
+        if first_row is None and game.notes:
+            first_row = line
+    # Where spacing cannot be trusted, a first row with one play still belongs to the right.
+    if first_row and len(game.notes) > 1 and game.notes[1].line != first_row.number:
+        opening = game.notes[0]
+        if opening.seat is None or "\t" in first_row.text:
+            game.notes[0] = opening._replace(seat=_RIGHT ^ left_seat)
+
+
+def _cells(line: Line, layout: Layout) -> list[_Cell]:
+    """Cells are cut at their first word, since a long one can touch the next."""
+    text = line.text.expandtabs()
+    number = _NUMBER.match(text)
+    margin = number.end() if number else 0
+    starts = [found.start() for found in _CELL_START.finditer(text, margin)]
+    if stray := text[margin : starts[0] if starts else None].strip(" ?"):
+        raise unreadable(stray, line.number)
+    if not starts:
+        return []
+    is_measurable = layout.has_gaps if number else layout.has_indents
+    is_far = starts[0] - margin >= (_RIGHT_GAP if number else _RIGHT_INDENT)
+    columns: list[int | None]
+    if is_measurable and is_far:
+        columns = [_RIGHT]
+    elif len(starts) > 1:
+        columns = [_LEFT, _RIGHT]
+    else:
+        columns = [_LEFT] if is_measurable else []
+    columns += [None] * len(starts)
+    spans = zip(columns, starts, [*starts[1:], len(text)], strict=False)
+    return [_Cell(column, " ".join(text[start:end].split())) for column, start, end in spans]
+
+
+def _read_cell(game: GameText, line: int, seat: Seat | None, text: str) -> None:
+    words = text.lower()
+    if result := _RESULT.fullmatch(words):
+        _read_result(game, line, seat, result)
+    elif _NO_ACTION.fullmatch(words):
+        # Sites put `Resigned Match` in either column, so it does not say who won.
+        if words.endswith("match"):
+            game.claim = (game.claim or Claim(line, None))._replace(ends_match=True)
+    elif game.claim and game.claim.line < line:
+        raise MatchFileError(f"{quoted(text)} comes after the game's result.", line)
+    elif roll := _ROLL.fullmatch(words):
+        dice = int(roll[1]), int(roll[2])
+        game.notes.append(Note(line, text, seat, Verb.ROLL, dice, _segments(roll[3], text, line)))
+    elif double := _DOUBLE.fullmatch(words):
+        game.notes.append(Note(line, text, seat, Verb.DOUBLE, cube=int(double[1] or 0) or None))
+    elif re.fullmatch(_TAKES, words):
+        game.notes.append(Note(line, text, seat, Verb.TAKE))
+    elif re.fullmatch(_DROPS, words):
+        game.notes.append(Note(line, text, seat, Verb.DROP))
+    else:
+        raise unreadable(text, line)
+
+
+def _read_result(game: GameText, line: int, seat: Seat | None, result: re.Match[str]) -> None:
+    verb, points, the_match = result.groups()
+    if not (points or the_match):
+        raise unreadable(result[0], line)
+    wins = verb.startswith("win")
+    winner = seat if wins or seat is None else 1 - seat
+    claim = Claim(line, winner, int(points) if points else None, bool(the_match))
+    if game.claim:
+        best, other = (claim, game.claim) if wins else (game.claim, claim)
+        winner = other.winner if best.winner is None else best.winner
+        claim = Claim(
+            best.line, winner, best.points or other.points, best.ends_match or other.ends_match
+        )
+    game.claim = claim
+
+
+def _segments(play: str, cell: str, line: int) -> list[Segment] | None:
+    if play.startswith("illegal"):
+        raise MatchFileError("The file records an illegal play here.", line)
+    if set(play) == {"?"}:
+        return None
+    if _NO_PLAY.fullmatch(play):
+        return []
+    try:
+        segments = parse_segments(play)
+    except UnreadablePlay:
+        raise unreadable(cell, line) from None
+    # `0/0` stands for a die left over after the last checker is off.
+    return [segment for segment in segments if (segment.start, segment.end) != (OFF, OFF)]

@@ -1,0 +1,87 @@
+"""Reading FIBS's `oldmoves` listing, as saved from a terminal."""
+
+import re
+
+from gammond.formats.absolute import Colour
+from gammond.formats.notation import UnreadablePlay, parse_segments
+from gammond.formats.reading.text import player_names, quoted
+from gammond.formats.reading.transcript import (
+    Claim,
+    GameText,
+    MatchFileError,
+    Note,
+    Transcript,
+    Verb,
+    is_swapped,
+    unreadable,
+)
+from gammond.rules.terms import Seat
+
+MARKER = re.compile(
+    r"^[> \t]*+score[ \t]+is[ \t]+([0-9]{1,6})-([0-9]{1,6})[ \t]+in[ \t]+"
+    r"(?:a[ \t]+([0-9]{1,6})[ \t]+point|an[ \t]+unlimited)[ \t]+match",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NAMES = re.compile(r"(.{1,64}) is X - (.{1,64}) is O\.?", re.IGNORECASE)
+_ROW = re.compile(r"([xo]): ?(.*)")
+_ROLL = re.compile(r"\(([1-6]) ([1-6])\) ?(.+)")
+_VERBS = {"doubles": Verb.DOUBLE, "accepts": Verb.TAKE, "rejects": Verb.DROP}
+_RESIGNS = "wants to resign"
+
+
+def read_oldmoves(text: str) -> Transcript:
+    numbered = (
+        (n, " ".join(line.lstrip("> ").split())) for n, line in enumerate(text.split("\n"), 1)
+    )
+    lines = ((number, line) for number, line in numbered if line)
+    transcript = Transcript(("", ""), 0, [], scores_may_swap=True)
+    x_seat = 0
+    previous = ""
+    for number, line in lines:
+        game = transcript.games[-1] if transcript.games else None
+        if score := MARKER.match(line):
+            x_seat = _start_game(transcript, score, *next(lines, (number, "")))
+        elif game and (row := _ROW.fullmatch(line.lower())):
+            colour = Colour[row[1].upper()]
+            answers_resignation = previous == _RESIGNS and row[2] in ("accepts", "rejects")
+            if not answers_resignation:
+                _read_row(game, number, colour, x_seat ^ (colour is Colour.O), row[2])
+            previous = row[2]
+        elif game and (game.claim is None or line.lower().startswith("score")):
+            raise unreadable(line, number)
+    return transcript
+
+
+def _start_game(transcript: Transcript, score: re.Match[str], number: int, line: str) -> Seat:
+    """Add a game from its two opening lines; returns X's seat."""
+    found = _NAMES.fullmatch(line)
+    if found is None:
+        raise MatchFileError(f"Expected 'alice is X - bob is O', not {quoted(line)}.", number)
+    names, length = player_names(found[1], found[2]), int(score[3] or 0)
+    if not transcript.games:
+        transcript.players, transcript.length = names, length
+    if length != transcript.length:
+        raise MatchFileError("A second match starts here; a file must hold one.", number)
+    x_seat = int(is_swapped(transcript.players, names, number))
+    points = int(score[1]), int(score[2])
+    transcript.games.append(GameText(number, (points[x_seat], points[1 - x_seat])))
+    return x_seat
+
+
+def _read_row(game: GameText, line: int, colour: Colour, seat: Seat, words: str) -> None:
+    if words == "wins":
+        game.claim = Claim(line, seat)
+    elif game.claim:
+        raise MatchFileError(f"{quoted(words)} comes after the game's result.", line)
+    elif words in _VERBS:
+        game.notes.append(Note(line, words, seat, _VERBS[words]))
+    elif roll := _ROLL.fullmatch(words):
+        try:
+            segments = [] if roll[3] == "can't move" else parse_segments(roll[3], colour.own)
+        except UnreadablePlay:
+            raise unreadable(words, line) from None
+        game.notes.append(
+            Note(line, words, seat, Verb.ROLL, (int(roll[1]), int(roll[2])), segments)
+        )
+    elif words != _RESIGNS:
+        raise unreadable(words, line)

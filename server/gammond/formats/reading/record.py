@@ -1,0 +1,63 @@
+"""Reading our own JSON match record, which is replayed like any other file."""
+
+import re
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from gammond.formats.reading.text import kept_tags, player_names, printable
+from gammond.formats.reading.transcript import MatchFileError
+from gammond.formats.record import MatchRecord
+from gammond.rules.errors import IllegalAction
+from gammond.rules.journal import MatchLog
+
+MARKER = re.compile(r'^[ \t]*+\{\s*+"', re.MULTILINE)
+_SYNTAX_ERROR = re.compile(r"JSON: (.*) at line ([0-9]+)")
+_MAX_HEAD_START = 999_999
+
+
+def parse_record(text: str) -> MatchRecord:
+    """A record of the right shape, not yet replayed; raises `MatchFileError`."""
+    start = found.start() if (found := MARKER.search(text)) else 0
+    text = "\n" * text.count("\n", 0, start) + text[start:]
+    try:
+        return MatchRecord.model_validate_json(text)
+    except ValidationError as error:
+        raise _explained(error) from None
+
+
+def replay_record(record: MatchRecord) -> MatchRecord:
+    """The record as its own actions make it; raises `MatchFileError` if the rules refuse one."""
+    try:
+        log = record.to_log()
+    except ValueError as error:
+        raise MatchFileError(str(error)) from None
+    replayed = 0
+    try:
+        for transition in log.replay():
+            replayed = transition.number
+        return MatchRecord.of(log)
+    except IllegalAction as refusal:
+        raise MatchFileError(f"Action {replayed + 1} is illegal. {refusal}") from None
+    except ValidationError as error:
+        raise _explained(error) from None
+
+
+def read_record(text: str) -> MatchLog:
+    record = parse_record(text)
+    replayed = replay_record(record)
+    for name in ("length", "score", "winner"):
+        if getattr(record, name) != getattr(replayed, name):
+            raise MatchFileError(f"The record's {name} does not follow from its terms and actions.")
+    if max(record.terms.head_start) > _MAX_HEAD_START:
+        raise MatchFileError(f"The starting score is over {_MAX_HEAD_START}.")
+    log = replayed.to_log()
+    return replace(log, players=player_names(*log.players), tags=kept_tags(log.tags.items()))
+
+
+def _explained(error: ValidationError) -> MatchFileError:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid" and (syntax := _SYNTAX_ERROR.search(first["msg"])):
+        return MatchFileError(f"The JSON is cut off or damaged: {syntax[1]}.", int(syntax[2]))
+    where = ".".join(map(str, first["loc"])) or "the top"
+    return MatchFileError(printable(f"This is not a match record: at {where}: {first['msg']}", 300))

@@ -1,0 +1,237 @@
+"""Playing a transcript through the rules engine, to make a journal of it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from gammond.formats.notation import AmbiguousPlay, resolve_play
+from gammond.formats.reading.endings import Verdict, closing_actions, disagreement, verdict_on
+from gammond.formats.reading.text import quoted
+from gammond.formats.reading.transcript import GameText, MatchFileError, Note, Transcript, Verb
+from gammond.formats.sheets import finishing_play
+from gammond.rules import actions
+from gammond.rules.errors import Fault, IllegalAction, InvalidTerms
+from gammond.rules.game import Game, Phase
+from gammond.rules.journal import Entry, MatchLog
+from gammond.rules.match import Match, apply
+from gammond.rules.position import Level
+from gammond.rules.terms import MAX_AUTO_DOUBLES, UNLIMITED_REDOUBLES, Seat, Terms
+
+MAX_WARNINGS = 50
+_TIED_ROLL = actions.OpeningRoll((1, 1))
+
+
+class ReadMatch(NamedTuple):
+    log: MatchLog
+    warnings: tuple[str, ...] = ()
+    """Where the file was not taken at its word, each with its line number."""
+
+
+def replay(transcript: Transcript) -> ReadMatch:
+    """The match under whichever rules fit the file best; raises `MatchFileError` if none do."""
+    readings: list[ReadMatch] = []
+    errors: list[MatchFileError] = []
+    for terms in _possible_terms(transcript):
+        try:
+            readings.append(_Replay(transcript, terms).run())
+        except MatchFileError as error:
+            errors.append(error)
+        else:
+            if not readings[-1].warnings:
+                break
+    if not readings:
+        raise max(errors, key=lambda error: error.line or 0)
+    return min(readings, key=lambda reading: len(reading.warnings))
+
+
+def _possible_terms(transcript: Transcript) -> list[Terms]:
+    """The likeliest terms first. A session's are as wide as can be, and narrowed afterwards."""
+    first = transcript.games[0] if transcript.games else None
+    head_start = first.score if first and first.score else (0, 0)
+    try:
+        terms = Terms(transcript.length, cube=transcript.cube, head_start=head_start)
+    except InvalidTerms as error:
+        raise MatchFileError(str(error), first.line if first else None) from None
+    if not terms.unlimited:
+        # A file that starts at match point may start after the Crawford game.
+        is_open = transcript.crawford is None or max(head_start) == terms.length - 1
+        choices = [transcript.crawford is not False, *[False] * is_open]
+        return [replace(terms, crawford=crawford) for crawford in dict.fromkeys(choices)]
+    if not terms.cube:
+        return [terms]
+    terms = replace(terms, redoubles=UNLIMITED_REDOUBLES, auto_doubles=MAX_AUTO_DOUBLES)
+    choices = [False, True] if transcript.jacoby is None else [transcript.jacoby]
+    return [replace(terms, jacoby=jacoby) for jacoby in choices]
+
+
+class _Replay:
+    def __init__(self, transcript: Transcript, terms: Terms) -> None:
+        self._transcript = transcript
+        self._match = Match.start(terms)
+        self._entries: list[Entry] = []
+        self._warnings: list[str] = []
+        self._redoubles = int(bool(transcript.beavers))
+        self._auto_doubles = 0
+        self._ties = 0
+        """The automatic doubles of the game in hand."""
+        self._stated_score = terms.head_start
+        """The score before the game in hand, by the file's own count."""
+
+    def run(self) -> ReadMatch:
+        transcript = self._transcript
+        for text, following in zip(transcript.games, [*transcript.games[1:], None], strict=False):
+            if self._match.outcome and not text.notes:
+                continue
+            if self._match.outcome:
+                raise MatchFileError("The match was already over before this game.", text.line)
+            self._check_score(text)
+            verdict = verdict_on(transcript, text, following, self._stated_score)
+            self._play_game(text, verdict)
+            if following and self._match.game_in_play:
+                raise MatchFileError("The game before this one has no result.", following.line)
+        terms = self._match.terms
+        if terms.redoubles:
+            terms = replace(terms, redoubles=self._redoubles, auto_doubles=self._auto_doubles)
+        log = MatchLog(
+            transcript.players,
+            terms,
+            self._entries,
+            started_at=transcript.started_at,
+            tags=transcript.tags,
+        )
+        return ReadMatch(log, tuple(self._warnings[:MAX_WARNINGS]))
+
+    @property
+    def _game(self) -> Game:
+        assert self._match.game is not None
+        return self._match.game
+
+    def _do(self, action: actions.Action) -> None:
+        self._match = apply(self._match, action)
+        self._entries.append(Entry(action))
+
+    def _warn(self, line: int, warning: str) -> None:
+        self._warnings.append(f"Line {line}: {warning}")
+
+    def _check_score(self, text: GameText) -> None:
+        score = self._match.score
+        stated = text.score or score
+        if self._transcript.scores_may_swap and stated[::-1] == score:
+            stated = score
+        self._stated_score = stated
+        if stated != score:
+            problem = (
+                f"The score is given as {stated[0]}-{stated[1]}, "
+                f"but the games before make it {score[0]}-{score[1]}."
+            )
+            if not self._match.terms.unlimited:
+                raise MatchFileError(problem, text.line)
+            self._warn(text.line, problem)
+
+    def _play_game(self, text: GameText, verdict: Verdict | None) -> None:
+        start, entries, warnings = self._match, len(self._entries), len(self._warnings)
+        self._play_notes(text, text.auto_doubles, verdict)
+        if unwritten := self._unwritten_auto_doubles(text, verdict):
+            self._match = start
+            del self._entries[entries:], self._warnings[warnings:]
+            self._warn(text.line, f"The cube is taken to start at {2**unwritten} in this game.")
+            self._play_notes(text, unwritten, verdict)
+        if verdict:
+            for action in closing_actions(self._match, verdict):
+                self._do(action)
+            if warning := disagreement(start.score, self._match, verdict):
+                self._warn(verdict.line, warning)
+
+    def _unwritten_auto_doubles(self, text: GameText, verdict: Verdict | None) -> int:
+        """Automatic doubles show only in a first double or a result that is too high."""
+        if text.auto_doubles or not self._match.terms.auto_doubles:
+            return 0
+        offered = next((note.cube for note in text.notes if note.verb is Verb.DOUBLE), None)
+        game = self._game
+        if offered and offered > 2:
+            stated, undoubled = offered, [2]
+        elif verdict and verdict.points:
+            cubes = [game.cube.value, *([game.offer.value] if game.offer else [])]
+            resigned = [cube * level for cube in cubes for level in Level]
+            stated, undoubled = verdict.points, [game.result.points] if game.result else resigned
+        else:
+            return 0
+        counts = range(MAX_AUTO_DOUBLES + 1)
+        return next((count for count in counts if stated / 2**count in undoubled), 0)
+
+    def _play_notes(self, text: GameText, auto_doubles: int, verdict: Verdict | None) -> None:
+        if auto_doubles > self._match.terms.auto_doubles:
+            raise MatchFileError("These terms allow no such automatic doubles.", text.line)
+        self._auto_doubles = max(self._auto_doubles, auto_doubles)
+        self._ties = auto_doubles
+        self._do(actions.StartGame())
+        for _ in range(auto_doubles):
+            self._do(_TIED_ROLL)
+        for note in text.notes:
+            try:
+                self._play_note(note, note is text.notes[-1], verdict)
+            except (IllegalAction, AmbiguousPlay) as refusal:
+                raise MatchFileError(
+                    f"{quoted(note.text)} is illegal. {refusal}", note.line
+                ) from None
+
+    def _play_note(self, note: Note, is_last: bool, verdict: Verdict | None) -> None:
+        game = self._game
+        if game.result:
+            if note.verb is Verb.ROLL and not note.segments:
+                return
+            raise MatchFileError(f"{quoted(note.text)} comes after the end of the game.", note.line)
+        if note.verb is Verb.ROLL and game.offer and game.offer.redoubles:
+            self._do(actions.Take(1 - game.offer.by))  # rolling on is how files take a beaver
+        seat = self._game.awaited if note.seat is None else note.seat
+        if seat is None:
+            raise MatchFileError(
+                f"The spacing does not show who played {quoted(note.text)}.", note.line
+            )
+        match note.verb:
+            case Verb.ROLL:
+                self._roll(note, seat)
+                self._move(note, seat, is_last, verdict)
+            case Verb.DOUBLE:
+                self._do(actions.Redouble(seat) if game.offer else actions.Double(seat))
+                self._check_offer(note)
+            case Verb.TAKE:
+                self._do(actions.Take(seat))
+            case Verb.DROP:
+                self._do(actions.Drop(seat))
+
+    def _check_offer(self, note: Note) -> None:
+        offer = self._game.offer
+        assert offer is not None
+        self._redoubles = max(self._redoubles, offer.redoubles)
+        # GNU Backgammon leaves automatic doubles out of the values that it writes.
+        if note.cube not in (None, offer.value, offer.value >> self._ties):
+            self._warn(note.line, f"This double is to {offer.value}, not to {note.cube}.")
+
+    def _roll(self, note: Note, seat: Seat) -> None:
+        high, low = max(note.dice), min(note.dice)
+        if self._game.phase is not Phase.OPENING:
+            self._do(actions.Roll(seat, note.dice))
+        elif high == low:
+            raise MatchFileError("A game cannot open with a doublet.", note.line)
+        else:
+            self._do(actions.OpeningRoll((high, low) if seat == 0 else (low, high)))
+
+    def _move(self, note: Note, seat: Seat, is_last: bool, verdict: Verdict | None) -> None:
+        """Only a game's last roll may be left unplayed, and half played only before a result."""
+        position = self._game.position(seat)
+        if note.segments is None and not is_last and self._game.steps_due:
+            raise MatchFileError(f"The play of {quoted(note.text)} is missing.", note.line)
+        if note.segments is not None or not is_last:
+            try:
+                play = resolve_play(note.segments or (), position, note.dice, hits_are_marked=True)
+            except IllegalAction as refusal:
+                may_stop = is_last and (verdict or not note.segments)
+                if refusal.fault is not Fault.TOO_FEW_STEPS or not may_stop:
+                    raise
+            else:
+                self._do(actions.Move(seat, play))
+                return
+        if verdict and verdict.winner == seat and (finish := finishing_play(position, note.dice)):
+            self._do(actions.Move(seat, finish))
+        elif note.segments:
+            self._warn(note.line, f"{quoted(note.text)} is only part of a play, and is left out.")

@@ -1,0 +1,165 @@
+"""Reading GNU Backgammon's SGF: the main line of each game tree. Analysis is skipped."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gammond.formats.notation import Segment
+from gammond.formats.reading.text import kept_tags, moment, player_names, quoted
+from gammond.formats.reading.transcript import (
+    Claim,
+    GameText,
+    MatchFileError,
+    Note,
+    Transcript,
+    Verb,
+    forfeit_named,
+    is_swapped,
+)
+from gammond.formats.sgf import COLOURS, FORFEIT_COMMENT, POINT_LETTERS, TAG_PROPERTIES
+from gammond.rules.terms import MAX_AUTO_DOUBLES, Seat
+
+MARKER = re.compile(r"\(\s*+;\s*+[A-Za-z]++\s*+\[")
+_TOKEN = re.compile(
+    r"\s*+(?P<token>(?P<mark>[();])|(?P<name>[A-Za-z]+)|\[(?P<value>(?:[^\\\]]|\\.)*+)\]|\S)",
+    re.DOTALL,
+)
+_PLAY = re.compile(r"([1-6])([1-6])((?:[a-z]{2}){0,4})")
+_RESULT = re.compile(r"([WB])\+([0-9]{1,9})?\s*([A-Z]*)")
+_VERBS = {"double": Verb.DOUBLE, "take": Verb.TAKE, "drop": Verb.DROP}
+_KNOWN_RULES = {"", "crawford", "crawfordgame", "jacoby", "nocube"}
+_AUTO_DOUBLES = {str(2**doubles): doubles for doubles in range(MAX_AUTO_DOUBLES + 1)}
+
+
+class _Node(NamedTuple):
+    line: int
+    properties: dict[str, list[str]]
+
+    def text(self, name: str) -> str:
+        return "".join(self.properties.get(name, [])[:1]).strip()
+
+    def match_info(self) -> dict[str, int]:
+        items = (item.lower().partition(":") for item in self.properties.get("MI", []))
+        return {key: int(value) for key, _, value in items if re.fullmatch("[0-9]{1,6}", value)}
+
+
+def read_sgf(text: str) -> Transcript:
+    trees = list(_main_lines(text))
+    root = trees[0][0]
+    rules, info = _rules(root), root.match_info()
+    length = info.get("length", 0)
+    is_past_crawford = "crawfordgame" not in rules and length - 1 in (
+        info.get("ws"),
+        info.get("bs"),
+    )
+    transcript = Transcript(
+        players=player_names(root.text("PW"), root.text("PB")),
+        length=length,
+        games=[],
+        crawford="crawford" in rules and not (is_past_crawford and length > 1),
+        jacoby="jacoby" in rules,
+        cube="nocube" not in rules,
+        forfeit=forfeit_named(trees[-1][0].text("GC").removeprefix(FORFEIT_COMMENT)),
+        started_at=moment(root.text("DT")),
+        tags=kept_tags((tag, root.text(name)) for tag, name in TAG_PROPERTIES.items()),
+    )
+    transcript.games = [_game(transcript, nodes) for nodes in trees]
+    return transcript
+
+
+def _main_lines(text: str) -> Iterator[list[_Node]]:
+    """The nodes of each top-level tree, following its first variation wherever it branches."""
+    nodes: list[_Node] = []
+    values: list[str] | None = None
+    depth = 0
+    on_main_line = False
+    line, counted = 1, 0
+    found = MARKER.search(text)
+    position = found.start() if found else len(text)
+    while token := _TOKEN.match(text, position):
+        position = token.end()
+        line += text.count("\n", counted, token.start("token"))
+        counted = token.start("token")
+        if token["mark"] == "(":
+            if depth == 0:
+                nodes, on_main_line = [], True
+            depth += 1
+        elif depth == 0:
+            continue  # text between games
+        elif token["mark"] == ")" and nodes:
+            depth, on_main_line = depth - 1, False
+            if depth == 0:
+                yield nodes
+        elif token["mark"] == ";":
+            values = None
+            if on_main_line:
+                nodes.append(_Node(line, {}))
+        elif token["name"] and nodes:
+            name = token["name"].upper()
+            values = nodes[-1].properties.setdefault(name, []) if on_main_line else []
+        elif token["value"] is not None and values is not None:
+            values.append(re.sub(r"\\(?:\n|(.))", r"\1", token["value"]))
+        else:
+            shown = quoted(text[counted : counted + 20])
+            raise MatchFileError(f"Cannot read {shown}; the SGF is cut off or damaged.", line)
+    if depth:
+        raise MatchFileError("The file is cut off: a game's ')' is missing.", line)
+
+
+def _rules(root: _Node) -> set[str]:
+    if root.text("GM") != "6":
+        raise MatchFileError("This SGF is not of backgammon, which is GM[6].", root.line)
+    rules = {rule.strip() for rule in root.text("RU").lower().split(":")}
+    if unknown := rules - _KNOWN_RULES:
+        raise MatchFileError(f"The variant {quoted(min(unknown))} is not supported.", root.line)
+    return rules
+
+
+def _game(transcript: Transcript, nodes: list[_Node]) -> GameText:
+    root = nodes[0]
+    _rules(root)
+    names = player_names(root.text("PW"), root.text("PB"))
+    is_named = root.text("PW") or root.text("PB")
+    white = int(bool(is_named) and is_swapped(transcript.players, names, root.line))
+    info = root.match_info()
+    scores = info.get("ws", 0), info.get("bs", 0)
+    game = GameText(
+        root.line, (scores[white], scores[1 - white]) if info.keys() & {"ws", "bs"} else None
+    )
+    if root.text("CV") not in ("", *_AUTO_DOUBLES):
+        raise MatchFileError(f"{quoted(root.text('CV'))} is not a cube value.", root.line)
+    game.auto_doubles = _AUTO_DOUBLES.get(root.text("CV"), 0)
+    if result := _RESULT.fullmatch(root.text("RE").upper()):
+        points = int(result[2]) if result[2] else None
+        on_time_or_forfeit = result[3].startswith(("T", "F"))
+        game.claim = Claim(root.line, COLOURS.index(result[1]) ^ white, points, on_time_or_forfeit)
+    for node in nodes:
+        if node.properties.keys() & {"AE", "AW", "AB", "CP"} or (
+            node is not root and node.text("CV")
+        ):
+            raise MatchFileError("Games from a set-up position are not supported.", node.line)
+        for colour, letter in enumerate(COLOURS):
+            for value in node.properties.get(letter, []):
+                game.notes.append(_note(node.line, colour, colour ^ white, value))
+    game.notes += _unplayed_roll(nodes[-1], white)
+    return game
+
+
+def _note(line: int, colour: int, seat: Seat, value: str) -> Note:
+    text, value = f"{COLOURS[colour]}[{value}]", value.strip().lower()
+    if value in _VERBS:
+        return Note(line, text, seat, _VERBS[value])
+    play = _PLAY.fullmatch(value)
+    if play is None:
+        raise MatchFileError(f"Cannot read the move {quoted(text)}.", line)
+    points = [POINT_LETTERS[colour].index(letter) for letter in play[3]]
+    segments = [Segment(*step) for step in zip(points[::2], points[1::2], strict=True)]
+    return Note(line, text, seat, Verb.ROLL, (int(play[1]), int(play[2])), segments)
+
+
+def _unplayed_roll(last: _Node, white: Seat) -> list[Note]:
+    letter = last.text("PL").upper()
+    if letter not in tuple(COLOURS) or not last.text("DI") or letter in last.properties:
+        return []
+    colour = COLOURS.index(letter)
+    return [_note(last.line, colour, colour ^ white, last.text("DI"))._replace(segments=None)]

@@ -1,0 +1,101 @@
+"""What a match file says, before the rules have checked any of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+from typing import NamedTuple
+
+from gammond.formats.notation import Segment
+from gammond.formats.reading.text import quoted
+from gammond.rules.actions import Ending
+from gammond.rules.position import Dice
+from gammond.rules.terms import Seat
+
+
+class MatchFileError(ValueError):
+    """A match file cannot be read. `line` counts from 1, and is None if no one line is at fault."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause, line)
+        self.cause = cause
+        self.line = line
+
+    def __str__(self) -> str:
+        return self.cause if self.line is None else f"Line {self.line}: {self.cause}"
+
+
+def unreadable(text: str, line: int) -> MatchFileError:
+    return MatchFileError(f"Cannot read {quoted(text)}; the line is cut off or mistyped.", line)
+
+
+class Verb(Enum):
+    ROLL = auto()
+    DOUBLE = auto()
+    TAKE = auto()
+    DROP = auto()
+
+
+class Note(NamedTuple):
+    """One thing that a player did."""
+
+    line: int
+    text: str
+    seat: Seat | None
+    """None when the layout does not show whose it is."""
+    verb: Verb
+    dice: Dice = (0, 0)
+    segments: Sequence[Segment] | None = None
+    """The play of a roll; None when the file withholds it."""
+    cube: int | None = None
+    """The value that a double is said to offer."""
+
+
+class Claim(NamedTuple):
+    """A game's result as the file states it."""
+
+    line: int
+    winner: Seat | None
+    points: int | None = None
+    ends_match: bool = False
+
+
+@dataclass(slots=True)
+class GameText:
+    line: int
+    score: tuple[int, int] | None
+    notes: list[Note] = field(default_factory=list)
+    claim: Claim | None = None
+    auto_doubles: int = 0
+
+
+@dataclass(slots=True)
+class Transcript:
+    """A rule that is None is one that the file does not mention."""
+
+    players: tuple[str, str]
+    length: int
+    games: list[GameText]
+    crawford: bool | None = None
+    jacoby: bool | None = None
+    beavers: bool | None = None
+    cube: bool = True
+    forfeit: Ending | None = None
+    """How the last game was forfeited, which only our own files say."""
+    scores_may_swap: bool = False
+    """Whether a game's score may be the wrong way round, as FIBS sometimes prints it."""
+    started_at: datetime | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+
+
+def forfeit_named(name: str) -> Ending | None:
+    forfeits = (Ending.TIMEOUT, Ending.CONCEDED, Ending.ABANDONED, Ending.ADJUDICATED)
+    return next((ending for ending in forfeits if ending == name.strip().lower()), None)
+
+
+def is_swapped(players: tuple[str, str], names: tuple[str, str], line: int) -> bool:
+    """Whether a later game names the first game's players the other way round."""
+    first, later = ([name.casefold() for name in pair] for pair in (players, names))
+    if sorted(first) != sorted(later):
+        raise MatchFileError("This game has other players; a file must hold one match.", line)
+    return first != later
