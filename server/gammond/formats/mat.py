@@ -9,6 +9,8 @@ from gammond.rules.terms import Seat
 FORFEIT_TAG = "Forfeit"
 AUTO_DOUBLES_TAG = "AutoDoubles"
 _LEFT_WIDTH = 32
+_SHORTEST_ROW = 16
+"""GNU Backgammon 1.07 reads past the end of a shorter row, into the row before."""
 
 
 def format_mat(log: MatchLog) -> str:
@@ -23,8 +25,6 @@ def format_mat(log: MatchLog) -> str:
             f"{name} : {points}" for name, points in zip(names, sheet.score, strict=True)
         )
         lines += ["", f" Game {number}", f" {left:<{_LEFT_WIDTH + 4}}  {right}", *_rows(sheet)]
-        if sheet.winner is not None:
-            lines.append(" " * (6 + sheet.winner * (_LEFT_WIDTH + 2)) + _result(sheet))
     return "\n".join(lines) + "\n"
 
 
@@ -61,8 +61,13 @@ def _rows(sheet: Sheet) -> Iterator[str]:
         if seat <= previous:
             rows.append(["", ""])
         rows[-1][seat], previous = cell, seat
+    shares_row = sheet.winner == 1 and previous == 0
+    if shares_row:
+        rows[-1][1] = _result(sheet)
     for number, (left, right) in enumerate(rows, 1):
-        yield f"{number:3}) {left:<{_LEFT_WIDTH}}  {right}".rstrip()
+        yield f"{number:3}) {left:<{_LEFT_WIDTH}}  {right}".rstrip().ljust(_SHORTEST_ROW)
+    if sheet.winner is not None and not shares_row:
+        yield " " * (5 + sheet.winner * (_LEFT_WIDTH + 2)) + _result(sheet)
 
 
 def _cells(rows: Sequence[Turn | Offer | Answer]) -> Iterator[tuple[Seat, str]]:
@@ -86,4 +91,4 @@ def _cells(rows: Sequence[Turn | Offer | Answer]) -> Iterator[tuple[Seat, str]]:
 
 def _result(sheet: Sheet) -> str:
     points = "1 point" if sheet.points == 1 else f"{sheet.points} points"
-    return f"Wins {points}" + " and the match" * sheet.ends_match
+    return f" Wins {points}" + " and the match" * sheet.ends_match

@@ -44,17 +44,14 @@ def verdict_on(
             return Verdict(claimed.line, winner, points, False, None)
     if claim is None:
         return None
-    winner = _who_played_on(game) if claim.winner is None else claim.winner
     if following:
-        return Verdict(claim.line, winner, claim.points, False, None)
+        return Verdict(claim.line, claim.winner, claim.points, False, None)
     ends_match = claim.ends_match and transcript.length > 0
+    winner = claim.winner
+    if winner is None and ends_match and claim.points:
+        in_reach = [seat for seat in SEATS if score[seat] + claim.points >= transcript.length]
+        winner = in_reach[0] if len(in_reach) == 1 else None
     return Verdict(claim.line, winner, claim.points, ends_match, transcript.forfeit)
-
-
-def _who_played_on(game: GameText) -> Seat | None:
-    """Sites withhold the last play of whoever resigned."""
-    last = game.notes[-1] if game.notes else None
-    return 1 - last.seat if last and last.seat is not None and "?" in last.text else None
 
 
 def closing_actions(match: Match, verdict: Verdict) -> list[Action]:
@@ -90,7 +87,9 @@ def _giving_up(match: Match, verdict: Verdict, winner: Seat) -> list[Action]:
 def _level(match: Match, game: Game, verdict: Verdict, winner: Seat) -> Level | None:
     """The level resigned; None if only a forfeit explains the verdict."""
     cube, points = game.cube.value, verdict.points or 1
-    possible = [level for level in Level if level <= worst_loss(game, match.terms, 1 - winner)]
+    is_capped = match.terms.capped_resignations
+    worst = worst_loss(game, match.terms, 1 - winner) if is_capped else Level.BACKGAMMON
+    possible = [level for level in Level if level <= worst]
     stated = next((level for level in possible if level * cube >= points), None)
     needed = match.terms.length - match.score[winner]
     if match.terms.unlimited or not (verdict.ends_match or points >= needed):

@@ -12,6 +12,7 @@ from gammond.formats.reading.transcript import (
     Transcript,
     forfeit_named,
     is_swapped,
+    open_line_of,
 )
 from gammond.formats.xgid import format_board
 from gammond.rules.position import STARTING_POSITION
@@ -47,6 +48,7 @@ def read_mat(text: str) -> Transcript:
         beavers=_SWITCH.get(tags.get("beaver", "").lower()),
         cube=tags.get("cubelimit") != "1",
         forfeit=forfeit_named(tags.get(FORFEIT_TAG.lower(), "")),
+        open_line=open_line_of(text),
         started_at=moment(tags.get("eventdate", ""), tags.get("eventtime", "")),
         tags=kept_tags(tag for tag in written if tag[0].lower() not in _RULE_TAGS),
     )

@@ -13,6 +13,7 @@ from gammond.formats.reading.transcript import (
     Transcript,
     Verb,
     is_swapped,
+    open_line_of,
     unreadable,
 )
 from gammond.rules.terms import Seat
@@ -34,7 +35,7 @@ def read_oldmoves(text: str) -> Transcript:
         (n, " ".join(line.lstrip("> ").split())) for n, line in enumerate(text.split("\n"), 1)
     )
     lines = ((number, line) for number, line in numbered if line)
-    transcript = Transcript(("", ""), 0, [], scores_may_swap=True)
+    transcript = Transcript(("", ""), 0, [], scores_may_swap=True, open_line=open_line_of(text))
     x_seat = 0
     previous = ""
     for number, line in lines:

@@ -30,7 +30,9 @@ def replay(transcript: Transcript) -> ReadMatch:
     """The match under whichever rules fit the file best; raises `MatchFileError` if none do."""
     readings: list[ReadMatch] = []
     errors: list[MatchFileError] = []
-    for terms in _possible_terms(transcript):
+    possible = _possible_terms(transcript)
+    # Some sites let a player resign more than can be lost, and score it.
+    for terms in [*possible, *(replace(terms, capped_resignations=False) for terms in possible)]:
         try:
             readings.append(_Replay(transcript, terms).run())
         except MatchFileError as error:
@@ -170,9 +172,11 @@ class _Replay:
             try:
                 self._play_note(note, note is text.notes[-1], verdict)
             except (IllegalAction, AmbiguousPlay) as refusal:
-                raise MatchFileError(
-                    f"{quoted(note.text)} is illegal. {refusal}", note.line
-                ) from None
+                fault = (
+                    "cut off or illegal" if note.line == self._transcript.open_line else "illegal"
+                )
+                cause = f"{quoted(note.text)} is {fault}. {refusal}"
+                raise MatchFileError(cause, note.line) from None
 
     def _play_note(self, note: Note, is_last: bool, verdict: Verdict | None) -> None:
         game = self._game
@@ -225,7 +229,8 @@ class _Replay:
             try:
                 play = resolve_play(note.segments or (), position, note.dice, hits_are_marked=True)
             except IllegalAction as refusal:
-                may_stop = is_last and (verdict or not note.segments)
+                is_blank = not note.segments and note.line != self._transcript.open_line
+                may_stop = is_last and (verdict or is_blank)
                 if refusal.fault is not Fault.TOO_FEW_STEPS or not may_stop:
                     raise
             else:

@@ -19,7 +19,7 @@ from gammond.formats.reading.transcript import (
 from gammond.formats.sgf import COLOURS, FORFEIT_COMMENT, POINT_LETTERS, TAG_PROPERTIES
 from gammond.rules.terms import MAX_AUTO_DOUBLES, Seat
 
-MARKER = re.compile(r"\(\s*+;\s*+[A-Za-z]++\s*+\[")
+MARKER = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _TOKEN = re.compile(
     r"\s*+(?P<token>(?P<mark>[();])|(?P<name>[A-Za-z]+)|\[(?P<value>(?:[^\\\]]|\\.)*+)\]|\S)",
     re.DOTALL,

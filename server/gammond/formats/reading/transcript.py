@@ -84,8 +84,14 @@ class Transcript:
     """How the last game was forfeited, which only our own files say."""
     scores_may_swap: bool = False
     """Whether a game's score may be the wrong way round, as FIBS sometimes prints it."""
+    open_line: int | None = None
+    """The last line, if the file stops in it and so may be cut off."""
     started_at: datetime | None = None
     tags: dict[str, str] = field(default_factory=dict)
+
+
+def open_line_of(text: str) -> int | None:
+    return None if text[-1:].isspace() else text.count("\n") + 1
 
 
 def forfeit_named(name: str) -> Ending | None:
