@@ -67,8 +67,12 @@ class Settings(BaseSettings):
 
     no_bots: bool = False
     """Run without house bots."""
-    engine_workers: Count = 1
+    engine_workers: Count = 2
     """Processes that compute bot moves and analysis."""
+    analyse_here: bool = True
+    """Work on analysis jobs in the server; otherwise they wait for `gammond worker`."""
+    analysis_quota: Count = 30
+    """Matches that one player may have analysed in 24 hours."""
 
     hold_seconds: Duration = 60
     """How long the seat of a disconnected JSON client is held."""
@@ -114,6 +118,10 @@ class Settings(BaseSettings):
     """Chat lines from one player."""
     invitations_per_minute: Count = 30
     """Invitations and offers from one player."""
+    hints_per_minute: Count = 30
+    """Hints for one player."""
+    uploads_per_hour: Count = 300
+    """Match files that one player may upload."""
     max_stored_messages: Count = 50
     """Messages that may wait for one absent player."""
     max_seats: Count = 16

@@ -14,6 +14,7 @@ from gammond.rules.position import CHECKERS, OFF, STARTING_SIDE, Dice, Level, Pl
 from gammond.rules.terms import MAX_CUBE, Seat, Terms
 
 T = TypeVar("T")
+_LEVELS = tuple(Level)
 
 
 def with_seat(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
@@ -163,6 +164,21 @@ def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
     return game.position(seat).worst_loss()
 
 
+def resignable_levels(game: Game, terms: Terms, seat: Seat) -> list[Level]:
+    """The levels at which `seat` may offer to resign now."""
+    if game.phase is Phase.OVER or game.resignation:
+        return []
+    levels = _LEVELS[: worst_loss(game, terms, seat)]
+    return [level for level in levels if not (terms.clock and (seat, level) in game.refused)]
+
+
+def dice_to_play(game: Game, seat: Seat) -> Dice:
+    """The roll that `seat` must play now; raises `IllegalAction` if it is not their move."""
+    _require_turn(game, seat, Phase.MOVE)
+    assert game.dice is not None
+    return game.dice
+
+
 def _checked(dice: Dice) -> Dice:
     if not (1 <= dice[0] <= 6 and 1 <= dice[1] <= 6):
         raise IllegalAction(Fault.BAD_DICE)
@@ -191,9 +207,7 @@ def _with_dice(game: Game, seat: Seat, dice: Dice) -> Game:
 
 
 def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
-    _require_turn(game, seat, Phase.MOVE)
-    assert game.dice is not None
-    mover, opponent = check_play(game.position(seat), game.dice, play)
+    mover, opponent = check_play(game.position(seat), dice_to_play(game, seat), play)
     game = game._replace(
         sides=(mover, opponent) if seat == 0 else (opponent, mover),
         phase=Phase.ROLL,
@@ -221,7 +235,9 @@ def _redouble(game: Game, terms: Terms, seat: Seat) -> Game:
 def _resign(game: Game, terms: Terms, seat: Seat, level: Level) -> Game:
     if fault := _resignation_fault(game, seat):
         raise IllegalAction(fault)
-    resignation = Resignation(seat, min(level, worst_loss(game, terms, seat)))
+    if terms.capped_resignations:
+        level = min(level, worst_loss(game, terms, seat))
+    resignation = Resignation(seat, level)
     # Repeated offers would run down the opponent's clock.
     if terms.clock and resignation in game.refused:
         raise IllegalAction(Fault.ALREADY_OFFERED)

@@ -59,6 +59,8 @@ class Terms:
     clock: TimeControl | None = None
     head_start: tuple[int, int] = (0, 0)
     """The score before the first game, for a file that holds only the end of a match."""
+    capped_resignations: bool = True
+    """False only for a match from elsewhere, where one may resign more than can be lost."""
 
     def __post_init__(self) -> None:
         if not UNLIMITED <= self.length <= MAX_LENGTH:

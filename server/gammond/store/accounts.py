@@ -1,5 +1,6 @@
 """Stored accounts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
@@ -48,6 +49,10 @@ class Account:
     last_address: str | None
     muted_until: datetime | None
 
+    @property
+    def is_guest(self) -> bool:
+        return self.kind is Kind.GUEST
+
 
 _COLUMNS = [users.c[column.name] for column in fields(Account)]
 ACCOUNTS = select(*_COLUMNS)
@@ -56,7 +61,9 @@ ACCOUNTS = select(*_COLUMNS)
 
 def account_of(row: Row[*tuple[Any, ...]]) -> Account:
     user_id, name, kind, role, *rest = row
-    return Account(user_id, name, Kind(kind), Role(role), *rest)
+    account = Account(user_id, name, Kind(kind), Role(role), *rest)
+    account.rating = float(account.rating)  # SQLite's RETURNING gives a whole number as an int
+    return account
 
 
 async def create_account(
@@ -104,6 +111,12 @@ async def note_login(database: Database, user_id: int, address: str | None) -> A
     async with database.transaction() as connection:
         row = await connection.execute(noted, {"last_login_at": now(), "last_address": address})
         return account_of(row.one())
+
+
+async def note_logouts(database: Database, user_ids: Collection[int]) -> None:
+    async with database.transaction() as connection:
+        noted = update(users).where(users.c.id.in_(user_ids))
+        await connection.execute(noted, {"last_logout_at": now()})
 
 
 async def recent_logins(database: Database, limit: int) -> list[Account]:

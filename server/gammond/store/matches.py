@@ -128,13 +128,11 @@ async def unfinished_matches(database: Database, user_id: int) -> list[MatchSumm
 
 
 async def unfinished_between(database: Database, user_id: int, opponent_id: int) -> int | None:
-    """The id of the newest match between two players that is in play or can be resumed."""
-    query = (
-        select(seats.c.match_id)
-        .where(seats.c.user_id == user_id, seats.c.opponent_id == opponent_id)
-        .where(seats.c.result.in_([SeatResult.OPEN, SeatResult.SETTLED]))
-        .order_by(seats.c.match_id.desc())
-        .limit(1)
+    """The id of the match between two players that is in play or saved, if there is one."""
+    query = select(seats.c.match_id).where(
+        seats.c.user_id == user_id,
+        seats.c.opponent_id == opponent_id,
+        seats.c.result == SeatResult.OPEN,
     )
     async with database.transaction() as connection:
         match_id: int | None = await connection.scalar(query)
@@ -167,7 +165,7 @@ async def load_log(database: Database, summary: MatchSummary) -> MatchLog:
     rows = select(journal).where(journal.c.match_id == summary.id).order_by(journal.c.number)
     async with database.transaction() as connection:
         # Seeds first: a game that ends between the two reads then only lacks its seed.
-        seeds = {number: seed for number, seed in await connection.execute(revealed)}
+        seeds = {row.number: row.seed for row in await connection.execute(revealed)}
         entries = [entry_of(row) for row in await connection.execute(rows)]
     return MatchLog(
         summary.players, summary.terms, entries, seeds, summary.id, summary.started_at, summary.tags

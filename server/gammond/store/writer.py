@@ -46,15 +46,7 @@ class Writer:
 
     async def run(self) -> None:
         """Write until cancelled; raises `DatabaseInUse` if another server takes over."""
-        heartbeat_seconds = min(1.0, self._ownership.lock_timeout_seconds / 4)
-        loop = asyncio.get_running_loop()
-
-        def beat() -> None:
-            nonlocal timer
-            self._wake.set()
-            timer = loop.call_later(heartbeat_seconds, beat)
-
-        timer = loop.call_later(heartbeat_seconds, beat)
+        pulse = asyncio.create_task(self._pulse())
         try:
             while True:
                 await self._wake.wait()
@@ -62,7 +54,13 @@ class Writer:
                 batch, self._queue = self._queue, []
                 await (self._write(batch) if batch else self._heartbeat())
         finally:
-            timer.cancel()
+            pulse.cancel()
+
+    async def _pulse(self) -> None:
+        """Wake the writer now and then, so that an idle one keeps the lock and sees an outage."""
+        while True:
+            await asyncio.sleep(min(1.0, self._ownership.lock_timeout_seconds / 4))
+            self._wake.set()
 
     async def _heartbeat(self) -> None:
         try:

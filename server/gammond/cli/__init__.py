@@ -1,0 +1,32 @@
+"""The `gammond` command."""
+
+import sys
+
+import typer
+
+from gammond.cli.analyse import analyse
+from gammond.cli.convert import convert
+from gammond.cli.errors import CommandError
+from gammond.cli.serve import serve
+from gammond.cli.verify import verify
+from gammond.cli.worker import worker
+from gammond.club.text import printable
+from gammond.ports import CannotListen
+from gammond.settings import BadSetting
+from gammond.store.errors import StoreError
+
+app = typer.Typer(
+    help="A FIBS-compatible backgammon server.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve, convert, verify, analyse, worker):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="gammond")
+    except (CommandError, BadSetting, CannotListen, StoreError) as error:
+        sys.exit(f"gammond: {printable(str(error))}")

@@ -1,0 +1,70 @@
+"""`gammond serve`."""
+
+import asyncio
+import gc
+import resource
+import signal
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import uvloop
+
+from gammond.cli.options import with_settings
+from gammond.logs import configure_logging
+from gammond.settings import Settings
+
+if TYPE_CHECKING:
+    from gammond.app import Server
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+@with_settings()
+def serve(settings: Settings) -> None:
+    """Run the server. Every flag can also be set as GAMMOND_<NAME>."""
+    configure_logging(settings)
+    _raise_open_file_limit()
+    with suppress(asyncio.CancelledError):
+        uvloop.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    from gammond.app import running  # the other commands start faster without it
+
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task is not None
+    for number in _STOP_SIGNALS:
+        loop.add_signal_handler(number, task.cancel)
+    if settings.standby:
+        print("gammond is standing by.", flush=True)
+    async with running(settings) as server:
+        for number in _STOP_SIGNALS:
+            loop.add_signal_handler(number, server.club.stop_requested.set)
+        gc.freeze()  # what exists by now lives for ever, so the collector need not look at it
+        print(_directions(settings, server), flush=True)
+        await server.until_stopped()
+
+
+def _directions(settings: Settings, server: "Server") -> str:
+    host = settings.host.replace(",", " ").split()[0].strip("[]")
+    host = "localhost" if host in _EVERY_ADDRESS else host
+    site = f"[{host}]" if ":" in host else host
+    url = (settings.public_url or f"http://{site}:{server.http_port}").rstrip("/")
+    socket_url = url.replace("http", "ws", 1)
+    return "\n".join(
+        [
+            "gammond is ready.",
+            f"  Browser    {url}/",
+            f"  Telnet     telnet {host} {server.telnet_port}",
+            f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
+            *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
+            f"  Database   {server.club.database}",
+        ]
+    )
+
+
+def _raise_open_file_limit() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # macOS refuses its own "unlimited"
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -1,0 +1,133 @@
+"""Who is holding up a match: it moves the blame, and with it the clock of a clocked match.
+
+In a saved match the blamed player's clock runs, so leaving gains nothing. It stops while they
+ask to resume, and after a restart.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from gammond.club.events import Blamed, Notice, Topic
+from gammond.club.member import Member
+from gammond.club.refusals import Refusal
+from gammond.club.table import Table
+from gammond.club.views import SavedMatch
+from gammond.rules.actions import Adjourn, Departure
+from gammond.rules.errors import IllegalAction
+from gammond.rules.terms import SEATS
+
+if TYPE_CHECKING:
+    from gammond.club.club import Club
+
+
+class Absences:
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._back_since: dict[tuple[Member, int], float] = {}
+        """Members who wait for a clocked match that a restart interrupted, with its id."""
+        self._stall_noted_at: WeakKeyDictionary[Table, int] = WeakKeyDictionary()
+
+    async def welcome_back(self, member: Member) -> None:
+        """At login: resume what can resume by itself, and warn of the rest."""
+        club = self._club
+        for match_id, saved in list(member.saved.items()):
+            if saved.clock_runs and club.hall.get(match_id) is None:
+                async with club.hall.borrow(match_id):
+                    pass  # loading it records the restart that stopped its clock
+        for saved in list(member.saved.values()):
+            with suppress(Refusal, IllegalAction):  # it stays saved, and `invite` says why
+                await self._take_up(member, saved)
+        if blamed := [saved for saved in member.saved.values() if saved.blames(member.id)]:
+            member.send(Blamed(blamed, club.settings.saved_match_days))
+
+    async def asks_to_resume(self, member: Member, opponent: str) -> None:
+        """Stop the clock that runs against the member, even if the opponent is not there."""
+        with suppress(Refusal):
+            saved = self._club.saved.named(member, opponent)
+            if saved.clock_runs and saved.blames(member.id):
+                seat = saved.info.seat_of(member.id)
+                waiting = Adjourn(seat, Departure.WAITING, seat)
+                await self._club.saved.change(
+                    saved.info.id, lambda now: waiting if now.blamed == seat else None
+                )
+
+    async def stops_asking(self, member: Member, saved: SavedMatch) -> None:
+        if saved.info.terms.clock and not self._club.closing:
+            seat = saved.info.seat_of(member.id)
+            waiting = Adjourn(seat, Departure.WAITING, seat)
+            left = Adjourn(seat, Departure.LEFT, seat)
+            await self._club.saved.change(
+                saved.info.id, lambda now: left if now == waiting else None
+            )
+
+    async def ignored_by(self, user_id: int, saved: SavedMatch) -> None:
+        if saved.settled or self._club.closing:
+            return
+        seat = saved.info.seat_of(user_id)
+
+        def blame(now: Adjourn) -> Adjourn | None:
+            clock_stands = saved.info.terms.clock and now.why in (
+                Departure.WAITING,
+                Departure.RESTART,
+            )
+            moves = now.blamed != seat or clock_stands
+            return Adjourn(None, Departure.IGNORED, seat) if moves else None
+
+        await self._club.saved.change(saved.info.id, blame)
+
+    async def review(self) -> None:
+        """Start the clocks of those who did not return after a restart, and point out stalling."""
+        club = self._club
+        patience = club.settings.stall_seconds
+        for (member, match_id), since in list(self._back_since.items()):
+            saved = member.saved.get(match_id)
+            if saved is None or saved.why is not Departure.RESTART or member not in club.roster:
+                del self._back_since[member, match_id]
+            elif club.stopwatch.seconds() - since >= patience and self._is_waiting(member, saved):
+                opponent_id = saved.info.player_ids[1 - saved.info.seat_of(member.id)]
+                await self.ignored_by(opponent_id, saved)
+        for table in club.hall:
+            if table.players and not table.match.clocks:
+                self._note_stalling(table, table.players)
+
+    async def _take_up(self, member: Member, saved: SavedMatch) -> None:
+        club = self._club
+        name = saved.opponent_of(member.id)
+        opponent = club.roster.get(name)
+        interrupted = saved.why is Departure.RESTART and saved.blamed is None
+        losing_time = saved.clock_runs and saved.blames(member.id)
+        if saved.why is Departure.RESTART and saved.info.terms.clock:
+            if not saved.blames(member.id):
+                self._back_since.setdefault((member, saved.info.id), club.stopwatch.seconds())
+            text = f"Your clocked match with {name} is waiting. Resume it now, or lose time."
+            member.send(Notice(Topic.CLOCK, text, saved.info.id))
+        if not member.arrival.reconnects or not (interrupted or losing_time):
+            return
+        if opponent and opponent.settled_in and opponent.arrival.reconnects and opponent.is_free:
+            await club.pairing.resume(saved, member, opponent, invited=False)
+        elif losing_time:
+            await club.invitations.invite(member, name, None)
+
+    def _is_waiting(self, member: Member, saved: SavedMatch) -> bool:
+        """Whether the member could resume now, and is not the one who fails to answer."""
+        opponent = saved.opponent_of(member.id)
+        calls = self._club.invitations.received_by(member)
+        return member.is_free and not any(call.inviter == opponent for call in calls)
+
+    def _note_stalling(self, table: Table, players: tuple[Member, Member]) -> None:
+        patience = self._club.settings.stall_seconds
+        for seat in SEATS:
+            if (
+                table.seconds_awaited(seat) >= patience
+                and self._stall_noted_at.get(table) != table.seq
+            ):
+                self._stall_noted_at[table] = table.seq
+                staller, waiter = players[seat], players[1 - seat]
+                for member, text in (
+                    (waiter, f"{staller.name} is stalling. You may leave without blame."),
+                    (staller, f"{waiter.name} is waiting for you, and may leave at your cost."),
+                ):
+                    member.send(Notice(Topic.STALLING, text, table.info.id))

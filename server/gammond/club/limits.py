@@ -1,0 +1,110 @@
+"""How much one address, account or connection may ask of the server."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Hashable
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from gammond.club.refusals import Reason, Refusal
+from gammond.settings import Settings
+
+_MINUTE = 60
+_HOUR = 3600
+
+
+def parse_address(address: str) -> IPv4Address | IPv6Address:
+    """An IPv4 address that came through an IPv6 socket counts as IPv4."""
+    parsed = ip_address(address.partition("%")[0])
+    return (parsed.ipv4_mapped or parsed) if isinstance(parsed, IPv6Address) else parsed
+
+
+class Rate:
+    """At most `count` in a burst, and `count` for each `seconds` in the long run, for each key.
+
+    The key None is exempt.
+    """
+
+    def __init__(self, what: str, count: int, seconds: float) -> None:
+        self._what = what
+        self._seconds = seconds
+        self._cost = seconds / count
+        self._paid_off_at: dict[Hashable, float] = {}
+
+    def check(self, key: Hashable) -> None:
+        """Refuse if `key` has nothing left to spend."""
+        debt = self._paid_off_at.get(key, 0) - time.monotonic()
+        if (wait := debt + self._cost - self._seconds) > 1e-6 and debt > 0:
+            raise Refusal(Reason.RATE_LIMITED, self._what, math.ceil(wait))
+
+    def spend(self, key: Hashable) -> None:
+        if key is not None:
+            self.check(key)
+            paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
+            self._paid_off_at[key] = paid_off_at + self._cost
+
+    def refund(self, key: Hashable, count: int = 1) -> None:
+        if key in self._paid_off_at:
+            self._paid_off_at[key] -= count * self._cost
+
+    def prune(self) -> None:
+        now = time.monotonic()
+        self._paid_off_at = {key: at for key, at in self._paid_off_at.items() if at > now}
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.connections = 0
+        self._connections_from: Counter[str] = Counter()
+        self.source = lru_cache(maxsize=4096)(self._source)
+        self.registrations = Rate("registrations", settings.registrations_per_hour, _HOUR)
+        self.guests = Rate("guests", settings.guests_per_hour, _HOUR)
+        self.logins = Rate("logins", settings.logins_per_minute, _MINUTE)
+        self.failed_logins = Rate("failed logins", settings.failed_logins_per_hour, _HOUR)
+        self.failed_logins_to_account = Rate(
+            "failed logins", settings.failed_logins_per_account_per_hour, _HOUR
+        )
+        self.commands = Rate("commands", settings.commands_per_minute, _MINUTE)
+        self.chat = Rate("messages", settings.chat_per_minute, _MINUTE)
+        self.invitations = Rate("invitations", settings.invitations_per_minute, _MINUTE)
+        self.hints = Rate("hints", settings.hints_per_minute, _MINUTE)
+        self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
+        self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
+
+    def unless_trusted(self, address: str | None, key: Hashable) -> Hashable:
+        """`key`, or None where `address` is exempt from limits."""
+        return key if self.source(address) else None
+
+    def admit(self, address: str) -> None:
+        """Count a new connection, or refuse it. The caller calls `release` when it closes."""
+        source = self.source(address)
+        if self.connections >= self._settings.max_connections:
+            raise Refusal(Reason.SERVER_FULL)
+        if source and self._connections_from[source] >= self._settings.max_connections_per_address:
+            raise Refusal(Reason.TOO_MANY_CONNECTIONS)
+        self.connections += 1
+        if source:
+            self._connections_from[source] += 1
+
+    def release(self, address: str) -> None:
+        self.connections -= 1
+        if source := self.source(address):
+            self._connections_from[source] -= 1
+            if not self._connections_from[source]:
+                del self._connections_from[source]
+
+    async def prune(self) -> None:
+        for rate in vars(self).values():
+            if isinstance(rate, Rate):
+                rate.prune()
+
+    def _source(self, address: str | None) -> str | None:
+        """What an address is counted as; None for one that is exempt."""
+        if address is None:
+            return None
+        parsed = parse_address(address)
+        if any(parsed in network for network in self._settings.trusted_networks):
+            return None
+        return str(ip_network((parsed, 64), strict=False) if parsed.version == 6 else parsed)

@@ -1,0 +1,30 @@
+"""Which names a player may take."""
+
+import re
+import secrets
+import string
+
+from gammond.club.refusals import Reason, Refusal
+
+MAX_NAME = 20
+HOUSE_BOT_NAMES = ("BeginnerBot", "CasualBot", "AdvancedBot", "ExpertBot")
+GUEST_PREFIX = "Guest_"
+DELETED_PREFIX = "Deleted_"
+
+# "You" stands for the receiver in FIBS's lines, and the others are words at its login prompt.
+_RESERVED = {name.lower() for name in (*HOUSE_BOT_NAMES, "You", "guest", "login", "connect")}
+_RESERVED_PREFIXES = (GUEST_PREFIX.lower(), DELETED_PREFIX.lower())
+_LETTERS = re.compile(r"[A-Za-z_]+")  # some FIBS clients ignore any line with a digit in a name
+
+
+def check_name(name: str) -> None:
+    if not _LETTERS.fullmatch(name):
+        raise Refusal(Reason.BAD_NAME)
+    if len(name) > MAX_NAME:
+        raise Refusal(Reason.NAME_TOO_LONG, number=MAX_NAME)
+    if name.lower() in _RESERVED or name.lower().startswith(_RESERVED_PREFIXES):
+        raise Refusal(Reason.NAME_TAKEN, name)
+
+
+def generated_name(prefix: str) -> str:
+    return prefix + "".join(secrets.choice(string.ascii_lowercase) for _ in range(6))

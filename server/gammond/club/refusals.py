@@ -1,0 +1,109 @@
+"""Why the club refuses a command. The rules have their own: `rules.errors`."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """A cause of refusal, with its default wording. The values are error codes on the wire."""
+
+    template: str
+
+    def __new__(cls, code: str, template: str = "") -> "Reason":
+        reason = str.__new__(cls, code)
+        reason._value_ = code
+        reason.template = template
+        return reason
+
+    BAD_REQUEST = "bad_request", "Cannot read the request: {name}."
+    BAD_NOTATION = "bad_notation", "{name}"
+    UNKNOWN_COMMAND = "unknown_command", "There is no command '{name}'."
+    TOO_LONG = "too_long", "A command is at most {number} bytes long."
+    NOT_LOGGED_IN = "not_logged_in", "Log in first."
+    ALREADY_LOGGED_IN = "already_logged_in", "You are already logged in."
+    FOREIGN_ORIGIN = "foreign_origin", "That request must come from this site's own pages."
+
+    BAD_NAME = "bad_name", "A name is 1 to 20 letters or underscores."
+    NAME_TOO_LONG = "name_too_long", "A name has at most {number} characters."
+    NAME_TAKEN = "name_taken", "The name '{name}' is taken."
+    PASSWORD_TOO_SHORT = "password_too_short", "A password has at least {number} characters."
+    PASSWORD_TOO_LONG = "password_too_long", "A password has at most {number} characters."
+    PASSWORD_HAS_COLON = "password_has_colon", "A password may not contain ':'."
+    BAD_LOGIN = "bad_login", "Wrong name or password."
+    BAD_TOKEN = "bad_token", "That token has expired or was revoked. Log in again."
+    WRONG_PASSWORD = "wrong_password", "That is not your password."
+    BAD_EMAIL = "bad_email", "'{name}' is not an email address."
+    BAD_PREFERENCE = "bad_preference", "That is not a valid value for '{name}'."
+    NEEDS_ACCOUNT = "needs_account", "Guests cannot do that. Register first."
+    FORBIDDEN = "forbidden", "You are not allowed to do that."
+
+    SERVER_FULL = "server_full", "The server is full. Try again later."
+    TOO_MANY_CONNECTIONS = "too_many_connections", "Too many connections from your address."
+    RATE_LIMITED = "rate_limited", "Too many {name}. Try again in {number} s."
+    BUSY = "busy", "The server is busy. Try again in a moment."
+    UNAVAILABLE = "unavailable", "The database is out of reach. Try again in a moment."
+    SHUTTING_DOWN = "shutting_down", "The server is shutting down."
+    SERVER_ERROR = "server_error", "Something went wrong on the server. Nothing was changed."
+
+    NOT_ONLINE = "not_online", "{name} is not logged in."
+    UNKNOWN_USER = "unknown_user", "There is no player called {name}."
+    YOURSELF = "yourself", "You cannot do that with yourself."
+
+    EMPTY_TEXT = "empty_text", "There is nothing to send."
+    TEXT_TOO_LONG = "text_too_long", "A text has at most {number} characters."
+    GAGGED_BY = "gagged_by", "{name} won't listen to you."
+    GAGGING = "gagging", "You have gagged {name}."
+    SILENT = "silent", "Turn 'silent' off before you shout."
+    MUTED = "muted", "You are muted for another {number} minute(s)."
+    MAILBOX_FULL = "mailbox_full", "{name} has too many unread messages."
+    LIST_FULL = "list_full", "That list holds at most {number} names."
+    NOT_AWAY = "not_away", "You are not away."
+    NO_AUDIENCE = "no_audience", "You are not watching or playing."
+    NOT_WATCHING = "not_watching", "You are not watching."
+    BLINDED = "blinded", "{name} doesn't want you to watch."
+    PLAYER_IDLE = "player_idle", "{name} is not playing."
+    PIPS_OFF = "pips_off", "You have turned pip counts off."
+    PIPS_FORBIDDEN = "pips_forbidden", "{name} doesn't allow pip counts."
+
+    NOT_PLAYING = "not_playing", "You are not playing that match."
+    NO_SUCH_MATCH = "no_such_match", "There is no such match."
+    STALE = "stale", "The match has moved on since the state that this command answers."
+    TABLE_FAILED = "table_failed", "The server had a problem with this match, and saved it."
+    ALREADY_PLAYING = "already_playing", "You are already playing."
+    OPPONENT_PLAYING = "opponent_playing", "{name} is already playing."
+    OPPONENT_NOT_READY = "opponent_not_ready", "{name} is refusing games."
+    NOT_INVITED = "not_invited", "{name} didn't invite you."
+    NO_INVITATION = "no_invitation", "You have no open invitation or offer."
+    NEEDS_CONSENT = "needs_consent", "{name}'s invitation has terms that you must accept."
+    NO_SAVED_MATCH = "no_saved_match", "You have no saved match with {name}."
+    SAVED_MATCH_WAITS = "saved_match_waits", "Resume or concede your saved match with {name} first."
+    TOO_MANY_SAVED = (
+        "too_many_saved",
+        "{name} has left {number} matches, and must finish or concede one before a rated match.",
+    )
+    GUEST_UNRATED = "guest_unrated", "{name} is a guest, and guests play unrated."
+    NO_SUCH_OFFER = "no_such_offer", "That offer is no longer open."
+    OUT_OF_RANGE = "out_of_range", "Your rating is outside the range of that offer."
+    NO_REMATCH = "no_rematch", "You have not finished a match since you logged in."
+
+    BAD_FILE = "bad_file", "{name}"
+    BAD_POSITION = "bad_position", "{name}"
+    NO_ENGINE = "no_engine", "This server cannot analyse: {name}."
+    CANNOT_JUDGE = "cannot_judge", "{name}"
+    MATCH_UNFINISHED = "match_unfinished", "A match is analysed only once it is over."
+    QUOTA_SPENT = "quota_spent", "You may have {number} matches analysed in 24 hours."
+    NO_HINTS = "no_hints", "Hints are only for unrated games against a house bot."
+    NOTHING_TO_HINT = "nothing_to_hint", "You have no play or cube decision to make."
+
+
+class Refusal(Exception):
+    """A command was refused, and changed nothing."""
+
+    def __init__(self, reason: Reason, name: str = "", number: int = 0) -> None:
+        super().__init__(reason, name, number)
+        self.reason = reason
+        self.name = name
+        """The player or word that the refusal is about. It may be as the user typed it."""
+        self.number = number
+
+    def __str__(self) -> str:
+        return self.reason.template.format(name=self.name, number=self.number)

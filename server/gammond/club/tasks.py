@@ -1,0 +1,68 @@
+"""Work that goes on in the background, owned by one place so that none is lost or left behind."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from typing import Any, TypeVar
+
+import structlog
+
+from gammond.store.errors import DatabaseUnavailable
+
+log = structlog.get_logger()
+
+T = TypeVar("T")
+_SLICE_SECONDS = 0.002
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+
+    def repeat(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        """Do `chore` now and then after every pause of `seconds`, whatever went wrong before."""
+
+        async def for_ever() -> None:
+            while True:
+                try:
+                    await chore()
+                except Exception as error:
+                    _report(error)
+                await asyncio.sleep(seconds)
+
+        self.spawn(for_ever())
+
+    async def cancel(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            _report(error)
+
+
+async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
+    """`items`, with a turn for the rest of the server after every few milliseconds."""
+    deadline = time.perf_counter() + _SLICE_SECONDS
+    for item in items:
+        yield item
+        if time.perf_counter() > deadline:
+            await asyncio.sleep(0)
+            deadline = time.perf_counter() + _SLICE_SECONDS
+
+
+def _report(error: BaseException) -> None:
+    if isinstance(error, DatabaseUnavailable):
+        log.debug("background work skipped", cause=str(error))
+    else:
+        log.error("background work failed", exc_info=error)

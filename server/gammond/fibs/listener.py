@@ -1,0 +1,83 @@
+"""The telnet port: a plain TCP socket, since FIBS bots break on option negotiation."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import cast
+
+from gammond.club.club import Club
+from gammond.club.limits import parse_address
+from gammond.fibs.connection import TextConnection
+from gammond.ports import BACKLOG
+from gammond.rules.actions import Departure
+
+
+class TcpWire(asyncio.Protocol):
+    _transport: asyncio.Transport
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._connection: TextConnection | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        peer = transport.get_extra_info("peername")
+        if peer is None:  # gone before it was accepted
+            self.abort()
+            return
+        # So that a peer which vanishes without a word is noticed.
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        self._connection = TextConnection(self._club, self, str(parse_address(peer[0])))
+        self._connection.open()
+
+    def data_received(self, data: bytes) -> None:
+        if self._connection and not self._connection.closed:
+            self._connection.received(data)
+
+    def eof_received(self) -> bool:
+        if self._connection:
+            self._connection.end_of_input()
+        return self._transport.can_write_eof()  # TLS cannot stay half open
+
+    def connection_lost(self, error: Exception | None) -> None:
+        hung_up = error is None or isinstance(error, ConnectionError)
+        if self._connection:
+            self._connection.lost(Departure.DROPPED if hung_up else Departure.NETWORK_ERROR)
+            self._connection = None
+
+    def write(self, messages: list[bytes]) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(b"".join(messages))
+
+    def backlog(self) -> int:
+        return self._transport.get_write_buffer_size()
+
+    def pause_reading(self) -> None:
+        self._transport.pause_reading()
+
+    def resume_reading(self) -> None:
+        self._transport.resume_reading()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+
+@asynccontextmanager
+async def listening(
+    club: Club, sockets: Sequence[socket.socket], tls: ssl.SSLContext | None = None
+) -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    servers = [
+        await loop.create_server(lambda: TcpWire(club), sock=each, backlog=BACKLOG, ssl=tls)
+        for each in sockets
+    ]
+    try:
+        yield
+    finally:
+        for server in servers:
+            server.close()

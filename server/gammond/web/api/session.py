@@ -1,0 +1,85 @@
+"""Logging in over HTTP: a cookie for a browser, a token for a script."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from gammond.club.refusals import Reason, Refusal
+from gammond.store.accounts import Account
+from gammond.web.context import TheClub, TheToken, TheVisitor, Viewer
+from gammond.web.visitor import COOKIE
+
+router = APIRouter(tags=["login"])
+
+
+class Credentials(BaseModel):
+    name: str
+    password: str
+
+
+class SessionRequest(BaseModel):
+    action: Literal["login", "register", "guest"] = "login"
+    name: str = ""
+    password: str = ""
+
+
+class Session(BaseModel):
+    name: str | None
+    """Null when nobody is logged in."""
+    guest: bool = False
+
+    @classmethod
+    def of(cls, account: Account | None) -> "Session":
+        return cls(name=account.name, guest=account.is_guest) if account else cls(name=None)
+
+
+class Token(BaseModel):
+    token: str
+
+
+@router.post("/tokens", status_code=201)
+async def create_token(credentials: Credentials, club: TheClub, visitor: TheVisitor) -> Token:
+    """A token to send as `Authorization: Bearer`. It also logs in on /ws."""
+    name, password = credentials.name, credentials.password
+    account = await club.accounts.authenticate(name, password, visitor.address)
+    return Token(token=await club.accounts.issue_token(account))
+
+
+@router.get("/session")
+async def read_session(viewer: Viewer) -> Session:
+    """Whom the cookie or the token stands for."""
+    return Session.of(viewer)
+
+
+@router.post("/session")
+async def open_session(
+    request: SessionRequest, response: Response, club: TheClub, visitor: TheVisitor
+) -> Session:
+    """Log in, register or become a guest, and set the cookie that /ws and the pages accept."""
+    if visitor.origin and not visitor.same_origin:
+        raise Refusal(Reason.FOREIGN_ORIGIN)
+    accounts, address = club.accounts, visitor.address
+    if request.action == "guest":
+        account = await accounts.new_guest(address)
+    elif request.action == "register":
+        account = await accounts.register(request.name, request.password, address, ready=True)
+    else:
+        account = await accounts.authenticate(request.name, request.password, address)
+    response.set_cookie(
+        COOKIE,
+        await accounts.issue_token(account),
+        max_age=int(club.settings.token_days * 86_400),
+        httponly=True,
+        samesite="lax",
+        secure=visitor.secure,
+    )
+    return Session.of(account)
+
+
+@router.delete("/session", status_code=204)
+async def close_session(response: Response, club: TheClub, token: TheToken) -> None:
+    """Revoke the token of this request, and clear the cookie."""
+    if token:
+        await club.accounts.revoke_token(token)
+    response.delete_cookie(COOKIE)

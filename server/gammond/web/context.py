@@ -1,0 +1,59 @@
+"""What a route can ask for: the club, the visitor, and the account that the request speaks for."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from gammond.club.club import Club
+from gammond.club.refusals import Reason, Refusal
+from gammond.store.accounts import Account
+from gammond.web.visitor import Visitor
+
+_bearer = HTTPBearer(auto_error=False, description="A token from POST /api/v1/tokens or a login.")
+
+
+async def _club(request: Request) -> Club:
+    club: Club = request.app.state.club
+    return club
+
+
+async def _visitor(request: Request) -> Visitor:
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
+TheClub = Annotated[Club, Depends(_club)]
+TheVisitor = Annotated[Visitor, Depends(_visitor)]
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+async def _token(request: Request, visitor: TheVisitor, bearer: _Bearer) -> str | None:
+    if bearer:
+        return bearer.credentials
+    # A browser adds the cookie to any site's request, so only our own pages may act with it.
+    if visitor.cookie and request.method not in ("GET", "HEAD") and not visitor.same_origin:
+        raise Refusal(Reason.FOREIGN_ORIGIN)
+    return visitor.cookie
+
+
+TheToken = Annotated[str | None, Depends(_token)]
+
+
+async def _viewer(club: TheClub, token: TheToken) -> Account | None:
+    with suppress(Refusal):  # a stale cookie must not hide what anyone may see
+        return await club.accounts.by_token(token) if token else None
+    return None
+
+
+async def _caller(club: TheClub, token: TheToken) -> Account:
+    if token is None:
+        raise Refusal(Reason.NOT_LOGGED_IN)
+    return await club.accounts.by_token(token)
+
+
+Viewer = Annotated[Account | None, Depends(_viewer)]
+"""Whoever is logged in, for a route that anyone may use."""
+Caller = Annotated[Account, Depends(_caller)]
+"""For a route that needs a login."""

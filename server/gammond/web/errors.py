@@ -1,0 +1,73 @@
+"""One shape for every HTTP error: a code and a message, as JSON or on a page."""
+
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from gammond.club.refusals import Reason, Refusal
+from gammond.club.text import printable
+from gammond.metrics import REFUSALS
+from gammond.store.errors import DatabaseUnavailable
+from gammond.web.templating import render
+
+_STATUSES = {
+    Reason.BAD_LOGIN: HTTPStatus.UNAUTHORIZED,
+    Reason.BAD_TOKEN: HTTPStatus.UNAUTHORIZED,
+    Reason.NOT_LOGGED_IN: HTTPStatus.UNAUTHORIZED,
+    Reason.FORBIDDEN: HTTPStatus.FORBIDDEN,
+    Reason.FOREIGN_ORIGIN: HTTPStatus.FORBIDDEN,
+    Reason.NEEDS_ACCOUNT: HTTPStatus.FORBIDDEN,
+    Reason.UNKNOWN_USER: HTTPStatus.NOT_FOUND,
+    Reason.NO_SUCH_MATCH: HTTPStatus.NOT_FOUND,
+    Reason.NAME_TAKEN: HTTPStatus.CONFLICT,
+    Reason.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
+    Reason.BUSY: HTTPStatus.SERVICE_UNAVAILABLE,
+    Reason.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+    Reason.SHUTTING_DOWN: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+
+class Problem(BaseModel):
+    """Why a request was refused."""
+
+    code: str
+    message: str
+
+
+def handle_errors(site: FastAPI) -> None:
+    async def handle(request: Request, error: Exception) -> Response:
+        return respond(request, error)
+
+    for kind in (Refusal, DatabaseUnavailable, HTTPException, RequestValidationError):
+        site.add_exception_handler(kind, handle)
+
+
+def respond(request: Request, error: Exception) -> Response:
+    status, code, message, headers = _explain(error)
+    REFUSALS.labels(code).inc()
+    problem = Problem(code=code, message=printable(message))
+    if "text/html" in request.headers.get("accept", "") and "/api/" not in request.scope["path"]:
+        page = render("error.html", title=status.phrase, message=problem.message)
+        page.status_code = status
+        page.headers.update(headers)
+        return page
+    return JSONResponse(problem.model_dump(), status, headers)
+
+
+def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:
+    if isinstance(error, HTTPException):
+        status = HTTPStatus(error.status_code)
+        code = "too_large" if status == 413 else status.name.lower()
+        return status, code, error.detail, dict(error.headers or {})
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        return HTTPStatus.UNPROCESSABLE_ENTITY, "bad_request", f"{where}: {first['msg']}", {}
+    refusal = error if isinstance(error, Refusal) else Refusal(Reason.UNAVAILABLE)
+    status = _STATUSES.get(refusal.reason, HTTPStatus.BAD_REQUEST)
+    headers = {"Retry-After": str(refusal.number)} if refusal.reason is Reason.RATE_LIMITED else {}
+    return status, refusal.reason.value, str(refusal), headers

@@ -1,0 +1,32 @@
+"""The HTTP application: every route, behind one guard."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from gammond.club.club import Club
+from gammond.web import api, health, pages
+from gammond.web.errors import handle_errors
+from gammond.web.guard import Guard
+
+
+def create_site(club: Club) -> FastAPI:
+    site = FastAPI(
+        title="gammond",
+        summary="Players, matches and positions. Live play is on the websockets /ws and /fibs.",
+        version=version("gammond"),
+        docs_url=None,  # FastAPI's own pages load scripts from another host
+        redoc_url=None,
+    )
+    site.state.club = club
+    site.include_router(health.router)
+    site.include_router(api.router, prefix="/api/v1")
+    site.include_router(pages.router, include_in_schema=False)
+    site.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    handle_errors(site)
+    site.add_middleware(GZipMiddleware, compresslevel=5)
+    site.add_middleware(Guard, club=club)
+    return site

@@ -1,0 +1,1 @@
+"""The JSON protocol, on the websocket /ws."""

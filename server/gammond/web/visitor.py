@@ -1,0 +1,64 @@
+"""Who sent a request, as far as its socket and its headers can be believed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from starlette.requests import cookie_parser
+
+from gammond.club.limits import parse_address
+from gammond.settings import Settings
+
+COOKIE = "gammond_token"
+
+
+class Visitor(NamedTuple):
+    address: str
+    secure: bool
+    """Whether the browser's own connection uses TLS."""
+    cookie: str | None
+    """The login token in the cookie. Where it changes anything, check `same_origin` first."""
+    origin: str | None
+    same_origin: bool
+
+    @classmethod
+    def of(cls, settings: Settings, peer: str, headers: Iterable[tuple[str, str]]) -> "Visitor":
+        fields: dict[str, list[str]] = {}
+        for name, value in headers:
+            fields.setdefault(name.lower(), []).append(value)
+        first = {name: values[0] for name, values in fields.items()}
+        hops = ",".join(fields.get("x-forwarded-for", [])).split(",")
+        forwarded_https = _is_proxy(settings, peer) and first.get("x-forwarded-proto") == "https"
+        origin = first.get("origin")
+        return cls(
+            address=_client_address(settings, peer, hops),
+            secure=forwarded_https or (settings.public_url or "").startswith("https:"),
+            cookie=cookie_parser("; ".join(fields.get("cookie", []))).get(COOKIE),
+            origin=origin,
+            same_origin=origin is not None and _is_ours(settings, origin, first.get("host")),
+        )
+
+
+def _is_proxy(settings: Settings, address: str) -> bool:
+    parsed = parse_address(address)
+    return any(parsed in network for network in settings.trusted_proxies)
+
+
+def _client_address(settings: Settings, peer: str, hops: list[str]) -> str:
+    """Each trusted proxy vouches for the hop before it; anything earlier is the client's claim."""
+    address = str(parse_address(peer))
+    while hops and _is_proxy(settings, address):
+        try:
+            address = str(parse_address(hops.pop().strip()))
+        except ValueError:
+            break
+    return address
+
+
+def _is_ours(settings: Settings, origin: str, host: str | None) -> bool:
+    if settings.public_url and origin == settings.public_url.rstrip("/"):
+        return True
+    try:
+        return urlsplit(origin).netloc == host
+    except ValueError:
+        return False

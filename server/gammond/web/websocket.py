@@ -1,0 +1,135 @@
+"""Both websockets, as a protocol that uvicorn hands upgraded connections to.
+
+Going round ASGI lets a websocket behave like the telnet socket: no task while it is idle, and
+one write for a whole burst of messages.
+"""
+
+import asyncio
+from http import HTTPStatus
+from typing import Any, cast
+
+from uvicorn.config import Config
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from gammond.club.club import Club
+from gammond.connection import Connection
+from gammond.fibs.connection import TextConnection
+from gammond.rules.actions import Departure
+from gammond.web.socket.connection import JsonConnection
+from gammond.web.visitor import Visitor
+
+_MAX_MESSAGE_BYTES = 64 * 1024
+_PING_SECONDS = 20
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+
+
+class WebSocketWire(asyncio.Protocol):
+    _transport: asyncio.Transport
+
+    def __init__(self, config: Config, **_uvicorn: object) -> None:
+        self._club: Club = cast(Any, config.app).state.club
+        self._protocol = ServerProtocol(max_size=_MAX_MESSAGE_BYTES)
+        self._connection: Connection[Any] | None = None
+        self._send = self._protocol.send_text
+        self._fragments = bytearray()
+        self._heard = True
+        self._pinger: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._heard = True
+        self._protocol.receive_data(data)
+        for event in self._protocol.events_received():
+            if isinstance(event, Request):
+                self._shake_hands(event)
+            elif isinstance(event, Frame) and event.opcode in _DATA:
+                self._take(event)
+        self._transmit()
+        if self.backlog() > 2 * self._club.settings.outbox_bytes:  # pings, and never reads a pong
+            self.abort()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._pinger:
+            self._pinger.cancel()
+        if self._connection:
+            self._connection.lost(Departure.DROPPED)
+            self._connection = None
+
+    def write(self, messages: list[bytes]) -> None:
+        if self._protocol.state is State.OPEN:
+            for message in messages:
+                self._send(message)
+            self._transmit()
+
+    def backlog(self) -> int:
+        return self._transport.get_write_buffer_size()
+
+    def pause_reading(self) -> None:
+        self._transport.pause_reading()
+
+    def resume_reading(self) -> None:
+        self._transport.resume_reading()
+
+    def close(self) -> None:
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_close(CloseCode.NORMAL_CLOSURE)
+            self._transmit()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _shake_hands(self, request: Request) -> None:
+        path = request.path.partition("?")[0]
+        peer = self._transport.get_extra_info("peername")
+        if path not in ("/ws", "/fibs") or peer is None:
+            response = self._protocol.reject(HTTPStatus.NOT_FOUND, "Use /ws or /fibs.\n")
+        else:
+            response = self._protocol.accept(request)
+        self._protocol.send_response(response)
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            return
+        visitor = Visitor.of(self._club.settings, peer[0], request.headers.raw_items())
+        if path == "/ws":
+            cookie = visitor.cookie if visitor.same_origin else None
+            self._connection = JsonConnection(self._club, self, visitor.address, cookie)
+        else:
+            self._send = self._protocol.send_binary  # the same bytes as on the telnet port
+            self._connection = TextConnection(self._club, self, visitor.address)
+        self._connection.open()
+        self._schedule_ping()
+
+    def _take(self, frame: Frame) -> None:
+        if self._connection is None or self._connection.closed:
+            return
+        self._fragments += frame.data
+        if frame.fin:
+            message = bytes(self._fragments)
+            self._fragments.clear()
+            self._connection.received(message)
+
+    def _transmit(self) -> None:
+        chunks = self._protocol.data_to_send()
+        if chunks and not self._transport.is_closing():
+            self._transport.write(b"".join(chunks))
+            if not chunks[-1]:  # how the protocol asks for the end of the stream
+                self._transport.close()
+
+    def _schedule_ping(self) -> None:
+        self._pinger = asyncio.get_running_loop().call_later(_PING_SECONDS, self._ping)
+
+    def _ping(self) -> None:
+        """A peer that has sent nothing for a whole period, not even a pong, is gone."""
+        if self._protocol.state is not State.OPEN or (
+            not self._heard and self._transport.is_reading()
+        ):
+            self.abort()
+            return
+        self._heard = False
+        self._protocol.send_ping(b"")
+        self._transmit()
+        self._schedule_ping()

@@ -1,0 +1,68 @@
+"""Fixtures for every test: databases of both kinds, and servers on them."""
+
+import os
+import uuid
+from contextlib import AsyncExitStack
+
+import asyncpg
+import pytest
+
+from tests.support.postgres import PostgresCluster
+from tests.support.programs import require_program
+from tests.support.server import started
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL of a Postgres server on which tests may create databases."""
+    if url := os.environ.get("GAMMOND_TEST_POSTGRES_URL"):
+        yield url
+        return
+    require_program("initdb")
+    with PostgresCluster() as cluster:
+        yield cluster.url
+
+
+@pytest.fixture
+async def postgres_url(postgres_server):
+    name = f"gammond_{uuid.uuid4().hex}"
+    admin = await asyncpg.connect(postgres_server)
+    await admin.execute(f"CREATE DATABASE {name}")
+    yield f"{postgres_server.rpartition('/')[0]}/{name}"
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    await admin.close()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'gammond.sqlite3'}"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """An empty database of each kind in turn."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+async def start_server(sqlite_url):
+    """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
+    async with AsyncExitStack() as stack:
+
+        async def start(**settings):
+            return await stack.enter_async_context(
+                started(**{"database_url": sqlite_url, **settings})
+            )
+
+        yield start
+
+
+@pytest.fixture
+async def server(start_server):
+    """A server on SQLite, for tests in which the kind of database plays no part."""
+    return await start_server()
+
+
+@pytest.fixture
+async def server_on_each_database(start_server, database_url):
+    return await start_server(database_url=database_url)
