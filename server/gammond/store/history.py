@@ -1,0 +1,159 @@
+"""What a player has played here. A page costs the same however deep in a history it lies."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, time
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sqlalchemy import Select, func, select
+
+from gammond.store.database import Database
+from gammond.store.matches import SUMMARIES, MatchSummary, SeatResult, summary_of
+from gammond.store.tables.accounts import users
+from gammond.store.tables.matches import matches, rating_changes, seats
+
+T = TypeVar("T")
+
+
+class Page(NamedTuple, Generic[T]):
+    items: list[T]
+    next: int | None
+    """Pass it as `before` to get the page that follows; None on the last page."""
+
+
+def page_of(found: Sequence[T], limit: int, key: Callable[[T], int]) -> Page[T]:
+    """From a query for `limit + 1` rows: the extra one shows that there is another page."""
+    return Page(list(found[:limit]), key(found[limit - 1]) if len(found) > limit else None)
+
+
+class Result(StrEnum):
+    """How a match stands for the player whose history it is."""
+
+    WON = "won"
+    LOST = "lost"
+    FINISHED = "finished"
+    """Won, lost, or an unlimited session left between games."""
+    UNFINISHED = "unfinished"
+    VOID = "void"
+
+
+_SEAT_RESULTS = {
+    Result.WON: [SeatResult.WON],
+    Result.LOST: [SeatResult.LOST],
+    Result.FINISHED: [SeatResult.WON, SeatResult.LOST, SeatResult.SETTLED],
+    Result.UNFINISHED: [SeatResult.OPEN],
+    Result.VOID: [SeatResult.VOID],
+}
+
+
+class MatchFilter(NamedTuple):
+    opponent_id: int | None = None
+    result: Result | None = None
+    since: date | None = None
+    until: date | None = None
+    """The first and the last day, in UTC, on which a match may have started."""
+
+
+EVERY_MATCH = MatchFilter()
+
+
+class RatingPoint(NamedTuple):
+    id: int
+    match_id: int
+    opponent: str
+    reason: str
+    before: float
+    after: float
+    experience: int
+    at: datetime
+
+
+class HeadToHead(NamedTuple):
+    matches: int
+    """All that the two have begun, whatever became of them."""
+    wins: int
+    losses: int
+
+
+async def matches_of(
+    database: Database,
+    user_id: int,
+    wanted: MatchFilter = EVERY_MATCH,
+    *,
+    before: int | None = None,
+    limit: int = 20,
+) -> Page[MatchSummary]:
+    """A player's matches, newest first."""
+    # The page is chosen from the seats alone, so that only its own matches are joined.
+    chosen = _choose_seats(user_id, wanted, before).limit(limit + 1)
+    async with database.transaction() as connection:
+        ids = (await connection.scalars(chosen)).all()
+        page = page_of(ids, limit, int)
+        rows = await connection.execute(SUMMARIES.where(matches.c.id.in_(page.items)))
+        by_id = {row.id: summary_of(row) for row in rows}
+    return Page([by_id[match_id] for match_id in page.items], page.next)
+
+
+async def rating_history(
+    database: Database, user_id: int, *, before: int | None = None, limit: int = 100
+) -> Page[RatingPoint]:
+    """The changes of a player's rating, newest first."""
+    change = rating_changes.c
+    opponent = (
+        select(users.c.name)
+        .join(seats, seats.c.opponent_id == users.c.id)
+        .where(seats.c.user_id == change.user_id, seats.c.match_id == change.match_id)
+    )
+    query = select(
+        change.id,
+        change.match_id,
+        opponent.scalar_subquery(),
+        change.reason,
+        change.rating_before,
+        change.rating_after,
+        change.experience_after,
+        change.at,
+    ).where(change.user_id == user_id)
+    if before is not None:
+        query = query.where(change.id < before)
+    async with database.transaction() as connection:
+        rows = await connection.execute(query.order_by(change.id.desc()).limit(limit + 1))
+        return page_of([RatingPoint(*row) for row in rows], limit, lambda point: point.id)
+
+
+async def head_to_head(database: Database, user_id: int, opponent_id: int) -> HeadToHead:
+    query = select(
+        func.count(),
+        func.count().filter(seats.c.result == SeatResult.WON),
+        func.count().filter(seats.c.result == SeatResult.LOST),
+    ).where(seats.c.user_id == user_id, seats.c.opponent_id == opponent_id)
+    async with database.transaction() as connection:
+        return HeadToHead(*(await connection.execute(query)).one())
+
+
+async def count_matches(database: Database, user_id: int) -> int:
+    async with database.transaction() as connection:
+        counted = await connection.execute(select(func.count()).where(seats.c.user_id == user_id))
+        return counted.scalar_one()
+
+
+def _choose_seats(user_id: int, wanted: MatchFilter, before: int | None) -> Select[Any]:
+    seat = seats.c
+    query = select(seat.match_id).where(seat.user_id == user_id)
+    if wanted.opponent_id is not None:
+        query = query.where(seat.opponent_id == wanted.opponent_id)
+    if wanted.result:
+        query = query.where(seat.result.in_(_SEAT_RESULTS[wanted.result]))
+    if wanted.since is None and wanted.until is None:
+        query = query if before is None else query.where(seat.match_id < before)
+        return query.order_by(seat.match_id.desc())
+    # Between dates the order is that of the index on time, which skips what lies outside them.
+    if wanted.since:
+        query = query.where(seat.started_at >= datetime.combine(wanted.since, time.min, UTC))
+    if wanted.until:
+        query = query.where(seat.started_at <= datetime.combine(wanted.until, time.max, UTC))
+    if before is not None:
+        then = select(matches.c.started_at).where(matches.c.id == before).scalar_subquery()
+        earlier = (seat.started_at < then) | (seat.match_id < before)
+        query = query.where(seat.started_at <= then, earlier)
+    return query.order_by(seat.started_at.desc(), seat.match_id.desc())
