@@ -25,7 +25,8 @@ def check(data: bytes) -> None:
     try:
         log = read_match_file(data).log
     except MatchFileError as error:
-        assert str(error).isprintable()
+        if not str(error).isprintable():
+            raise
         return
     for export in (format_mat(log), format_sgf(log), MatchRecord.of(log).model_dump_json()):
         again = read_match_file(export.encode()).log

@@ -13,7 +13,7 @@ from gammond.formats.mat import format_mat
 from gammond.formats.oldmoves import format_oldmoves
 from gammond.formats.reading import read_match_file
 from gammond.formats.sgf import format_sgf
-from gammond.formats.sheets import Turn, sheets_of
+from gammond.formats.sheets import Offer, Turn, sheets_of
 from gammond.formats.xgid import format_xgid
 from gammond.rules import actions
 from gammond.rules.terms import Terms
@@ -73,6 +73,17 @@ def complaints(output):
     return [line for line in output.splitlines() if any(word in line.lower() for word in words)]
 
 
+def sound_copies(log, write):
+    """The formats in which GNU Backgammon saves this match without a mistake of its own."""
+    # It reads every .mat match as Crawford, and would save an SGF that breaks its own rule.
+    if log.terms.crawford or write is format_sgf:
+        yield "sgf"
+    # Its .mat export scores an unanswered double as taken, and forgets the Jacoby rule.
+    ends_doubled = any(sheet.rows and isinstance(sheet.rows[-1], Offer) for sheet in sheets_of(log))
+    if not (ends_doubled or log.terms.jacoby):
+        yield "mat"
+
+
 @pytest.fixture(scope="module")
 def logs():
     return [random_match(seed, habits=LIVELY) for seed in range(MATCHES)]
@@ -107,8 +118,7 @@ def test_it_imports_our_matches_and_we_import_its_copies(logs, tmp_path, write, 
     assert scores(output) == [log.final_state().score for log in logs]
     for index, log in enumerate(logs):
         assert told[index] >= plays(log)  # it makes a forced play that was left unplayed
-        # It reads every .mat match as Crawford, and then saves an SGF that breaks its own rule.
-        for suffix in ("sgf", "mat") if log.terms.crawford or write is format_sgf else ("mat",):
+        for suffix in sound_copies(log, write):
             copy = read_match_file((tmp_path / f"{index}.{suffix}").read_bytes())
             assert copy.warnings == (), (index, suffix)
             assert copy.log.final_state().score == log.final_state().score, (index, suffix)

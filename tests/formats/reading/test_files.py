@@ -30,6 +30,7 @@ RESAVINGS = {
     "collapsed spaces": lambda text: re.sub(" +", " ", text),
     "trimmed lines": lambda text: re.sub("(?m)^ +", "", text),
     "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "terminal colours": lambda text: re.sub("(?m)^.+$", "\x1b[32m\\g<0>\x1b[0m", text),
     "end-of-file mark": lambda text: text + "\x1a",
 }
 
@@ -77,6 +78,7 @@ def test_a_quirk_makes_no_difference(text, old, new):
         (SGF, "DI[62])\n", "DI[62]", 18, "cut off"),
         (SGF, "DI[62])\n", "DI[6", 18, "cut off"),
         (OLDMOVES, "1-7 12-16", "1-7 12-17", 4, "5 pips"),
+        (OLDMOVES, "Score is 0-0", "Scare is 0-0", 3, "no 'Score is' line"),
         (OLDMOVES, "X: accepts", "X: acc", 8, "cut off"),
         (OLDMOVES, "bob is X - Zoë", "bob is X - eve", 15, "other players"),
         (OLDMOVES, "2-0 in a 3", "2-0 in a 5", 15, "second match"),
@@ -123,10 +125,10 @@ def test_long_runs_are_no_trap_for_the_patterns(start, filler):
 @pytest.mark.parametrize("text", [MAT, SGF, OLDMOVES], ids=["mat", "sgf", "oldmoves"])
 def test_names_and_tags_come_back_printable(text):
     log = read_match_file(
-        text.replace("bob", "b\x1b[2J\u202eob").replace("Kitchen", "\x07" + "k" * 999).encode()
+        text.replace("bob", "b\x1b[2J\x07\u202eob").replace("Kitchen", "\x07" + "k" * 999).encode()
     ).log
 
-    assert log.players == ("Zoë", "b[2Job")
+    assert log.players == ("Zoë", "bob")
     assert all(value.isprintable() and len(value) <= 200 for value in log.tags.values())
 
 

@@ -77,6 +77,7 @@ def test_players_may_change_columns_between_games():
         (["|Wins 2 points"], (0, 2), Ending.RESIGNED),
         (["Losses 3 point|"], (0, 3), Ending.RESIGNED),
         (["Doubles => 2|Drops", "Wins 1 point|"], (1, 0), Ending.DROPPED),
+        (["Doubles => 2|????", "Wins 2 points|"], (2, 0), Ending.RESIGNED),
         (["Doubles => 2|Passes"], (1, 0), Ending.DROPPED),
         (["Doubles => 2|", "Wins 1 point|"], (1, 0), Ending.DROPPED),
         (["Doubles => 2|Takes", "|Wins 5 points and the match"], (0, 6), Ending.RESIGNED),
@@ -107,6 +108,11 @@ def test_what_cannot_be_right_is_corrected_with_a_warning(rows, score, warning):
     match, warnings = read(mat(game(OPENING, *rows)))
 
     assert (match.score, warnings) == (score, (warning,))
+
+
+def test_the_next_score_outranks_absurd_points():
+    match, warnings = read(mat(game(OPENING, "|Wins 1004 point"), game(OPENING, score=(0, 2))))
+    assert (match.score, warnings) == ((0, 2), ("Line 5: The game counts 2, not the 1004 stated.",))
 
 
 def test_a_match_given_up_before_a_roll_is_a_forfeit():

@@ -21,37 +21,44 @@ class Verdict(NamedTuple):
     line: int
     winner: Seat | None
     points: int | None
-    ends_match: bool
-    forfeit: Ending | None
+    claimed: int | None
+    """The points on the result line, where `points` may come from the next game's score."""
+    ends_match: bool = False
+    forfeit: Ending | None = None
 
 
 def verdict_on(
     transcript: Transcript, game: GameText, following: GameText | None, score: tuple[int, int]
 ) -> Verdict | None:
     """The stated result of a game that began at `score`. The next game's score outranks a claim."""
-    claim = game.claim
-    if following and following.score:
-        orders = [following.score, *[following.score[::-1]] * transcript.scores_may_swap]
-        gains = [
-            (seat, after[seat] - score[seat])
-            for after in orders
-            for seat in SEATS
-            if after[seat] > score[seat] and after[1 - seat] == score[1 - seat]
-        ]
-        if gains:
-            claimed = claim or Claim(following.line, None)
-            winner, points = next((gain for gain in gains if gain[0] == claimed.winner), gains[0])
-            return Verdict(claimed.line, winner, points, False, None)
-    if claim is None:
+    if following and (gains := _gains(score, following.score, transcript.scores_may_swap)):
+        claim = game.claim or Claim(following.line, None)
+        gain = next((gain for gain in gains if gain[0] == claim.winner), gains[0])
+        return Verdict(claim.line, *gain, claim.points)
+    if game.claim is None:
         return None
+    line, winner, points, ends_match = game.claim
     if following:
-        return Verdict(claim.line, claim.winner, claim.points, False, None)
-    ends_match = claim.ends_match and transcript.length > 0
-    winner = claim.winner
-    if winner is None and ends_match and claim.points:
-        in_reach = [seat for seat in SEATS if score[seat] + claim.points >= transcript.length]
+        return Verdict(line, winner, points, points)
+    ends_match = ends_match and transcript.length > 0
+    if winner is None and ends_match and points:
+        in_reach = [seat for seat in SEATS if score[seat] + points >= transcript.length]
         winner = in_reach[0] if len(in_reach) == 1 else None
-    return Verdict(claim.line, winner, claim.points, ends_match, transcript.forfeit)
+    return Verdict(line, winner, points, points, ends_match, transcript.forfeit)
+
+
+def _gains(
+    before: tuple[int, int], after: tuple[int, int] | None, may_swap: bool
+) -> list[tuple[Seat, int]]:
+    """Each (winner, points) that would lead from one score to the next."""
+    if after is None:
+        return []
+    return [
+        (seat, score[seat] - before[seat])
+        for score in ((after, after[::-1]) if may_swap else (after,))
+        for seat in SEATS
+        if score[seat] > before[seat] and score[1 - seat] == before[1 - seat]
+    ]
 
 
 def closing_actions(match: Match, verdict: Verdict) -> list[Action]:
@@ -116,6 +123,7 @@ def disagreement(before: tuple[int, int], match: Match, verdict: Verdict) -> str
         )
     length = match.terms.length
     capped = (length, length - before[result.winner]) if match.outcome else ()
-    if verdict.points in (result.points, *capped):
-        return None
-    return f"The game counts {result.points}, not the {verdict.points} stated."
+    for stated in (verdict.points, verdict.claimed):
+        if stated not in (None, result.points, *capped):
+            return f"The game counts {result.points}, not the {stated} stated."
+    return None

@@ -33,6 +33,7 @@ _CELL_START = re.compile(
     rf"(?<![^\s)])(?:[0-9][0-9] ?:|(?:{_DOUBLES}|{_TAKES}|{_DROPS}|{_RESIGNS}|wins?|loss?es)\b)",
     re.IGNORECASE,
 )
+_MARKS_WITHOUT_DICE = re.compile(r"(?<=[^ :?]) ++\?+")
 _ROLL = re.compile(r"([1-6])([1-6]) ?: ?(.*)")
 _DOUBLE = re.compile(rf"{_DOUBLES}(?: ?(?:=+>|->|to)? ?([0-9]{{1,5}}))?")
 _RESULT = re.compile(r"(wins?|loss?es)(?: ([0-9]{1,9}) points?)?( (?:and )?(?:the )?match)?[.!]?")
@@ -90,11 +91,11 @@ def read_rows(game: GameText, lines: Sequence[Line], layout: Layout, left_seat: 
 
 def _cells(line: Line, layout: Layout) -> list[_Cell]:
     """Cells are cut at their first word, since a long one can touch the next."""
-    text = line.text.expandtabs()
+    text = _MARKS_WITHOUT_DICE.sub(lambda marks: " " * len(marks[0]), line.text.expandtabs())
     number = _NUMBER.match(text)
     margin = number.end() if number else 0
     starts = [found.start() for found in _CELL_START.finditer(text, margin)]
-    if stray := text[margin : starts[0] if starts else None].strip(" ?"):
+    if stray := text[margin : starts[0] if starts else None].strip():
         raise unreadable(stray, line.number)
     if not starts:
         return []

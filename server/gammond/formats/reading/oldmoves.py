@@ -42,7 +42,9 @@ def read_oldmoves(text: str) -> Transcript:
         game = transcript.games[-1] if transcript.games else None
         if score := MARKER.match(line):
             x_seat = _start_game(transcript, score, *next(lines, (number, "")))
-        elif game and (row := _ROW.fullmatch(line.lower())):
+        elif row := _ROW.fullmatch(line.lower()):
+            if game is None:
+                raise MatchFileError("There is no 'Score is' line before this row.", number)
             colour = Colour[row[1].upper()]
             answers_resignation = previous == _RESIGNS and row[2] in ("accepts", "rejects")
             if not answers_resignation:

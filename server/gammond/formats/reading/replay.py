@@ -30,23 +30,21 @@ def replay(transcript: Transcript) -> ReadMatch:
     """The match under whichever rules fit the file best; raises `MatchFileError` if none do."""
     readings: list[ReadMatch] = []
     errors: list[MatchFileError] = []
-    possible = _possible_terms(transcript)
-    # Some sites let a player resign more than can be lost, and score it.
-    for terms in [*possible, *(replace(terms, capped_resignations=False) for terms in possible)]:
+    terms, tried = _likeliest_terms(transcript), None
+    while terms != tried:
+        attempt = _Replay(transcript, terms)
         try:
-            readings.append(_Replay(transcript, terms).run())
+            readings.append(attempt.run())
         except MatchFileError as error:
             errors.append(error)
-        else:
-            if not readings[-1].warnings:
-                break
+        terms, tried = attempt.suggested_terms, terms
     if not readings:
         raise max(errors, key=lambda error: error.line or 0)
     return min(readings, key=lambda reading: len(reading.warnings))
 
 
-def _possible_terms(transcript: Transcript) -> list[Terms]:
-    """The likeliest terms first. A session's are as wide as can be, and narrowed afterwards."""
+def _likeliest_terms(transcript: Transcript) -> Terms:
+    """A session's terms start as wide as can be, and are narrowed to what its games used."""
     first = transcript.games[0] if transcript.games else None
     head_start = first.score if first and first.score else (0, 0)
     try:
@@ -54,19 +52,21 @@ def _possible_terms(transcript: Transcript) -> list[Terms]:
     except InvalidTerms as error:
         raise MatchFileError(str(error), first.line if first else None) from None
     if not terms.unlimited:
-        # A file that starts at match point may start after the Crawford game.
-        is_open = transcript.crawford is None or max(head_start) == terms.length - 1
-        choices = [transcript.crawford is not False, *[False] * is_open]
-        return [replace(terms, crawford=crawford) for crawford in dict.fromkeys(choices)]
+        return replace(terms, crawford=transcript.crawford is not False)
     if not terms.cube:
-        return [terms]
-    terms = replace(terms, redoubles=UNLIMITED_REDOUBLES, auto_doubles=MAX_AUTO_DOUBLES)
-    choices = [False, True] if transcript.jacoby is None else [transcript.jacoby]
-    return [replace(terms, jacoby=jacoby) for jacoby in choices]
+        return terms
+    return replace(
+        terms,
+        jacoby=bool(transcript.jacoby),
+        redoubles=UNLIMITED_REDOUBLES,
+        auto_doubles=MAX_AUTO_DOUBLES,
+    )
 
 
 class _Replay:
     def __init__(self, transcript: Transcript, terms: Terms) -> None:
+        self.suggested_terms = terms
+        """The terms, changed where the games suggest that a rule was otherwise."""
         self._transcript = transcript
         self._match = Match.start(terms)
         self._entries: list[Entry] = []
@@ -142,6 +142,17 @@ class _Replay:
                 self._do(action)
             if warning := disagreement(start.score, self._match, verdict):
                 self._warn(verdict.line, warning)
+                self._suggest_scoring(verdict.points or 0)
+
+    def _suggest_scoring(self, stated: int) -> None:
+        game, terms = self._game, self.suggested_terms
+        assert game.result is not None
+        may_be_jacoby = terms.unlimited and terms.cube and self._transcript.jacoby is None
+        if may_be_jacoby and game.cube.owner is None and 0 < stated < game.result.points:
+            self.suggested_terms = replace(terms, jacoby=True)
+        # Some sites let a player resign more than can be lost, and score it.
+        if game.result.points < stated <= game.cube.value * Level.BACKGAMMON:
+            self.suggested_terms = replace(terms, capped_resignations=False)
 
     def _unwritten_auto_doubles(self, text: GameText, verdict: Verdict | None) -> int:
         """Automatic doubles show only in a first double or a result that is too high."""
@@ -196,6 +207,9 @@ class _Replay:
                 self._roll(note, seat)
                 self._move(note, seat, is_last, verdict)
             case Verb.DOUBLE:
+                # A file that starts at match point may start after the Crawford game.
+                if game.crawford and (self._transcript.crawford is None or game.number == 1):
+                    self.suggested_terms = replace(self.suggested_terms, crawford=False)
                 self._do(actions.Redouble(seat) if game.offer else actions.Double(seat))
                 self._check_offer(note)
             case Verb.TAKE:

@@ -18,7 +18,8 @@ _BOMS = {
 }
 _LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000\f\v]")
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a\0]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\ufeff\u200b\x1a\0]")
+"""Terminal colours from a captured session, and marks that editors leave."""
 _DATE = re.compile(r"([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})")
 _TIME = re.compile(r"([01]?[0-9]|2[0-3])[.:]([0-5][0-9])")
 
