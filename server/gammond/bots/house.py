@@ -123,7 +123,7 @@ class BotClient:
             decide,
             match,
             seat,
-            _skill_for(self._bot.skill, match, seat),
+            skill_for(self._bot.skill, match, seat),
             whim=random.getrandbits(64),
             may_resign=self._resigned_in.get(match_id) != match.game.number,
         )
@@ -132,7 +132,7 @@ class BotClient:
         return choice
 
 
-def _skill_for(skill: Skill, match: Match, seat: Seat) -> Skill:
+def skill_for(skill: Skill, match: Match, seat: Seat) -> Skill:
     """Short of time, a bot stops looking ahead."""
     if match.clocks and match.clocks[seat].reserve + match.clocks[seat].delay < _SHORT_OF_TIME_MS:
         return Skill(blur=skill.blur)

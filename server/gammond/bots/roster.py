@@ -21,8 +21,8 @@ class HouseBot(NamedTuple):
 
 
 ROSTER = (
-    HouseBot("BeginnerBot", 25, Skill(blur=0.145)),
-    HouseBot("CasualBot", 14, Skill(blur=0.08)),
-    HouseBot("AdvancedBot", 6, Skill(blur=0.038)),
+    HouseBot("BeginnerBot", 25, Skill(blur=0.125)),
+    HouseBot("CasualBot", 14, Skill(blur=0.068)),
+    HouseBot("AdvancedBot", 6, Skill(blur=0.033)),
     HouseBot("ExpertBot", 1, Skill(filters=(Filter(6, 0.12), Filter(3, 0.025)), cube_depth=2)),
 )

@@ -8,36 +8,31 @@ from datetime import timedelta
 import structlog
 
 from gammond.engine.analysis import analyse_match
+from gammond.engine.archive import encode_report
 from gammond.engine.errors import CannotJudge
 from gammond.engine.pool import EnginePool
-from gammond.engine.report import Analysis
 from gammond.rules.actions import StartGame
 from gammond.rules.journal import MatchLog
 from gammond.store import jobs
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.jobs import Lease
-from gammond.store.matches import MatchStatus, MatchSummary, find_match, load_log
+from gammond.store.matches import MatchStatus, find_match, load_log
 
 log = structlog.get_logger()
 
+LEASE_SECONDS = 20
 _RENEWALS_PER_LEASE = 10
 _RELEASE_SECONDS = 3
-
-
-async def load_analysis(database: Database, match: MatchSummary) -> Analysis | None:
-    """The finished analysis of a match, if there is one."""
-    report = await jobs.load_report(database, match.id)
-    return Analysis.model_validate_json(report).named(match.players) if report else None
 
 
 class JobRunner:
     """Takes one job at a time, and spreads it over the pool."""
 
-    def __init__(self, database: Database, pool: EnginePool, lease_seconds: float = 20) -> None:
+    def __init__(self, database: Database, pool: EnginePool) -> None:
         self._database = database
         self._pool = pool
-        self._lease_time = timedelta(seconds=lease_seconds)
+        self._lease_time = timedelta(seconds=LEASE_SECONDS)
         self._beat = self._lease_time / _RENEWALS_PER_LEASE
         self._wake = asyncio.Event()
         self._progress = 0.0
@@ -96,9 +91,7 @@ class JobRunner:
             user_id: (player.overall.loss, player.overall.decisions)
             for user_id, player in zip(match.player_ids, analysis.players, strict=False)
         }
-        # Names are added on reading, so that a deleted account's name lives on nowhere.
-        report = analysis.named(("", "")).model_dump_json()
-        if await jobs.finish(self._database, lease, report, shares):
+        if await jobs.finish(self._database, lease, await encode_report(analysis), shares):
             log.info("analysis done", match=match.id, decisions=len(analysis.decisions))
 
     def _note_progress(self, done: int, total: int) -> None:

@@ -5,7 +5,7 @@ the player who decides. A depth is the number of rolls looked ahead.
 """
 
 from enum import StrEnum
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -115,8 +115,3 @@ class Analysis(_Model):
     def worst_errors(self, seat: Seat) -> list[Decision]:
         by_number = {decision.number: decision for decision in self.decisions}
         return [by_number[number] for number in self.players[seat].worst]
-
-    def named(self, names: tuple[str, str]) -> Self:
-        players = zip(self.players, names, strict=True)
-        renamed = tuple(player.model_copy(update={"name": name}) for player, name in players)
-        return self.model_copy(update={"players": renamed})

@@ -18,7 +18,7 @@ analyses = Table(
     Column("free_at", Moment, nullable=False),  # when a worker may take the job, or take it over
     Column("progress", Double, nullable=False),
     Column("error", Text),
-    Column("report", Text),  # JSON, without the players' names
+    Column("report", Text),  # see engine/archive.py
     Index(None, "state", "free_at"),
     Index(None, "requested_by", "requested_at"),
 )

@@ -1,0 +1,134 @@
+import asyncio
+import os
+import signal
+
+import pytest
+
+from gammond.bots import house
+from gammond.bots.roster import ROSTER
+from gammond.club.names import HOUSE_BOT_NAMES
+from gammond.engine.errors import EngineFailure
+from gammond.rules import actions
+from gammond.rules.match import Match, apply
+from gammond.rules.terms import Terms, TimeControl
+from tests.support.engine import needs_engine
+from tests.support.json_client import Refused
+from tests.support.json_play import STEPS, act
+
+pytestmark = needs_engine
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(no_bots=False)
+
+
+async def sit_down(server, name="alice", bot="BeginnerBot", length=1, **terms):
+    player = await server.register(name)
+    await player.ask("invite", name=bot, length=length, **terms)
+    await player.expect("table", how="started")
+    return player
+
+
+async def my_turn(player):
+    await player.until(lambda: set(STEPS) & set(player.allowed) or player.state["outcome"])
+
+
+async def play_on(player, turns=10_000):
+    for _ in range(turns):
+        await my_turn(player)
+        if player.state["outcome"]:
+            return
+        try:
+            await act(player)
+        except Refused as refused:  # the bot may resign, or start the next game, meanwhile
+            if refused.code != "stale":
+                raise
+    await my_turn(player)
+
+
+def test_the_club_reserves_every_bots_name():
+    assert tuple(bot.name for bot in ROSTER) == HOUSE_BOT_NAMES
+
+
+async def test_a_bot_plays_rated_matches_side_by_side_and_stays_invitable(server):
+    players = [await sit_down(server, name) for name in ("alice", "bob", "carol")]
+    bot = server.club.roster.require("BeginnerBot")
+    status = bot.status()
+    assert (len(bot.tables), status.is_bot, status.ready, status.opponent) == (3, True, True, None)
+    await asyncio.gather(*map(play_on, players))
+    assert (bot.account.experience, bot.tables) == (3, {})
+
+
+async def test_a_bot_goes_on_to_the_next_game_of_a_money_session(server):
+    alice = await sit_down(server, length=0, jacoby=True, redoubles=2)
+    await my_turn(alice)
+    await alice.ask("resign", level="single")
+    await alice.until(lambda: alice.state["result"])
+    await alice.ask("next_game")
+    await play_on(alice, turns=2)
+    assert (alice.state["game"], alice.state["score"]) == (2, [0, 1])
+
+
+async def test_a_bot_declines_a_match_that_it_cannot_judge(server):
+    alice = await server.register("alice")
+    await alice.ask("invite", name="ExpertBot", length=27)
+    assert "up to 25 points" in (await alice.expect("invitation_closed", why="declined"))["text"]
+
+
+async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):
+    alice = await sit_down(server, clock={"reserve": 600, "delay": 12})
+    await play_on(alice, turns=2)
+    (worker,) = server.club.coach.pool.pids
+    os.kill(worker, signal.SIGKILL)
+    await alice.ask("leave")
+    await alice.ask("resume", name="BeginnerBot")
+    await alice.expect("table", how="resumed")
+    await play_on(alice, turns=4)
+    assert worker not in server.club.coach.pool.pids
+    await server.stop()
+
+    alice = await (await start_server(no_bots=False)).login("alice")
+    await alice.expect("table", how="resumed")
+    await play_on(alice)
+    assert alice.state["outcome"]["ending"] in ("borne_off", "resigned")
+
+
+async def test_when_the_engine_keeps_failing_the_match_is_saved_without_blame(server, monkeypatch):
+    async def fail(*_, **__):
+        raise EngineFailure("The engine stopped unexpectedly.")
+
+    monkeypatch.setattr(server.club.coach.pool, "run", fail)
+    alice = await sit_down(server)
+    if "move" in alice.allowed:
+        await act(alice)
+    assert await alice.until(lambda: alice.state["saved"]) == {
+        "why": "server_error",
+        "blamed": None,
+    }
+
+
+async def test_hints_are_for_unrated_games_only(server):
+    alice, bob = await sit_down(server, rated=False), await sit_down(server, "bob", rated=True)
+    await asyncio.gather(my_turn(alice), my_turn(bob))
+    assert await bob.refusal("hint") == "no_hints"
+    reply = await alice.ask("hint")
+    options = reply["hint"]["options"]
+    assert (options[0]["loss"], any(option["chosen"] for option in options)) == (0, False)
+    await alice.ask("move", steps=options[0]["steps"], seq=reply["seq"])
+
+
+def test_a_bot_short_of_time_stops_looking_ahead():
+    expert = ROSTER[-1].skill
+    match = apply(Match.start(Terms(1, clock=TimeControl(30, 5))), actions.StartGame())
+    match = apply(match, actions.OpeningRoll((2, 1)))
+    assert house.skill_for(expert, match, 0) == expert
+    assert house.skill_for(expert, match.after_waiting(25_000), 0).filters == ()
+
+
+async def test_without_the_engine_the_server_runs_without_bots(start_server, monkeypatch):
+    monkeypatch.setattr(house, "unavailable_reason", lambda: "this processor lacks AVX2")
+    server = await start_server(no_bots=False)
+    alice = await server.register("alice")
+    assert await alice.refusal("invite", name="ExpertBot", length=1) == "not_online"
+    assert await house.seat_house_bots(server.club) == "this processor lacks AVX2"

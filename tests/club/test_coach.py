@@ -1,0 +1,94 @@
+import asyncio
+
+import pytest
+
+from gammond.club import coach
+from gammond.engine.report import Analysis
+from tests.support.engine import needs_engine
+from tests.support.json_play import awaited, seated_pair
+from tests.support.short_matches import finished_match
+
+pytestmark = needs_engine
+
+
+async def two_players(server):
+    return await server.register("alice"), await server.register("bob")
+
+
+def as_user(client):
+    return {"Authorization": f"Bearer {client.token}"}
+
+
+async def test_a_finished_match_is_analysed_once_for_the_api_and_the_socket(server):
+    alice, bob = await two_players(server)
+    match_id = await finished_match(alice, bob)
+    url = f"/api/v1/matches/{match_id}/analysis"
+    assert (await server.http.get(url)).json()["state"] is None
+    assert (await server.http.post(url)).status_code == 401
+
+    assert (await server.http.post(url, headers=as_user(alice))).status_code == 202
+    await alice.expect("notice", topic="analysis", match=match_id)
+    assert (await server.http.post(url, headers=as_user(bob))).status_code == 200
+    served = (await server.http.get(url)).json()
+    assert (served["state"], served["progress"]) == ("done", 1)
+    analysis = Analysis.model_validate(served["analysis"])
+    assert [player.name for player in analysis.players] == ["alice", "bob"]
+    moves = [e["seq"] for m in bob.heard for e in m.get("events", []) if e["kind"] == "move"]
+    assert [decision.number for decision in analysis.decisions] == moves
+
+    reply = await bob.ask("analyse", after=moves[0])
+    assert reply["players"] == served["analysis"]["players"]
+    assert reply["decisions"] == served["analysis"]["decisions"][1:]
+
+
+async def test_nothing_evaluates_an_unfinished_match_between_people(server):
+    alice, bob = await seated_pair(server, rated=False)
+    match_id = alice.state["match"]
+    url = f"/api/v1/matches/{match_id}/analysis"
+    for player in alice, bob:
+        await player.ask("account", bot=True)
+    mover, _ = await awaited(alice, bob)
+    assert await mover.refusal("hint") == "no_hints"
+    assert await mover.refusal("analyse") == "match_unfinished"
+    await mover.ask("leave")
+    refused = await server.http.post(url, headers=as_user(alice))
+    assert (refused.status_code, refused.json()["code"]) == (409, "match_unfinished")
+    assert (await server.http.get(url)).json()["analysis"] is None
+
+
+@pytest.mark.parametrize("match_id", [7, 10**30])
+async def test_an_unknown_match_is_refused(server, match_id):
+    alice = await server.register("alice")
+    assert await alice.refusal("analyse", match=match_id) == "no_such_match"
+    assert (await server.http.get(f"/api/v1/matches/{match_id}/analysis")).status_code == 404
+
+
+async def test_the_quota_holds_against_requests_sent_together(start_server):
+    server = await start_server(analysis_quota=2, analyse_here=False)
+    alice, bob = await two_players(server)
+    urls = [f"/api/v1/matches/{await finished_match(alice, bob, 0)}/analysis" for _ in range(4)]
+
+    async def statuses(client):
+        sent = (server.http.post(url, headers=as_user(client)) for url in urls)
+        return sorted(response.status_code for response in await asyncio.gather(*sent))
+
+    assert await statuses(alice) == [202, 202, 429, 429]
+    assert await statuses(alice) == [202, 202, 429, 429]
+    assert await statuses(bob) == [202] * 4
+
+
+async def test_a_match_longer_than_the_engine_knows_is_refused_at_once(server):
+    alice, _ = await seated_pair(server, length=27)
+    await alice.ask("leave")
+    await alice.ask("concede", name="bob")
+    assert await alice.refusal("analyse", match=alice.state["match"]) == "cannot_judge"
+
+
+async def test_a_server_without_the_engine_says_why(start_server, monkeypatch):
+    monkeypatch.setattr(coach, "unavailable_reason", lambda: "this processor lacks AVX2")
+    server = await start_server()
+    alice, bob = await two_players(server)
+    url = f"/api/v1/matches/{await finished_match(alice, bob, 0)}/analysis"
+    refused = await server.http.post(url, headers=as_user(alice))
+    assert refused.status_code == 503
+    assert "lacks AVX2" in refused.json()["message"]
