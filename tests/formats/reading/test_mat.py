@@ -115,8 +115,10 @@ def test_the_next_score_outranks_absurd_points():
     assert (match.score, warnings) == ((0, 2), ("Line 5: The game counts 2, not the 1004 stated.",))
 
 
-def test_a_match_given_up_before_a_roll_is_a_forfeit():
-    match, _ = read(mat(game("|Losses 3 point") + "\n      Wins 3 point and the match\n", length=3))
+@pytest.mark.parametrize("tab", [1, 2, 4, 8, 99])
+def test_a_match_given_up_before_a_roll_is_a_forfeit_whatever_a_tab_stands_for(tab):
+    text = mat(game("|Losses 3 point") + "\n      Wins 3 point and the match\n", length=3)
+    match, _ = read(text.replace(" " * tab, "\t"))
     assert match.outcome == Outcome(0, Ending.CONCEDED)
 
 
@@ -258,6 +260,10 @@ def test_a_wrong_file_is_refused_with_its_line_and_cause(old, new, line, cause):
         read(changed(MAT, old, new))
 
     assert caught.value.line == line
+
+
+def test_one_tab_in_a_spaced_file_stands_for_the_empty_left_column():
+    assert read(mat(game(OPENING) + "  2)\tWins 1 point\n"))[0].score == (0, 1)
 
 
 def test_a_resignation_that_could_be_either_players_is_not_guessed():

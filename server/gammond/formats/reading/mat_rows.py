@@ -23,6 +23,8 @@ _LEFT, _RIGHT = 0, 1
 _RIGHT_INDENT = 16
 _RIGHT_GAP = 9
 """A lone cell is on the right if it is this far from the margin, or this far past its number."""
+_WIDEST_GAP = 48
+"""About the width of an empty column, from which the width of a tab is guessed."""
 
 _NUMBER = re.compile(r"\s*[0-9]{1,4}[).](?![0-9])")
 _DOUBLES = r"(?:(?:re)?double|beaver|raccoon|otter)s?"
@@ -55,11 +57,26 @@ class Layout(NamedTuple):
 
     has_gaps: bool
     has_indents: bool
+    tab_width: int
+    tab_is_a_column: bool
+    """Whether a single tab stands for a whole empty column, in a file that is otherwise spaced."""
 
     @classmethod
     def of(cls, lines: Sequence[Line]) -> Layout:
-        has_gaps = any("    " in line.text or "\t\t" in line.text for line in lines)
-        return cls(has_gaps, has_gaps and any(line.text[0] in " \t" for line in lines))
+        text = "".join(f"\n{line.text.rstrip()}" for line in lines)
+        most_tabs = max(map(len, re.findall("\t+", text)), default=1)
+        tab_width = min(8, max(1, _WIDEST_GAP // most_tabs))
+        has_gaps = "    " in text or most_tabs > 1
+        has_indents = has_gaps and ("\n " in text or "\n\t" in text)
+        return cls(has_gaps, has_indents, tab_width, most_tabs == 1 and "  " in text)
+
+    def column(self, indent: str, width: int, is_numbered: bool) -> int | None:
+        """The column of a cell that stands after `indent`, which is `width` wide on the screen."""
+        if indent == "\t" and self.tab_is_a_column:
+            return _RIGHT if is_numbered else None
+        if not (self.has_gaps if is_numbered else self.has_indents):
+            return None
+        return _RIGHT if width >= (_RIGHT_GAP if is_numbered else _RIGHT_INDENT) else _LEFT
 
 
 class _Cell(NamedTuple):
@@ -91,7 +108,9 @@ def read_rows(game: GameText, lines: Sequence[Line], layout: Layout, left_seat: 
 
 def _cells(line: Line, layout: Layout) -> list[_Cell]:
     """Cells are cut at their first word, since a long one can touch the next."""
-    text = _MARKS_WITHOUT_DICE.sub(lambda marks: " " * len(marks[0]), line.text.expandtabs())
+    text = _MARKS_WITHOUT_DICE.sub(
+        lambda marks: " " * len(marks[0]), line.text.expandtabs(layout.tab_width)
+    )
     number = _NUMBER.match(text)
     margin = number.end() if number else 0
     starts = [found.start() for found in _CELL_START.finditer(text, margin)]
@@ -99,15 +118,11 @@ def _cells(line: Line, layout: Layout) -> list[_Cell]:
         raise unreadable(stray, line.number)
     if not starts:
         return []
-    is_measurable = layout.has_gaps if number else layout.has_indents
-    is_far = starts[0] - margin >= (_RIGHT_GAP if number else _RIGHT_INDENT)
-    columns: list[int | None]
-    if is_measurable and is_far:
-        columns = [_RIGHT]
-    elif len(starts) > 1:
+    after_number = line.text.partition(number[0].strip())[2] if number else line.text
+    indent = after_number.removesuffix(after_number.lstrip())
+    columns = [layout.column(indent, starts[0] - margin, bool(number))]
+    if len(starts) > 1 and (columns != [_RIGHT] or indent == "\t"):
         columns = [_LEFT, _RIGHT]
-    else:
-        columns = [_LEFT] if is_measurable else []
     columns += [None] * len(starts)
     spans = zip(columns, starts, [*starts[1:], len(text)], strict=False)
     return [_Cell(column, " ".join(text[start:end].split())) for column, start, end in spans]

@@ -16,6 +16,7 @@ from gammond.rules.match import Match, apply
 from gammond.rules.position import Level
 from gammond.rules.terms import MAX_AUTO_DOUBLES, UNLIMITED_REDOUBLES, Seat, Terms
 
+MAX_GAMES = 2000
 MAX_WARNINGS = 50
 _TIED_ROLL = actions.OpeningRoll((1, 1))
 
@@ -28,6 +29,10 @@ class ReadMatch(NamedTuple):
 
 def replay(transcript: Transcript) -> ReadMatch:
     """The match under whichever rules fit the file best; raises `MatchFileError` if none do."""
+    if len(transcript.games) > MAX_GAMES:
+        raise MatchFileError(
+            f"The file has over {MAX_GAMES} games.", transcript.games[MAX_GAMES].line
+        )
     readings: list[ReadMatch] = []
     errors: list[MatchFileError] = []
     terms, tried = _likeliest_terms(transcript), None
