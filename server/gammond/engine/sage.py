@@ -6,6 +6,8 @@ disk again for each cube decision.
 """
 
 import math
+import operator
+from functools import lru_cache
 
 import bgbot_cpp
 from bgsage.weights import bearoff_db_path, default_weights
@@ -73,7 +75,7 @@ class Sage:
             jacoby=situation.jacoby,
             beaver=situation.beavers,
             bearoff_db=self._bearoffs,
-            root_board=_board(origin) if origin else [],
+            root_board=_board(origin) if origin else (),
         )
         chances = _checked_chances(answer["probs"])
         if situation.cubeless:
@@ -105,15 +107,16 @@ def _score(situation: Situation) -> tuple[int, int, int, bool]:
     return *situation.away, situation.cube, situation.crawford
 
 
-def _board(position: Position) -> list[int]:
+@lru_cache(maxsize=16)  # the origin is the same for hundreds of plays
+def _board(position: Position) -> tuple[int, ...]:
     """bgsage's board: the opponent's bar, the mover's 24 points, the mover's bar."""
     mover, opponent = position
-    if any(len(side) != BAR + 1 or sum(side) != CHECKERS for side in position):
+    if not (len(mover) == len(opponent) == BAR + 1 and sum(mover) == sum(opponent) == CHECKERS):
         raise CannotJudge(f"A side has {CHECKERS} checkers on {BAR + 1} places.")
-    points = list(zip(mover[1:BAR], opponent[BAR - 1 : OFF : -1], strict=True))
-    if any(own and other for own, other in points):
+    own, other = mover[1:BAR], opponent[BAR - 1 : OFF : -1]
+    if any(map(operator.mul, own, other)):
         raise CannotJudge("Both players have checkers on one point.")
-    return [opponent[BAR], *(own - other for own, other in points), mover[BAR]]
+    return opponent[BAR], *map(operator.sub, own, other), mover[BAR]
 
 
 def _check_stakes(situation: Situation) -> None:
@@ -132,6 +135,9 @@ def _check_stakes(situation: Situation) -> None:
 
 def _checked_chances(outputs: list[float]) -> Chances:
     """The networks' outputs are independent, so a gammon may come out likelier than a win."""
+    win, win_gammon, win_backgammon, lose_gammon, lose_backgammon = outputs
+    if 0 <= win_backgammon <= win_gammon <= win and 0 <= lose_backgammon <= lose_gammon <= 1 - win:
+        return Chances(*outputs)
     if not all(-_ROUNDING <= output <= 1 + _ROUNDING for output in outputs):
         raise EngineFailure(f"The engine gave impossible chances: {outputs}.")
     win, win_gammon, win_backgammon, lose_gammon, lose_backgammon = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,10 +47,8 @@ def rank_plays(
 
     The play that leads to `keep` always survives. Deeper plays rank above shallower ones.
     """
-    ranked = _best_first(
-        _valued(sage, situation, play, after, 0)
-        for after, play in legal_plays(situation.position, dice).items()
-    )
+    plays = legal_plays(situation.position, dice)
+    ranked = _best_first(_valued(sage, situation, plays, depth=0))
     for play_filter in filters:
         ranked = deepen(sage, situation, ranked, play_filter, keep)
     return ranked
@@ -66,25 +64,28 @@ def deepen(
     """`ranked` with its contenders valued one roll deeper, unless one stands alone."""
     best = ranked[0]
     contenders = {
-        play.after
-        for play in ranked[: play_filter.plays]
-        if play.depth == best.depth and best.equity - play.equity <= play_filter.window
+        play.after: play.play
+        for rank, play in enumerate(ranked)
+        if play.after == keep
+        or (
+            rank < play_filter.plays
+            and play.depth == best.depth
+            and best.equity - play.equity <= play_filter.window
+        )
     }
-    if keep is not None:
-        contenders.add(keep)
     if len(contenders) == 1:
         return ranked
-    return _best_first(
-        _valued(sage, situation, play.play, play.after, best.depth + 1)
-        if play.after in contenders
-        else play
-        for play in ranked
-    )
+    others = [play for play in ranked if play.after not in contenders]
+    return _best_first([*_valued(sage, situation, contenders, best.depth + 1), *others])
 
 
 def best_plays(sage: Sage, situation: Situation) -> dict[Dice, RankedPlay]:
     """The best play of each of the 21 rolls, at depth 0."""
-    return {dice: rank_plays(sage, situation, dice)[0] for dice in ROLLS}
+    best = {}
+    for dice in ROLLS:
+        plays = _valued(sage, situation, legal_plays(situation.position, dice), depth=0)
+        best[dice] = max(plays, key=lambda play: (play.equity, play.chances.points))
+    return best
 
 
 def over_all_rolls(values: Iterable[float]) -> float:
@@ -98,7 +99,9 @@ def cube_equities(
     """The mover's cube decision at depth 1 or 2. Pass `best_plays` if they are at hand."""
     outcomes = list((plays or best_plays(sage, situation)).values())
     if depth > 1:
-        outcomes = [_valued(sage, situation, play.play, play.after, depth - 1) for play in outcomes]
+        outcomes = [
+            _valued(sage, situation, {play.after: play.play}, depth - 1)[0] for play in outcomes
+        ]
     chances = zip(*(play.chances for play in outcomes), strict=True)
     return CubeEquities(
         no_double=over_all_rolls(play.equity for play in outcomes),
@@ -129,11 +132,15 @@ def cube_answers(sage: Sage, match: Match, depth: int) -> tuple[dict[CubeAction,
 
 
 def _valued(
-    sage: Sage, situation: Situation, play: Play, after: Position, depth: int
-) -> RankedPlay:
-    reply = situation._replace(position=after).flipped()
-    equity, chances = sage.evaluate(reply, depth, origin=situation.position).flipped()
-    return RankedPlay(play, after, equity, chances, depth)
+    sage: Sage, situation: Situation, plays: Mapping[Position, Play], depth: int
+) -> list[RankedPlay]:
+    _, *stakes = situation.flipped()
+    valued = []
+    for after, play in plays.items():
+        reply = Situation._make((after.flipped(), *stakes))
+        equity, chances = sage.evaluate(reply, depth, origin=situation.position)
+        valued.append(RankedPlay(play, after, -equity, chances.flipped(), depth))
+    return valued
 
 
 def _best_first(plays: Iterable[RankedPlay]) -> list[RankedPlay]:
