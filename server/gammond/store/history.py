@@ -121,6 +121,20 @@ async def rating_history(
         return page_of([RatingPoint(*row) for row in rows], limit, lambda point: point.id)
 
 
+async def rating_gains(
+    database: Database, user_id: int, match_ids: Sequence[int]
+) -> dict[int, float]:
+    """What each of these matches did to the player's rating; unrated ones are left out."""
+    change = rating_changes.c
+    query = (
+        select(change.match_id, func.sum(change.rating_after - change.rating_before))
+        .where(change.user_id == user_id, change.match_id.in_(match_ids))
+        .group_by(change.match_id)
+    )
+    async with database.transaction() as connection:
+        return dict((await connection.execute(query)).all())
+
+
 async def head_to_head(database: Database, user_id: int, opponent_id: int) -> HeadToHead:
     query = select(
         func.count(),

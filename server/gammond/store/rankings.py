@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, func, literal, select, tuple_
 
-from gammond.store.accounts import Kind
+from gammond.store.accounts import ACCOUNTS, Account, Kind, account_of
 from gammond.store.database import Database
 from gammond.store.tables.accounts import users
 
@@ -66,6 +66,16 @@ async def rank_of(database: Database, user_id: int, *, min_experience: int) -> R
             return None
         above = select(func.count()).where(ranked, tuple_(*_ORDER) > _key(row.rating, row.id))
         return Ranked((await connection.execute(above)).scalar_one() + 1, *row)
+
+
+async def search(database: Database, prefix: str, limit: int) -> list[Account]:
+    """The players whose names begin with `prefix`, in any letter case, by name."""
+    if not (prefix.isascii() and prefix.isprintable()):
+        return []
+    named = users.c.name_key.startswith(prefix.lower(), autoescape=True)
+    query = ACCOUNTS.where(_is_ranked(0), named).order_by(users.c.name_key).limit(limit)
+    async with database.transaction() as connection:
+        return [account_of(row) for row in await connection.execute(query)]
 
 
 def _is_ranked(min_experience: int) -> ColumnElement[bool]:

@@ -1,0 +1,80 @@
+"""`gammond import`: match files from elsewhere, into one player's collection."""
+
+import asyncio
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gammond.cli.errors import CommandError
+from gammond.cli.library import open_library, progress_bar
+from gammond.cli.match_files import read_start
+from gammond.cli.options import with_settings
+from gammond.club.library import Imported, Library
+from gammond.club.refusals import Reason, Refusal
+from gammond.club.text import printable
+from gammond.formats.reading import MAX_FILE_BYTES
+from gammond.settings import Settings
+from gammond.store.accounts import Account
+
+_SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".oldmoves")
+
+
+@with_settings("database_url")
+def import_files(
+    settings: Settings,
+    files: Annotated[
+        list[Path], typer.Argument(help="Match files, or folders of them; - for standard input.")
+    ],
+    owner: Annotated[str, typer.Option(help="The account that the matches will belong to.")],
+    share: Annotated[bool, typer.Option("--share", help="Let anyone see them.")] = False,
+) -> None:
+    """Check match files against the rules and store them, unrated. A bad file stops no other."""
+    tally = asyncio.run(_import_all(settings, list(_files_in(files)), owner, share))
+    print(f"{tally['new']} imported, {tally['known']} already there, {tally['refused']} refused.")
+    if tally["refused"]:
+        raise typer.Exit(1)
+
+
+def _files_in(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for found in sorted(path.rglob("*")):
+            hidden = found.name.startswith(".")  # macOS leaves a "._" file beside each real one
+            if found.suffix.lower() in _SUFFIXES and found.is_file() and not hidden:
+                yield found
+
+
+async def _import_all(
+    settings: Settings, files: Sequence[Path], name: str, share: bool
+) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    async with open_library(settings) as library:
+        owner = await library.player(name)
+        with progress_bar() as progress:
+            for path in progress.track(files, description="Importing"):
+                try:
+                    match, is_new, warnings = await _import_one(library, owner, path, share)
+                except CommandError as error:
+                    tally["refused"] += 1
+                    print(printable(str(error)), file=sys.stderr)
+                    continue
+                tally["new" if is_new else "known"] += 1
+                for warning in warnings:
+                    print(printable(f"Warning: {path}: {warning}"), file=sys.stderr)
+                print(printable(f"{path}: {'' if is_new else 'already '}match {match.id}"))
+    return tally
+
+
+async def _import_one(library: Library, owner: Account, path: Path, share: bool) -> Imported:
+    try:
+        return await library.add(owner, read_start(path, MAX_FILE_BYTES + 1), share=share)
+    except Refusal as refusal:
+        if refusal.reason is Reason.NEEDS_ACCOUNT:
+            raise
+        raise CommandError(f"{path}: {refusal}") from None

@@ -1,0 +1,90 @@
+"""A player's own collection of matches from elsewhere."""
+
+from http import HTTPStatus
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from gammond.club.refusals import Reason, Refusal
+from gammond.store import imports
+from gammond.store.matches import MatchSummary
+from gammond.web.api.listings import ListedMatch, Next, cursor_of
+from gammond.web.api.queries import Cursor, Limit
+from gammond.web.context import Caller, TheClub, TheVisitor
+
+router = APIRouter(prefix="/imports", tags=["imports"])
+
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Import(ListedMatch):
+    """Its players are names in a file, and never accounts of this server."""
+
+    shared: bool = Field(description="Whether anyone may see it.")
+    tags: dict[str, str] = Field(description="The file's headers.")
+
+
+class Upload(Import):
+    new: bool = Field(description="False if you had imported the match before.")
+    warnings: list[str] = Field(description="Where the file was not taken at its word.")
+
+
+class Imports(BaseModel):
+    matches: list[Import]
+    next: Next
+
+
+class Sharing(BaseModel):
+    shared: bool
+
+
+@router.post(
+    "",
+    status_code=HTTPStatus.CREATED,
+    responses={200: {"model": Upload, "description": "You had imported the match before"}},
+    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+)
+async def upload_match(
+    request: Request,
+    response: Response,
+    club: TheClub,
+    caller: Caller,
+    visitor: TheVisitor,
+    shared: bool = False,
+) -> Upload:
+    """Import the `.mat`, SGF, `oldmoves` or JSON file that is the body of the request."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
+    club.limits.uploads.spend(club.limits.unless_trusted(visitor.address, caller.id))
+    match, new, warnings = await club.library.add(caller, await request.body(), share=shared)
+    if not new:
+        response.status_code = HTTPStatus.OK
+    return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)
+
+
+@router.get("")
+async def read_imports(
+    club: TheClub, caller: Caller, cursor: Cursor = None, limit: Limit = 20
+) -> Imports:
+    """Your imports, the latest first."""
+    page = await imports.imports_of(club.database, caller.id, before=cursor, limit=limit)
+    return Imports(matches=list(map(_listed, page.items)), next=cursor_of(page.next))
+
+
+@router.patch("/{match_id}")
+async def share_import(match_id: int, sharing: Sharing, club: TheClub, caller: Caller) -> Import:
+    """Let anyone see one of your imports, or make it private again."""
+    if not await imports.set_shared(club.database, caller.id, match_id, sharing.shared):
+        raise Refusal(Reason.NO_SUCH_MATCH)
+    return _listed(await club.library.find(match_id, caller.id))
+
+
+@router.delete("/{match_id}", status_code=HTTPStatus.NO_CONTENT)
+async def delete_import(match_id: int, club: TheClub, caller: Caller) -> None:
+    """Delete one of your imports, and its analysis."""
+    if not await imports.delete_import(club.database, caller.id, match_id):
+        raise Refusal(Reason.NO_SUCH_MATCH)
+
+
+def _listed(match: MatchSummary) -> Import:
+    return Import.of(match, shared=match.shared, tags=match.tags)

@@ -1,0 +1,112 @@
+"""The club at a glance: the best players, who is on, and what is being played."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from gammond.store import rankings
+from gammond.store.history import page_of
+from gammond.store.rankings import Place
+from gammond.web.api.listings import MatchHeading, Next, cursor_of
+from gammond.web.api.queries import NEXT_PAGE, Cursor, Limit
+from gammond.web.context import TheClub
+from gammond.web.socket.shapes import status_json
+
+router = APIRouter(tags=["lobby"])
+
+_PLACE = r"^[0-9]{1,9}_-?[0-9]{1,9}\.[0-9]{1,20}_[0-9]{1,18}$"
+
+
+class RankedPlayer(BaseModel):
+    rank: int
+    name: str
+    rating: float
+    experience: int
+    wins: int
+    losses: int
+    bot: bool
+
+
+class Leaderboard(BaseModel):
+    players: list[RankedPlayer]
+    next: Next
+
+
+class OnlinePlayer(BaseModel):
+    name: str
+    rating: float
+    experience: int
+    guest: bool
+    bot: bool
+    house_bot: bool
+    ready: bool
+    away: str | None = Field(description="The away message.")
+    opponent: str | None
+    watching: str | None
+    client: str | None
+
+
+class Online(BaseModel):
+    total: int
+    players: list[OnlinePlayer]
+    next: Next
+
+
+class LiveMatch(MatchHeading):
+    watchers: int
+
+
+class LiveMatches(BaseModel):
+    matches: list[LiveMatch]
+    next: Next
+
+
+@router.get("/leaderboard")
+async def read_leaderboard(
+    club: TheClub,
+    min_experience: Annotated[int, Query(ge=0, lt=2**31)] = 1,
+    cursor: Annotated[str | None, Query(pattern=_PLACE, description=NEXT_PAGE)] = None,
+    limit: Limit = 50,
+) -> Leaderboard:
+    """Players by rating. By default, all who have finished a rated match."""
+    after = None
+    if cursor:
+        rank, rating, user_id = cursor.split("_")
+        after = Place(int(rank), float(rating), int(user_id))
+    found = await rankings.top(club.database, limit + 1, min_experience=min_experience, after=after)
+    return Leaderboard(
+        players=[RankedPlayer(**player._asdict(), bot=player.is_bot) for player in found[:limit]],
+        next="_".join(map(str, found[limit - 1].place)) if len(found) > limit else None,
+    )
+
+
+@router.get("/online")
+async def read_online(
+    club: TheClub, cursor: Annotated[str, Query(description=NEXT_PAGE)] = "", limit: Limit = 50
+) -> Online:
+    """Who is logged in, over any protocol, by name."""
+    found = club.roster.page(cursor, limit + 1)
+    return Online(
+        total=len(club.roster),
+        players=[OnlinePlayer(**status_json(member.status())) for member in found[:limit]],
+        next=found[limit - 1].name if len(found) > limit else None,
+    )
+
+
+@router.get("/live")
+async def read_live_matches(club: TheClub, cursor: Cursor = None, limit: Limit = 50) -> LiveMatches:
+    """The matches in play, newest first."""
+    page = page_of(club.hall.page(cursor, limit + 1), limit, lambda table: table.info.id)
+    matches = [
+        LiveMatch(
+            id=table.info.id,
+            players=table.info.players,
+            length=table.info.terms.length,
+            terms=table.info.terms,
+            score=table.match.score,
+            watchers=len(table.watchers),
+        )
+        for table in page.items
+    ]
+    return LiveMatches(matches=matches, next=cursor_of(page.next))

@@ -1,0 +1,66 @@
+"""One match, as its record or as a file for another program, and one position."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
+
+from gammond.club.club import Club
+from gammond.club.library import file_name
+from gammond.club.refusals import Reason, Refusal
+from gammond.formats.position_report import PositionReport, write_report
+from gammond.formats.record import MatchRecord
+from gammond.formats.writing import Format
+from gammond.formats.xgid import InvalidXgid, parse_xgid
+from gammond.store.matches import MatchSummary
+from gammond.web.api.queries import TheMatch
+from gammond.web.context import TheClub
+
+router = APIRouter(tags=["matches"])
+
+_JSON = "application/json"
+
+
+def as_download(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+@router.get("/matches/{match_id}.mat", response_class=PlainTextResponse)
+async def export_mat(match: TheMatch, club: TheClub) -> Response:
+    """The match as a Jellyfish file, which every backgammon program reads."""
+    return await _export(club, match, Format.MAT)
+
+
+@router.get("/matches/{match_id}.sgf", response_class=PlainTextResponse)
+async def export_sgf(match: TheMatch, club: TheClub) -> Response:
+    """The match in GNU Backgammon's own format."""
+    return await _export(club, match, Format.SGF)
+
+
+@router.get("/matches/{match_id}", response_model=MatchRecord)
+async def read_match(
+    match: TheMatch,
+    club: TheClub,
+    positions: Annotated[bool, Query(description="Add the table after every action.")] = False,
+) -> Response:
+    """The match so far, also while it is in play. A private import needs its owner's login."""
+    record = await club.library.export(match, Format.JSON, positions=positions)
+    return Response(record, media_type=_JSON)
+
+
+@router.get("/positions", response_model=PositionReport)
+async def read_position(
+    xgid: Annotated[str, Query(description="With or without its `XGID=`.")], club: TheClub
+) -> Response:
+    """The pips, GNU Backgammon's ids and the legal plays of any position."""
+    try:
+        position = parse_xgid(xgid)
+    except InvalidXgid as error:
+        raise Refusal(Reason.BAD_POSITION, str(error)) from None
+    # A doublet can have two thousand plays.
+    return Response(await club.library.reader.run(write_report, position), media_type=_JSON)
+
+
+async def _export(club: Club, match: MatchSummary, to: Format) -> Response:
+    content = await club.library.export(match, to)
+    return PlainTextResponse(content, headers=as_download(file_name(match, to)))

@@ -1,0 +1,45 @@
+"""What several routes read from an address: a player, a match, a filter, a place in a list."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import Depends, Query
+
+from gammond.store.accounts import Account
+from gammond.store.history import MatchFilter, Result
+from gammond.store.matches import MatchSummary
+from gammond.store.tables.base import MAX_ID
+from gammond.web.context import TheClub, Viewer
+
+NEXT_PAGE = "The `next` of the page before."
+
+Limit = Annotated[int, Query(ge=1, le=100, description="The most entries on a page.")]
+Cursor = Annotated[int | None, Query(ge=1, le=MAX_ID, description=NEXT_PAGE)]
+_Day = Annotated[
+    date | None, Query(ge=date(1970, 1, 1), description="A day in UTC, itself included.")
+]
+
+
+async def _player(name: str, club: TheClub) -> Account:
+    return await club.library.player(name)
+
+
+async def _match(match_id: int, club: TheClub, viewer: Viewer) -> MatchSummary:
+    return await club.library.find(match_id, viewer.id if viewer else None)
+
+
+async def _filter(
+    club: TheClub,
+    opponent: str | None = None,
+    result: Result | None = None,
+    since: _Day = None,
+    until: _Day = None,
+) -> MatchFilter:
+    name = (opponent or "").strip()
+    opponent_id = (await club.library.player(name)).id if name else None
+    return MatchFilter(opponent_id, result, since, until)
+
+
+ThePlayer = Annotated[Account, Depends(_player)]
+TheMatch = Annotated[MatchSummary, Depends(_match)]
+Wanted = Annotated[MatchFilter, Depends(_filter)]
