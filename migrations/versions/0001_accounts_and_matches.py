@@ -64,6 +64,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["player0_id"], ["users.id"], name="fk_matches_player0_id"),
         sa.ForeignKeyConstraint(["player1_id"], ["users.id"], name="fk_matches_player1_id"),
         sa.PrimaryKeyConstraint("id", name="pk_matches"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_matches_status_changed_at", "matches", ["status", "changed_at"])
     op.create_table(

@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     tls_port: Port | None = None
     """Port of the text protocol over TLS. Needs a certificate and a key."""
     tls_cert: FilePath | None = None
-    """PEM certificate chain for the TLS port; read again when it changes."""
+    """PEM certificate chain for the TLS port; read again when it changes, and on SIGHUP."""
     tls_key: FilePath | None = None
     """PEM private key for the TLS port."""
     public_url: Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$")] | None = None
@@ -93,9 +93,9 @@ class Settings(BaseSettings):
     """Days that a login token lasts."""
 
     max_connections: Count = 12_000
-    """Telnet and websocket connections in all."""
+    """Telnet and websocket connections in all. As many again may be plain HTTP."""
     max_connections_per_address: Count = 100
-    """Connections from one address; an IPv6 /64 counts as one address."""
+    """The same, from one address; an IPv6 /64 counts as one address."""
     login_seconds: Duration = 180
     """Time that a connection has to log in."""
     idle_seconds: Duration = 7200
@@ -127,9 +127,11 @@ class Settings(BaseSettings):
     max_seats: Count = 16
     """Matches that one JSON client may ask to play at once."""
     http_requests_per_minute: Count = 1200
-    """HTTP requests from one address."""
+    """HTTP requests from one address. A static file counts 0.1, and each 64 KiB of a body 1."""
     max_body_bytes: Count = 2 * 1024 * 1024
     """Size of an HTTP request's body."""
+    request_seconds: Duration = 60
+    """Time to finish a TLS handshake, or to send an HTTP request and read its answer."""
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """Least severe log entries to write."""

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gammond.cli import db
 from gammond.cli.analyse import analyse
 from gammond.cli.convert import convert
 from gammond.cli.errors import CommandError
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 for command in (serve, convert, verify, analyse, worker):
     app.command()(command)
+app.add_typer(db.app, name="db")
 
 
 def main() -> None:

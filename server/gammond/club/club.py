@@ -13,6 +13,7 @@ from gammond.club.door import Door
 from gammond.club.events import Notice, Topic
 from gammond.club.hall import Hall, interrupt
 from gammond.club.invitations import Invitations
+from gammond.club.library import Library
 from gammond.club.limits import Limits
 from gammond.club.locks import KeyedLocks
 from gammond.club.news import News
@@ -63,6 +64,7 @@ class Club:
         self.saved = SavedMatches(self)
         self.absences = Absences(self)
         self.coach = Coach(self)
+        self.library = Library(database)
         writer.on_availability = self._on_availability
 
     @property
@@ -98,6 +100,7 @@ class Club:
                 member.client.dismiss(Departure.RESTART)
         await self.tasks.cancel()
         await self.coach.close()
+        await self.library.close()
         self.accounts.passwords.close()
 
     def tell_everyone(self, event: events.Event) -> None:

@@ -21,6 +21,7 @@ from gammond.engine.errors import EngineError, EngineFailure
 _LENGTH = struct.Struct("!I")
 _NICENESS = 10
 _START_SECONDS = 60
+_NO_ENGINE = "--no-engine"
 
 
 class Call(NamedTuple):
@@ -32,7 +33,8 @@ class Call(NamedTuple):
 class Worker:
     """Starts with its first call and runs one at a time. `stop` it if one fails or is cancelled."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, engine: bool = True) -> None:
+        self._flags = () if engine else (_NO_ENGINE,)
         self._process: asyncio.subprocess.Process | None = None
 
     @property
@@ -40,7 +42,7 @@ class Worker:
         return self._process.pid if self._process else None
 
     async def call(self, call: Call, limit: float) -> Any:
-        """Make the call, the engine being its first argument, within `limit` seconds."""
+        """Make the call, the engine (if any) being its first argument, within `limit` seconds."""
         try:
             process = self._process or await self._start()
             assert process.stdin is not None
@@ -67,7 +69,7 @@ class Worker:
     async def _start(self) -> asyncio.subprocess.Process:
         self._process = await asyncio.create_subprocess_exec(
             sys.executable,
-            *("-P", "-m", __name__),
+            *("-P", "-m", __name__, *self._flags),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -88,10 +90,14 @@ async def _read_answer(process: asyncio.subprocess.Process) -> Any:
     return pickle.loads(await process.stdout.readexactly(length))
 
 
-def _serve(requests: BinaryIO, answers: BinaryIO) -> None:
+def _load_engine() -> object:
     from gammond.engine.sage import Sage  # here, so that the parent never loads bgsage
 
-    sage = Sage()
+    return Sage()
+
+
+def _serve(requests: BinaryIO, answers: BinaryIO) -> None:
+    engine = () if _NO_ENGINE in sys.argv else (_load_engine(),)
     answer = None  # the first one says that the worker is ready
     while True:
         answers.write(_frame(answer))
@@ -102,7 +108,7 @@ def _serve(requests: BinaryIO, answers: BinaryIO) -> None:
         call, limit = pickle.loads(requests.read(*_LENGTH.unpack(header)))
         signal.setitimer(signal.ITIMER_REAL, limit + 1)
         try:
-            answer = call.task(sage, *call.args, **call.kwargs)
+            answer = call.task(*engine, *call.args, **call.kwargs)
         except EngineError as error:
             answer = error
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -5,11 +5,12 @@ the old one must stay readable.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 from gammond.rules import actions
 from gammond.rules.actions import Action, Departure, Ending
+from gammond.rules.journal import Automatic, Entry, MatchLog
 from gammond.rules.position import Dice, Level, Play
 from gammond.rules.terms import Seat, Terms, TimeControl
 
@@ -38,6 +39,22 @@ KINDS: dict[Callable[..., Action], str] = {
     actions.VoidMatch: "void_match",
 }
 _CLASSES = {kind: action for action, kind in KINDS.items()}
+
+
+class StoredLog(NamedTuple):
+    """A match whose entries are still plain rows, which are quick to send to another process."""
+
+    heading: MatchLog
+    """All but the entries."""
+    rows: list[tuple[Any, ...]]
+    """Kind, seat, detail, automatic, wall time and time charged."""
+
+    def decode(self) -> MatchLog:
+        entries = [
+            Entry(decode_action(*action), at_ms, charged_ms, automatic and Automatic(automatic))
+            for *action, automatic, at_ms, charged_ms in self.rows
+        ]
+        return replace(self.heading, entries=entries)
 
 
 def seat_of(action: Action) -> Seat | None:

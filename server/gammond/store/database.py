@@ -1,13 +1,13 @@
 """A database named by a URL, and its pool of connections."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, NullPool, event, make_url
+from sqlalchemy import URL, AdaptedConnection, CursorResult, Executable, NullPool, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from gammond.store.errors import DatabaseUnavailable, StoreError, describe, is_outage
@@ -27,11 +27,12 @@ class Database:
     def __init__(self, url: str, pool_size: int = 5) -> None:
         self.url = _parse_url(url)
         self._engine = self._create_engine(
-            pool_size=pool_size,
-            max_overflow=0,
-            pool_timeout=_WAIT_SECONDS,
-            pool_pre_ping=self.file is None,
+            pool_size=pool_size, max_overflow=0, pool_timeout=_WAIT_SECONDS
         )
+        self._autocommit = self._engine
+        if self.file is None:
+            self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+            event.listen(self._engine.sync_engine, "checkout", _discard_if_closed)
 
     def __str__(self) -> str:
         """The URL without its password."""
@@ -44,16 +45,16 @@ class Database:
         is_sqlite = self.url.get_backend_name() == "sqlite"
         return Path(self.url.database or "") if is_sqlite else None
 
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+    def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """Commits at the end of the block; raises `DatabaseUnavailable` in an outage."""
-        try:
-            async with self._engine.begin() as connection:
-                yield connection
-        except Exception as error:
-            if is_outage(error):
-                raise self.unavailable(error) from None
-            raise
+        return self._begin(self._engine)
+
+    async def execute(
+        self, statement: Executable, values: Mapping[str, object] | None = None
+    ) -> CursorResult[*tuple[Any, ...]]:
+        """One statement by itself, in one round trip where a transaction takes three."""
+        async with self._begin(self._autocommit) as connection:
+            return await connection.execute(statement, values)
 
     def unavailable(self, error: BaseException) -> DatabaseUnavailable:
         return DatabaseUnavailable(f"cannot use the database at {self}: {describe(error)}")
@@ -64,6 +65,16 @@ class Database:
 
     async def close(self) -> None:
         await self._engine.dispose()
+
+    @asynccontextmanager
+    async def _begin(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+        try:
+            async with engine.begin() as connection:
+                yield connection
+        except Exception as error:
+            if is_outage(error):
+                raise self.unavailable(error) from None
+            raise
 
     def _create_engine(self, **options: Any) -> AsyncEngine:
         timeout = _CONNECT_SECONDS if self.file is None else _WAIT_SECONDS
@@ -92,6 +103,12 @@ def _parse_url(text: str) -> URL:
     if not url.database or url.database == ":memory:":
         raise StoreError("bad database URL: SQLite needs a file, as in sqlite:///gammond.sqlite3")
     return url.set(database=str(Path(url.database).expanduser().resolve()))
+
+
+def _discard_if_closed(connection: AdaptedConnection, *_pool: object) -> None:
+    """After Postgres restarts. The driver has seen the socket close, so no ping is needed."""
+    if connection.driver_connection.is_closed():
+        raise DisconnectionError
 
 
 def _configure_sqlite(connection: DBAPIConnection, _record: object) -> None:

@@ -1,15 +1,16 @@
 """Reading stored matches: their summaries and their journals."""
 
+import itertools
 from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import Row, bindparam, or_, select, update
 
-from gammond.formats.journal import FORMAT_VERSION, decode_action, decode_terms
+from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
 from gammond.rules.actions import Departure, Ending
-from gammond.rules.journal import Automatic, Entry, MatchLog
+from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Seat, Terms
 from gammond.store.database import Database
 from gammond.store.errors import StoreError
@@ -18,6 +19,7 @@ from gammond.store.tables.base import MAX_ID, now
 from gammond.store.tables.matches import games, imports, journal, matches, seats
 
 _MOST_UNFINISHED = 500
+_ROWS_PER_READ = 1000
 
 
 class MatchStatus(StrEnum):
@@ -79,6 +81,13 @@ SUMMARIES = select(
     .outerjoin(imports)
 )
 """The query whose rows `summary_of` reads."""
+_UNFINISHED = (
+    SUMMARIES.join(seats, seats.c.match_id == matches.c.id)
+    .where(seats.c.user_id == bindparam("user"))
+    .where(or_(seats.c.result == SeatResult.OPEN, seats.c.result == SeatResult.SETTLED))
+    .order_by(seats.c.match_id.desc())
+    .limit(_MOST_UNFINISHED)
+)
 
 
 def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
@@ -108,23 +117,13 @@ def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
 async def find_match(database: Database, match_id: int) -> MatchSummary | None:
     if not 0 < match_id <= MAX_ID:
         return None
-    async with database.transaction() as connection:
-        row = (await connection.execute(SUMMARIES.where(matches.c.id == match_id))).first()
+    row = (await database.execute(SUMMARIES.where(matches.c.id == match_id))).first()
     return summary_of(row) if row else None
 
 
 async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
     """A player's matches that are in play or can be resumed, newest first."""
-    query = (
-        SUMMARIES.join(seats, seats.c.match_id == matches.c.id)
-        .where(
-            seats.c.user_id == user_id, seats.c.result.in_([SeatResult.OPEN, SeatResult.SETTLED])
-        )
-        .order_by(seats.c.match_id.desc())
-        .limit(_MOST_UNFINISHED)
-    )
-    async with database.transaction() as connection:
-        return [summary_of(row) for row in await connection.execute(query)]
+    return [summary_of(row) for row in await database.execute(_UNFINISHED, {"user": user_id})]
 
 
 async def unfinished_between(database: Database, user_id: int, opponent_id: int) -> int | None:
@@ -134,8 +133,7 @@ async def unfinished_between(database: Database, user_id: int, opponent_id: int)
         seats.c.opponent_id == opponent_id,
         seats.c.result == SeatResult.OPEN,
     )
-    async with database.transaction() as connection:
-        match_id: int | None = await connection.scalar(query)
+    match_id: int | None = (await database.execute(query)).scalar()
     return match_id
 
 
@@ -143,44 +141,46 @@ async def saved_before(database: Database, moment: datetime) -> Sequence[int]:
     query = select(matches.c.id).where(
         matches.c.status == MatchStatus.SAVED, matches.c.changed_at < moment
     )
-    async with database.transaction() as connection:
-        return (await connection.scalars(query)).all()
+    return (await database.execute(query)).scalars().all()
 
 
 async def save_interrupted(database: Database) -> None:
     """At start-up: what the last server left in play is saved, and nobody is to blame."""
-    async with database.transaction() as connection:
-        await connection.execute(
-            update(matches)
-            .where(matches.c.status == MatchStatus.PLAYING)
-            .values(status=MatchStatus.SAVED, saved_why=Departure.RESTART, changed_at=now())
-        )
+    await database.execute(
+        update(matches)
+        .where(matches.c.status == MatchStatus.PLAYING)
+        .values(status=MatchStatus.SAVED, saved_why=Departure.RESTART, changed_at=now())
+    )
 
 
 async def load_log(database: Database, summary: MatchSummary) -> MatchLog:
+    return (await load_stored_log(database, summary)).decode()
+
+
+async def load_stored_log(database: Database, summary: MatchSummary) -> StoredLog:
     """The whole match, with the seeds of its ended games only."""
     revealed = select(games.c.number, games.c.seed).where(
         games.c.match_id == summary.id, games.c.ending.is_not(None), games.c.seed.is_not(None)
     )
-    rows = select(journal).where(journal.c.match_id == summary.id).order_by(journal.c.number)
+    columns = journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"]
+    query = select(columns).where(journal.c.match_id == summary.id).order_by(journal.c.number)
+    rows: list[tuple[Any, ...]] = []
     async with database.transaction() as connection:
-        # Seeds first: a game that ends between the two reads then only lacks its seed.
+        # Seeds first: a game that ends between the reads then only lacks its seed.
         seeds = {row.number: row.seed for row in await connection.execute(revealed)}
-        entries = [entry_of(row) for row in await connection.execute(rows)]
-    return MatchLog(
-        summary.players, summary.terms, entries, seeds, summary.id, summary.started_at, summary.tags
+        for read in itertools.count(0, _ROWS_PER_READ):  # in parts, to keep the event loop free
+            part = query.where(journal.c.number > read).limit(_ROWS_PER_READ)
+            rows += map(tuple, await connection.execute(part))
+            if len(rows) < read + _ROWS_PER_READ:
+                break
+    heading = MatchLog(
+        summary.players, summary.terms, (), seeds, summary.id, summary.started_at, summary.tags
     )
+    return StoredLog(heading, rows)
 
 
 async def load_secret_seed(database: Database, match_id: int) -> bytes | None:
     """The seed of the game in play. Only the table that rolls its dice may ask."""
     query = select(games.c.seed).where(games.c.match_id == match_id, games.c.ending.is_(None))
-    async with database.transaction() as connection:
-        seed: bytes | None = await connection.scalar(query)
+    seed: bytes | None = (await database.execute(query)).scalar()
     return seed
-
-
-def entry_of(row: Row[*tuple[Any, ...]]) -> Entry:
-    _, _, kind, seat, detail, automatic, at_ms, charged_ms = row
-    action = decode_action(kind, seat, detail)
-    return Entry(action, at_ms, charged_ms, Automatic(automatic) if automatic else None)

@@ -132,7 +132,7 @@ async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWri
             await connection.execute(update(games).where(this_game), result._asdict())
     before, last = write.transitions[0].before, write.transitions[-1]
     after = last.after
-    if after.outcome or after.score != before.score or after.adjournment != before.adjournment:
+    if after.adjournment or after.score != before.score or status_of(after) != status_of(before):
         await _update_summary(connection, match_id, write)
     if after.outcome and after.outcome.winner is not None:
         return Receipt(match_id, await _credit(connection, match_id, write, after.outcome.winner))
@@ -157,12 +157,12 @@ async def _update_summary(connection: AsyncConnection, match_id: int, write: Mat
         },
     )
     for seat in SEATS:
-        if (result := _seat_result(match, seat)) != _seat_result(before, seat):
+        if (result := seat_result(match, seat)) != seat_result(before, seat):
             this_seat = (seats.c.user_id == write.player_ids[seat]) & (seats.c.match_id == match_id)
             await connection.execute(update(seats).where(this_seat), {"result": result})
 
 
-def _seat_result(match: Match, seat: Seat) -> SeatResult:
+def seat_result(match: Match, seat: Seat) -> SeatResult:
     if match.outcome is None:
         return SeatResult.SETTLED if status_of(match) is MatchStatus.SETTLED else SeatResult.OPEN
     if match.outcome.winner is None:

@@ -38,6 +38,7 @@ matches = Table(
     Column("started_at", Moment, nullable=False),
     Column("changed_at", Moment, nullable=False),  # when the status, score or blame last changed
     Index(None, "status", "changed_at"),
+    sqlite_autoincrement=True,  # or a deleted import's link would lead to the next match
 )
 
 # An imported match names no account: its players are only text.
