@@ -1,8 +1,8 @@
 /** A roll being played one step at a time, along the server's graph of legal steps. */
 
-import { afterStep } from "../board/position.js";
+import { afterStep } from "../../board/position.js";
 
-/** @import { Sides } from "../board/position.js" */
+/** @import { Sides } from "../../board/position.js" */
 /** @typedef {{from: number, to: number, die: number, hit: boolean, next: number}} Branch */
 
 export class Turn {

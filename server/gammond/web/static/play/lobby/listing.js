@@ -1,0 +1,49 @@
+/** The lobby's lists. */
+
+import { find, html } from "../../lib/dom.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+
+/** @type {WeakMap<Element, string>} */
+const contents = new WeakMap();
+
+/**
+ * Show rows in a list, whose card is hidden while there are none. A row that has not changed stays
+ * as it is, so that it keeps the focus and a click under way still lands.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items plain data, holding all that `draw` shows
+ * @param {(item: T) => HTMLElement} draw
+ */
+export function showList(id, items, draw) {
+  const list = find(`#${id}`);
+  const drawn = new Map([...list.children].map((each) => [contents.get(each), each]));
+  const rows = items.map((item) => {
+    const key = JSON.stringify(item);
+    const each = drawn.get(key) ?? draw(item);
+    drawn.delete(key);
+    contents.set(each, key);
+    return each;
+  });
+  for (const stale of drawn.values()) stale.remove();
+  for (const [index, each] of rows.entries()) {
+    if (list.children[index] !== each) list.insertBefore(each, list.children[index] ?? null);
+  }
+  list.closest("section")?.toggleAttribute("hidden", !rows.length);
+}
+
+/**
+ * @param {Child} lead
+ * @param {Child[]} title
+ * @param {string} detail
+ * @param {Child[]} buttons
+ */
+export function row(lead, title, detail, ...buttons) {
+  const about = [html("strong", {}, ...title), html("span", { class: "muted small" }, detail)];
+  return html("li", {}, lead, html("div", { class: "about" }, ...about), ...buttons);
+}
+
+/** @param {number} value */
+export function rating(value) {
+  return html("span", { class: "rating" }, ` ${Math.round(value)}`);
+}

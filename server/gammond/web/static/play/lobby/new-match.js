@@ -1,0 +1,105 @@
+/** The dialogs that start a match: with a bot, a player, anyone, or whoever has a link. */
+
+import { html } from "../../lib/dom.js";
+import { load, save } from "../../lib/storage.js";
+import { field, form, openDialog, segments } from "../dialogs.js";
+import { ensureLogin, session } from "../session.js";
+import { emit, request } from "../socket.js";
+import { termsFields, termsOf } from "../terms.js";
+import { postOffer, showLink } from "./offers.js";
+
+/** @import { Values } from "../dialogs.js" */
+/** @import { Player } from "../protocol.js" */
+
+/** The house bots' ratings move with their results, so only their names give their order. */
+const BOT_LEVELS = ["Beginner", "Casual", "Advanced", "Expert"];
+
+/** @param {Player[]} bots */
+export function openBotGame(bots) {
+  if (!bots.length) {
+    openDialog("Play a bot", html("p", {}, "This server has no bots of its own just now."));
+    return;
+  }
+  /** @param {Player} bot */
+  const level = (bot) => bot.name.replace(/Bot$/, "");
+  bots.sort((a, b) => BOT_LEVELS.indexOf(level(a)) - BOT_LEVELS.indexOf(level(b)));
+  const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
+  /** @param {Values} values */
+  const start = async (values) => {
+    save("bot", values.name);
+    await invite(values.name, values);
+  };
+  const strength = segments(
+    "Strength",
+    "name",
+    chosen.name,
+    bots.map((bot) => [bot.name, level(bot)]),
+  );
+  openDialog("Play a bot", form("Start", start, strength, fields("bot", "1", true)));
+}
+
+/** @param {Player} player */
+export function openInvite({ name, guest, house_bot }) {
+  const terms = fields("player", "5", guest ? null : true);
+  const send = form(house_bot ? "Start" : "Invite", (values) => invite(name, values), terms);
+  openDialog(`Play ${name}`, send);
+}
+
+export function openSeek() {
+  /** @param {Values} values */
+  const seek = (values) =>
+    postOffer("seek", {
+      ...termsChosen("player", values),
+      min_rating: values.least ? Number(values.least) : null,
+      max_rating: values.most ? Number(values.most) : null,
+    });
+  const range = html(
+    "div",
+    { class: "pair" },
+    field("Lowest rating", { type: "number", name: "least", placeholder: "any" }),
+    field("Highest rating", { type: "number", name: "most", placeholder: "any" }),
+  );
+  openDialog("Find an opponent", form("Post the offer", seek, fields("player", "5", true), range));
+}
+
+export function openChallenge() {
+  /** @param {Values} values */
+  const challenge = async (values) => {
+    const offer = await postOffer("challenge", termsChosen("player", values));
+    if (offer) showLink(offer);
+  };
+  // Unrated at first, since the friend may come as a guest.
+  openDialog("Challenge a friend", form("Get the link", challenge, fields("player", "5", false)));
+}
+
+/**
+ * @param {string} name
+ * @param {Values} values
+ */
+async function invite(name, values) {
+  await ensureLogin();
+  emit(
+    "inviting",
+    await request("invite", { name, ...termsChosen(values.name ? "bot" : "player", values) }),
+  );
+}
+
+/**
+ * @param {"bot" | "player"} against the length last chosen for each is remembered
+ * @param {string} usualLength
+ * @param {boolean | null} rated
+ */
+function fields(against, usualLength, rated) {
+  const registered = session.you && !session.you.guest;
+  const length = load(`length:${against}`, usualLength);
+  return termsFields({ length, rated: registered ? rated : null });
+}
+
+/**
+ * @param {"bot" | "player"} against
+ * @param {Values} values
+ */
+function termsChosen(against, values) {
+  save(`length:${against}`, values.length);
+  return termsOf(values);
+}

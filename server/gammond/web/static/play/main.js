@@ -1,0 +1,22 @@
+/** The page at `/`: the lobby, and the table that takes its place. */
+
+import "./account.js";
+import "./lobby/lobby.js";
+import "./table/room.js";
+import { toast } from "./notices.js";
+import { connect, OFFLINE, on, Refusal } from "./socket.js";
+
+// A refusal that no form has shown is shown here. Being offline has a banner of its own.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  if (event.reason.code !== OFFLINE.code) toast(event.reason.message);
+});
+
+on("error", ({ message }) => toast(message));
+on("notice", ({ text }) => toast(text));
+on("shutdown", ({ seconds }) => {
+  toast(`The server stops ${seconds ? `in ${seconds} s` : "now"}. Matches in play are saved.`);
+});
+
+connect();

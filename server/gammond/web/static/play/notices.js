@@ -1,0 +1,36 @@
+/** Passing messages: toasts for everyone, and announcements for screen readers. */
+
+import { find, html } from "../lib/dom.js";
+
+const PLAIN_TITLE = document.title;
+const TOAST_MS = 6000;
+const MOST_TOASTS = 3;
+const MOST_ANNOUNCEMENTS = 12;
+
+/** @param {string} text */
+export function announce(text) {
+  if (text) appendBounded(find("#announcements"), html("p", {}, text), MOST_ANNOUNCEMENTS);
+}
+
+/** @param {string} text */
+export function toast(text) {
+  /** @type {HTMLElement} */
+  const note = html("p", { class: "toast", onclick: () => note.remove() }, text);
+  appendBounded(find("#toasts"), note, MOST_TOASTS);
+  setTimeout(() => note.remove(), TOAST_MS);
+}
+
+/**
+ * @param {Element} list
+ * @param {Element} item
+ * @param {number} most the oldest items beyond this many are dropped
+ */
+export function appendBounded(list, item, most) {
+  list.append(item);
+  while (list.childElementCount > most) list.firstElementChild?.remove();
+}
+
+/** @param {string | null} reason shown in the browser's tab, until it is set to null */
+export function flagTab(reason) {
+  document.title = reason ? `● ${reason} · gammond` : PLAIN_TITLE;
+}

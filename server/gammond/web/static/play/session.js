@@ -1,0 +1,133 @@
+/**
+ * Who is logged in. The login lives in a cookie that scripts cannot read.
+ *
+ * Each connection ends up emitting "welcome" with the login's reply, or "anonymous".
+ */
+
+import { fill, find } from "../lib/dom.js";
+import { button } from "./dialogs.js";
+import { connect, disconnect, emit, lose, OFFLINE, on, Refusal, request } from "./socket.js";
+
+/** @import { Player, Welcome } from "./protocol.js" */
+
+const PASSING_TROUBLES = ["busy", "rate_limited", "server_full", "shutting_down", "unavailable"];
+const FAREWELLS = new Map([
+  ["replaced", "You have logged in somewhere else."],
+  ["timed_out", "You were away for a while."],
+]);
+
+export const session = {
+  /** @type {Player | null} */
+  you: null,
+  /** @type {Record<string, unknown>} those that the server keeps */
+  preferences: {},
+  /** @type {Record<number, number>} the number of the last event seen, by match */
+  seen: {},
+};
+
+/** @type {((refusal?: Refusal) => void)[]} */
+const waiting = [];
+let settled = false;
+
+/**
+ * Call the HTTP API.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>} rejects with a `Refusal`
+ */
+export async function callApi(method, path, body) {
+  const headers = { "Content-Type": "application/json" };
+  const sent = fetch(`/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+  const response = await sent.catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (!response?.ok) throw new Refusal(reply ?? OFFLINE);
+  return reply;
+}
+
+/**
+ * Get the cookie, and come in with it.
+ * @param {Record<string, string>} how an `action` and what it needs
+ */
+export async function enter(how) {
+  await callApi("POST", "session", how);
+  startAfresh();
+  await untilSettled();
+}
+
+/** Whoever wants to play without having logged in becomes a guest. */
+export async function ensureLogin() {
+  await untilSettled();
+  if (!session.you) await enter({ action: "guest" });
+}
+
+export async function logOut() {
+  await callApi("DELETE", "session");
+  startAfresh();
+}
+
+/** Connect as whoever the cookie now stands for. */
+export function startAfresh() {
+  settled = false;
+  session.you = null;
+  connect();
+}
+
+/** @returns {Promise<void>} */
+function untilSettled() {
+  return new Promise((resolve, reject) => {
+    if (settled) resolve();
+    else waiting.push((refusal) => (refusal ? reject(refusal) : resolve()));
+  });
+}
+
+/** @param {Refusal} [refusal] */
+function settle(refusal) {
+  settled = true;
+  for (const wake of waiting.splice(0)) wake(refusal);
+}
+
+/**
+ * @param {string | null} text null hides the banner
+ * @param {boolean} [askFirst] whether to connect again only if the user asks
+ */
+function showBanner(text, askFirst = false) {
+  if (askFirst) disconnect();
+  const banner = fill(find("#connection"), text, askFirst && button("Reconnect", connect, "small"));
+  banner.hidden = text === null;
+}
+
+/** @param {Welcome | null} welcome */
+function arrive(welcome) {
+  session.you = welcome?.you ?? null;
+  session.preferences = welcome?.preferences ?? {};
+  showBanner(null);
+  emit(welcome ? "welcome" : "anonymous", welcome);
+  settle();
+}
+
+/** @param {Refusal} refusal */
+function turnedAway(refusal) {
+  if (refusal.code === OFFLINE.code) return;
+  if (refusal.code === "bad_token") return arrive(null);
+  settle(refusal);
+  if (PASSING_TROUBLES.includes(refusal.code)) lose();
+  else showBanner(refusal.message, true);
+}
+
+on("hello", () => {
+  const login = request("login", { client: "browser", plays: false, seen: session.seen });
+  login.then(arrive, turnedAway);
+});
+
+on("lost", () => {
+  showBanner("Connection lost. Reconnecting…");
+  settle(new Refusal(OFFLINE));
+});
+
+on("bye", ({ why, text, reconnect }) => {
+  if (reconnect) return;
+  // The server keeps no stranger for long, and a revoked login leaves a stranger.
+  if (!session.you || why === "logged_out") startAfresh();
+  else showBanner(text || (FAREWELLS.get(why) ?? "The server has closed your connection."), true);
+});

@@ -1,0 +1,50 @@
+/** The switches for the board and for play. */
+
+import { html } from "../lib/dom.js";
+import { preferences, setPreference } from "../lib/preferences.js";
+import { checkbox } from "./dialogs.js";
+import { session } from "./session.js";
+import { request } from "./socket.js";
+
+/** @import { Preference } from "../lib/preferences.js" */
+
+/** @type {[Preference, string][]} */
+const IN_BROWSER = [
+  ["sound", "Sound"],
+  ["pips", "Show pip counts"],
+  ["homeOnLeft", "Home board on the left"],
+  ["turnUpright", "Turn the board on an upright screen"],
+];
+const ON_SERVER = [
+  ["automove", "Play forced moves for me"],
+  ["ready", "Let others invite me"],
+];
+
+export function settingsFields() {
+  const local = IN_BROWSER.map(([name, label]) =>
+    checkbox(label, {
+      checked: preferences[name],
+      onchange: ({ target }) => setPreference(name, target.checked),
+    }),
+  );
+  const remote = ON_SERVER.map(([name, label]) =>
+    checkbox(label, {
+      checked: session.preferences[name] === true,
+      onchange: ({ target }) => setOnServer(name, target),
+    }),
+  );
+  return html("div", {}, ...local, ...remote);
+}
+
+/**
+ * @param {string} name
+ * @param {HTMLInputElement} box goes back if the server refuses
+ */
+async function setOnServer(name, box) {
+  try {
+    const reply = await request("preferences", { set: { [name]: box.checked } });
+    session.preferences = reply.preferences;
+  } finally {
+    box.checked = session.preferences[name] === true;
+  }
+}

@@ -1,0 +1,129 @@
+/** The table's dialogs: its menu, resigning, leaving and the keys. */
+
+import { html, icon } from "../../lib/dom.js";
+import { button, closeDialog, openDialog } from "../dialogs.js";
+import { openPlayer } from "../lobby/player.js";
+import { toast } from "../notices.js";
+import { settingsFields } from "../settings.js";
+import { emit, request } from "../socket.js";
+import { capital } from "./words.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Table } from "./table.js" */
+
+const KEYS = [
+  ["← →", "Choose a checker"],
+  ["Enter", "Move it by the next die; roll; confirm"],
+  ["1 – 6", "Move it by that die"],
+  ["S U C", "Swap the dice, undo, confirm"],
+  ["R D", "Roll, double"],
+  ["T P E", "Take, pass, beaver"],
+  ["A N", "Accept a resignation, or play on"],
+  ["B", "Have a screen reader read the board"],
+];
+
+/** @param {Table} table */
+export function openMenu(table) {
+  const { playing } = table.seating;
+  const leave = playing && table.inPlay ? () => openLeave(table) : () => emit("leave_table");
+  /** @type {(symbol: string, label: string, run: () => unknown) => HTMLElement} */
+  const item = (symbol, label, run) =>
+    html("button", { type: "button", onclick: run }, icon(symbol), label);
+  const { commitment, nonces } = table.state;
+  openDialog(
+    "Table",
+    html(
+      "div",
+      { class: "pair choices" },
+      item("leave", "Leave", leave),
+      item("user", playing ? "Opponent" : "Player", () => openPlayer(table.opponent)),
+      html("button", { type: "button", "data-switch-theme": true }, icon("theme"), "Theme"),
+      item("keyboard", "Keys", openKeys),
+    ),
+    settingsFields(),
+    html(
+      "details",
+      {},
+      html("summary", {}, "This game's dice"),
+      html(
+        "p",
+        { class: "small" },
+        "The server fixed its secret seed before the first roll, and published this hash of it: ",
+        html("code", {}, commitment),
+        ". Mixed in since: ",
+        html("code", {}, nonces.filter(Boolean).join(", ") || "nothing"),
+        ". After the game, the review page recomputes every roll.",
+      ),
+    ),
+  );
+}
+
+export function openKeys() {
+  const rows = KEYS.flatMap(([keys, meaning]) => [
+    html("dt", {}, html("kbd", {}, keys)),
+    html("dd", {}, meaning),
+  ]);
+  openDialog(
+    "Keys",
+    html("dl", {}, ...rows),
+    html(
+      "p",
+      { class: "muted small" },
+      "By hand: tap a checker to play the next die, or drag it. Tap the dice to swap them, " +
+        "and to confirm. A right click undoes.",
+    ),
+  );
+}
+
+/** @param {Table} table */
+export function openResign(table) {
+  const { state, seating, opponent } = table;
+  const levels = state.resign_levels[seating.seat];
+  if (!table.inPlay || !levels.length) return toast("You cannot resign just now.");
+  const offers = levels.map((level) =>
+    choice(`${capital(level)} game`, () => request("resign", { match: state.match, level })),
+  );
+  ask("Resign this game", `What do you offer to lose? ${opponent} may accept or play on.`, offers);
+}
+
+/** @param {Table} table */
+function openLeave({ state, opponent }) {
+  const leave = async () => {
+    await request("leave", { match: state.match });
+    emit("leave_table");
+  };
+  const concede = async () => {
+    await leave();
+    await request("concede", { name: opponent });
+  };
+  const settled = !state.length && state.phase === "over";
+  const warning = state.clocks
+    ? "The match is saved, but your clock keeps running."
+    : "The match is saved. If you do not resume it, you lose it in the end.";
+  ask("Leave the table", settled ? "You can resume this session at any time." : warning, [
+    choice("Save and leave", leave),
+    !settled && choice("Concede the match", concede, "danger"),
+  ]);
+}
+
+/**
+ * @param {string} title
+ * @param {string} question
+ * @param {Child[]} answers
+ */
+function ask(title, question, answers) {
+  openDialog(title, html("p", {}, question), html("div", { class: "choices" }, ...answers));
+}
+
+/**
+ * @param {string} label
+ * @param {() => Promise<unknown>} run
+ * @param {string} [classes]
+ */
+function choice(label, run, classes) {
+  const choose = () => {
+    closeDialog();
+    return run();
+  };
+  return button(label, choose, classes);
+}

@@ -1,0 +1,118 @@
+/** The card that covers the board when a game ends, or the match ends or is saved. */
+
+import { fill, html } from "../../lib/dom.js";
+import { button } from "../dialogs.js";
+import { toast } from "../notices.js";
+import { emit, request } from "../socket.js";
+import { endingWords } from "./words.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Table } from "./table.js" */
+
+const DEPARTURES = new Map([
+  ["restart", "The server was restarted. Play goes on once you are both back."],
+  ["server_error", "The server had a problem. Nothing was lost."],
+]);
+
+/**
+ * @param {HTMLElement} card
+ * @param {Table} table
+ */
+export function showResult(card, table) {
+  const { state } = table;
+  const content = state.outcome
+    ? matchOver(table, state.outcome)
+    : state.saved
+      ? matchSaved(table, state.saved.why)
+      : state.result && gameOver(table, state.result);
+  card.hidden = !content;
+  // Drawing the same card again would take the focus from its buttons.
+  const draft = html("div", {}, ...(content ?? []));
+  if (draft.textContent !== card.textContent) fill(card, ...draft.childNodes);
+}
+
+/**
+ * @param {Table} table
+ * @param {import("../protocol.js").Result} result
+ */
+function gameOver(table, result) {
+  const next = table.allowed.includes("next_game")
+    ? row(button("Next game", () => table.send("next_game"), "primary"))
+    : remark("Waiting for the next game…");
+  return [
+    html("h2", {}, table.narrator.result(result)),
+    remark(endingWords(result.ending)),
+    score(table),
+    next,
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {{winner: number | null, ending: string}} outcome
+ */
+function matchOver(table, { winner, ending }) {
+  const { seat, playing, match } = table.seating;
+  const rating = playing && table.ratings?.[seat];
+  const title =
+    winner === null ? "The match is void" : table.narrator.does(winner, "win the match");
+  return [
+    html("h2", {}, title),
+    remark(endingWords(ending)),
+    score(table),
+    rating && remark(`Your rating: ${rating.before.toFixed(1)} → ${rating.after.toFixed(1)}`),
+    row(
+      playing &&
+        button("Rematch", () => inviteAgain(table, "invite", table.seating.terms), "primary"),
+      html("a", { class: "button", href: `/matches/${match}` }, "Review"),
+      lobbyButton(),
+    ),
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {string} why
+ */
+function matchSaved(table, why) {
+  const resume = button("Resume", () => inviteAgain(table, "resume", {}), "primary");
+  return [
+    html("h2", {}, "The match is saved"),
+    remark(DEPARTURES.get(why) ?? "A player has left. It can be resumed later."),
+    score(table),
+    row(table.seating.playing && resume, lobbyButton()),
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {string} type
+ * @param {object} terms
+ */
+async function inviteAgain({ opponent, seating }, type, terms) {
+  const { invitation } = await request(type, { name: opponent, ...terms });
+  emit("inviting", { invitation });
+  if (invitation && !seating.players[1 - seating.seat]?.house_bot) toast(`${opponent} is invited.`);
+}
+
+/** @param {Table} table */
+function score({ state, seating: { seat } }) {
+  const [near, far] = [seat, 1 - seat].map((each) =>
+    html("span", {}, html("b", {}, state.score[each]), " ", state.players[each]),
+  );
+  return html("p", { class: "final-score" }, near, " ", far);
+}
+
+function lobbyButton() {
+  return button("Lobby", () => emit("leave_table"));
+}
+
+/** @param {string} text */
+function remark(text) {
+  return text && html("p", { class: "muted" }, text);
+}
+
+/** @param {Child[]} buttons */
+function row(...buttons) {
+  return html("div", { class: "row" }, ...buttons);
+}

@@ -1,0 +1,229 @@
+/** One match as the user sees it: it acts out updates in order, and sends the user's answers. */
+
+import { session } from "../session.js";
+import { OFFLINE, Refusal, request } from "../socket.js";
+import { announce, toast } from "../notices.js";
+import { sound } from "../sound.js";
+import { nonceFor } from "./dice-notes.js";
+import { Scene } from "./scene.js";
+import { Turn } from "./turn.js";
+import { Narrator } from "./words.js";
+
+/** @import { RatingChange, Seating, State, Update } from "../protocol.js" */
+/** @import { View } from "./view.js" */
+
+/** With more updates than this waiting, the table jumps to the latest. */
+const LONGEST_BACKLOG = 4;
+/** The user's clock runs while the opponent's play is shown. */
+const CLOCKED_PACE = 0.6;
+
+export class Table {
+  /** @type {RatingChange[] | null} */
+  ratings = null;
+  /** @type {Update[]} the first is being acted out */
+  #backlog = [];
+  #sending = false;
+  #catchingUp = false;
+  #turnKey = "";
+  #noncedGame = 0;
+  #view;
+
+  /**
+   * @param {View} view
+   * @param {Seating & Update} message the `table` message; pass it to `receive` next
+   */
+  constructor(view, message) {
+    this.#view = view;
+    /** @type {Seating} */
+    this.seating = message;
+    this.state = message.state;
+    this.narrator = new Narrator(message, message.state.players);
+    this.scene = new Scene({ draw: (how) => this.#draw(how), pace: () => this.#pace() });
+    if (message.how !== "started") this.scene.settle(this.state, this.#hasCube);
+  }
+
+  get mover() {
+    return this.#view.mover;
+  }
+
+  get opponent() {
+    return this.state.players[1 - this.seating.seat];
+  }
+
+  /** Whether the board shows the latest state, with no answer on its way to the server. */
+  get atRest() {
+    return !this.#backlog.length && !this.#sending;
+  }
+
+  get inPlay() {
+    const { outcome, saved } = this.#backlog.at(-1)?.state ?? this.state;
+    return !outcome && !saved;
+  }
+
+  /** The commands that the user may send now. */
+  get allowed() {
+    return this.seating.playing && this.atRest ? this.state.allowed[this.seating.seat] : [];
+  }
+
+  /**
+   * @param {Update} update
+   * @param {boolean} [fresh] whether it is the first on its connection, and may repeat the past
+   */
+  receive(update, fresh = false) {
+    const { state } = update;
+    if (fresh) this.#noncedGame = 0;
+    this.#catchingUp = fresh && this.seating.how !== "started";
+    if (this.seating.playing) this.#seed(state);
+    session.seen = { [state.match]: state.seq };
+    this.#view.setClocks(state, this.seating.seat);
+    if (this.#backlog.push(update) === 1) this.#actOut();
+  }
+
+  /**
+   * Note that the match stopped while no updates could reach the user.
+   * @param {Partial<State>} known
+   */
+  stop(known) {
+    const last = this.#backlog.at(-1)?.state ?? this.state;
+    const clocks = last.clocks?.map((clock) => ({ ...clock, running: false })) ?? null;
+    const state = { ...last, clocks, allowed: [[], []], ...known };
+    this.receive({ match: state.match, events: [], state });
+  }
+
+  /**
+   * Answer the state that is showing.
+   * @param {string} command
+   * @param {object} [fields]
+   */
+  async send(command, fields) {
+    const { match, seq } = this.state;
+    this.#sending = true;
+    this.#draw();
+    try {
+      await request(command, { match, seq, ...fields });
+    } catch (refusal) {
+      this.scene.playedAhead = false;
+      if (!this.#backlog.length) this.scene.settle(this.state, this.#hasCube);
+      if (!(refusal instanceof Refusal && refusal.code === "stale")) throw refusal;
+    } finally {
+      this.#sending = false;
+      this.#rest();
+    }
+  }
+
+  async confirm() {
+    const { turn } = this.mover;
+    if (!turn?.complete || !this.atRest) return;
+    Object.assign(this.scene, { sides: turn.sides, dice: null, trail: null, playedAhead: true });
+    this.#dropTurn();
+    await this.send("move", { steps: turn.steps });
+  }
+
+  /** Whether the server gives hints here: only where nobody can be cheated. */
+  get hasHints() {
+    const { playing, terms, players, seat } = this.seating;
+    return playing && !terms.rated && !!players[1 - seat]?.house_bot;
+  }
+
+  async showHint() {
+    const { match, board, turn } = this.state;
+    const { seq, hint } = await request("hint", { match });
+    if (seq !== this.state.seq || !this.atRest) return;
+    const [best] = hint.options;
+    if (hint.kind === "play") {
+      this.scene.hint = { seat: turn, steps: best.steps, before: board, kind: "best" };
+      announce(`Hint: ${best.notation}`);
+      this.#draw();
+    } else {
+      toast(`Hint: ${hint.best.replaceAll("_", " ")}.`);
+    }
+  }
+
+  get #hasCube() {
+    return this.seating.terms.cube && this.seating.terms.length !== 1;
+  }
+
+  get #showing() {
+    return this.#view.table === this;
+  }
+
+  /** @param {{thrown: boolean}} [how] */
+  #draw(how) {
+    if (this.#showing) this.#view.draw({ animate: true, ...how });
+  }
+
+  #pace() {
+    const behind = this.#catchingUp || this.#backlog.length > LONGEST_BACKLOG;
+    if (behind || document.hidden || !this.#showing) return 0;
+    return this.state.clocks ? CLOCKED_PACE : 1;
+  }
+
+  async #actOut() {
+    const you = this.seating.playing ? this.seating.seat : null;
+    while (this.#backlog.length && this.#showing) {
+      const { events, state, ratings } = this.#backlog[0];
+      if (turnKey(state) !== this.#turnKey) this.#dropTurn();
+      for (const event of events) {
+        await this.scene.act(event, you);
+        if (!this.#showing) return;
+        this.#view.log(this.narrator.written(event));
+        announce(this.narrator.spoken(event));
+        if (event.result && you !== null) sound(event.result.winner === you ? "win" : "loss");
+      }
+      this.state = state;
+      this.ratings = ratings ?? this.ratings;
+      if (!this.scene.playedAhead) this.scene.settle(state, this.#hasCube);
+      this.#backlog.shift();
+    }
+    this.#rest();
+  }
+
+  #rest() {
+    this.#draw();
+    if (this.#showing && this.allowed.includes("move")) this.#beginTurn();
+  }
+
+  async #beginTurn() {
+    const { state } = this;
+    const key = turnKey(state);
+    if (key === this.#turnKey) return;
+    this.#turnKey = key;
+    try {
+      const { nodes } = await request("steps", { match: state.match });
+      if (key !== this.#turnKey || !this.#showing || !state.dice) return;
+      this.mover.begin(new Turn(state.board, state.turn, state.dice, nodes));
+      this.#draw();
+    } catch (refusal) {
+      this.#turnKey = "";
+      // Offline, the next `table` message asks again; otherwise only asking again can help.
+      if (refusal instanceof Refusal && refusal.code !== OFFLINE.code) {
+        setTimeout(() => this.#rest(), 1000);
+      }
+    }
+  }
+
+  #dropTurn() {
+    this.#turnKey = "";
+    this.scene.hint = null;
+    this.mover.begin(null);
+  }
+
+  /**
+   * Note the game's commitment, and only then add a nonce of our own to its dice.
+   * @param {State} state
+   */
+  #seed(state) {
+    if (state.game === this.#noncedGame || state.phase === "over") return;
+    this.#noncedGame = state.game;
+    const nonce = nonceFor(state, this.seating.seat);
+    if (nonce) request("nonce", { match: state.match, nonce });
+  }
+}
+
+/**
+ * The same for as long as one roll waits to be played, whatever else happens at the table.
+ * @param {State} state
+ */
+function turnKey({ game, turn, dice, board, allowed }) {
+  return JSON.stringify([game, turn, dice, board, allowed[turn].includes("move")]);
+}

@@ -1,0 +1,159 @@
+/** Draws the table that is open, and keeps the keyboard's focus on what can be done next. */
+
+import { Board } from "../../board/board.js";
+import { pips } from "../../board/position.js";
+import { fill, find, html } from "../../lib/dom.js";
+import { onPreferenceChange, preferences } from "../../lib/preferences.js";
+import { flagTab } from "../notices.js";
+import { detailWords, lengthWords } from "../terms.js";
+import { Actions } from "./actions.js";
+import { choices } from "./choices.js";
+import { Mover } from "./mover.js";
+import { isAwaited, PlayerCard } from "./player-card.js";
+import { showResult } from "./result.js";
+
+/** @import { State } from "../protocol.js" */
+/** @import { Table } from "./table.js" */
+
+export class View {
+  /** @type {Table | null} */
+  table = null;
+  stage = find("#stage");
+  actions = new Actions(find("#actions"));
+  #board = new Board(find("#board"), { fit: true });
+  #cards = [find("#near-player"), find("#far-player")].map((card) => new PlayerCard(card));
+  #byKeyboard = false;
+  mover = new Mover(this.#board, find("#cursor"), {
+    changed: (animate) => this.draw({ animate }),
+    diceTapped: () => (this.mover.turn?.complete ? this.table?.confirm() : this.mover.swapDice()),
+  });
+
+  /** @param {(line: string) => void} log takes a line about the play, or an empty one */
+  constructor(log) {
+    this.log = log;
+    onPreferenceChange(() => this.draw({}));
+    addEventListener("keydown", () => (this.#byKeyboard = true), true);
+    addEventListener("pointerdown", () => (this.#byKeyboard = false), true);
+    this.#board.element.addEventListener("reshape", () => this.#placeLanes());
+    new ResizeObserver(() => this.#placeLanes()).observe(this.stage);
+  }
+
+  /** @param {Table | null} table */
+  open(table) {
+    this.table = table;
+    this.mover.begin(null);
+    find("#table").hidden = !table;
+    find("#lobby").hidden = !!table;
+    find("#result").hidden = true;
+    this.stopClocks();
+    flagTab(null);
+    (table ? this.stage : find("#lobby h1")).focus();
+    this.draw({});
+  }
+
+  /** @param {{animate?: boolean, thrown?: boolean}} how */
+  draw({ animate = false, thrown = false }) {
+    const { table } = this;
+    if (!table) return;
+    const { state, scene, seating } = table;
+    const { turn } = this.mover;
+    const sides = turn?.sides ?? scene.sides;
+    const arrows = scene.hint ?? (turn?.played.length ? null : scene.trail);
+    this.#board.show(
+      {
+        sides,
+        near: seating.seat,
+        dice: turn?.dice ?? scene.dice,
+        cube: scene.cube,
+        arrows: arrows ? [arrows] : [],
+        marks: this.mover.marks,
+        label: table.narrator.position({ ...state, board: sides }, seating.seat),
+      },
+      { animate },
+    );
+    if (thrown) this.#board.tumble();
+    for (const [index, card] of this.#cards.entries()) {
+      const seat = index ? 1 - seating.seat : seating.seat;
+      card.show(state, seat, {
+        player: seating.players[seat],
+        light: seat === seating.seat,
+        pips: preferences.pips ? pips(sides[seat]) : null,
+        lastPlay: scene.lastPlays[seat],
+      });
+    }
+    this.#drawTitle(table);
+    this.#drawControls(table);
+    this.#refocus();
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} near
+   */
+  setClocks({ clocks, disconnected, saved }, near) {
+    for (const [index, card] of this.#cards.entries()) {
+      const seat = index ? 1 - near : near;
+      card.setClock(clocks?.[seat], disconnected[seat] || !!saved);
+    }
+  }
+
+  stopClocks() {
+    for (const card of this.#cards) card.stopClock();
+  }
+
+  /** The button that Enter may safely press. */
+  get safest() {
+    const onCard = this.stage.querySelector("#result:not([hidden]) .primary");
+    return onCard instanceof HTMLElement ? onCard : this.actions.safest;
+  }
+
+  /** @param {Table} table */
+  #drawTitle({ state, seating }) {
+    fill(
+      find("#match-title"),
+      lengthWords(state.length),
+      state.crawford && " ",
+      state.crawford && html("span", { class: "badge warning" }, "Crawford"),
+      html("small", {}, `Game ${state.game} · ${detailWords(seating.terms)}`),
+    );
+  }
+
+  /** @param {Table} table */
+  #drawControls(table) {
+    const { state, seating, atRest } = table;
+    const yourTurn = seating.playing && isAwaited(state, seating.seat);
+    find("#hint").hidden = !table.hasHints;
+    find("#resign").hidden = !seating.playing;
+    if (atRest) {
+      this.actions.show(...choices(table));
+      showResult(find("#result"), table);
+      flagTab(yourTurn ? "Your turn" : null);
+    } else {
+      this.actions.show(table.scene.caption, []);
+      find("#result").hidden = true;
+    }
+  }
+
+  /** The focus is moved only if it has nowhere to be: never out of the chat or a dialog. */
+  #refocus() {
+    const focused = document.activeElement;
+    const adrift = focused === document.body || !focused?.checkVisibility();
+    if (!(adrift || focused === this.stage) || document.querySelector("dialog[open]")) return;
+    const checker = this.stage.querySelector("#cursor [tabindex='0']");
+    const next = checker instanceof HTMLElement ? checker : this.safest;
+    if (this.#byKeyboard && next) next.focus();
+    else if (adrift && getSelection()?.isCollapsed) this.stage.focus();
+  }
+
+  /** Tell the style sheet where the two halves of the board are. */
+  #placeLanes() {
+    const { geometry, element } = this.#board;
+    const toScreen = element.getScreenCTM();
+    if (!toScreen) return;
+    const { style } = this.stage;
+    const origin = toScreen.e - this.stage.getBoundingClientRect().left;
+    style.setProperty("--lane", `${origin + geometry.lane(false).x * toScreen.a}px`);
+    style.setProperty("--dice-lane", `${origin + geometry.lane(true).x * toScreen.a}px`);
+    style.setProperty("--lane-width", `${geometry.half(true).width * toScreen.a}px`);
+  }
+}

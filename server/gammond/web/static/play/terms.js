@@ -1,0 +1,157 @@
+/** A match's terms: in words, and as the fields of a form. */
+
+import { html } from "../lib/dom.js";
+import { checkbox, field, segments, valuesOf } from "./dialogs.js";
+
+/** @import { Values } from "./dialogs.js" */
+/** @import { Terms } from "./protocol.js" */
+
+const REDOUBLES = ["beavers", "raccoons", "otters"];
+const LONGEST_RATED = 25;
+
+/** @param {number} length */
+export function lengthWords(length) {
+  return length ? `${length}-point match` : "Unlimited session";
+}
+
+/**
+ * Every term but the length, leaving out those that go without saying.
+ * @param {Terms} terms
+ */
+export function detailWords(terms) {
+  const { clock, redoubles } = terms;
+  return [
+    terms.rated ? "rated" : "unrated",
+    clock && `clock ${clock.reserve} s a point + ${clock.delay} s`,
+    !terms.cube && "no cube",
+    terms.cube && terms.length > 1 && !terms.crawford && "no Crawford rule",
+    terms.jacoby && "Jacoby rule",
+    redoubles && (REDOUBLES[redoubles - 1] ?? `up to ${redoubles} redoubles`),
+    terms.auto_doubles && `automatic doubles (up to ${terms.auto_doubles})`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {Terms} terms */
+export function termsWords(terms) {
+  return `${lengthWords(terms.length)} · ${detailWords(terms)}`;
+}
+
+/**
+ * Fields that `termsOf` reads. Each shows only while the other choices give it a meaning.
+ * @param {object} options
+ * @param {string} options.length the one chosen at first
+ * @param {boolean | null} options.rated whether it is at first; null if it cannot be
+ */
+export function termsFields({ length, rated }) {
+  /** @type {Map<HTMLFieldSetElement, (values: Values) => unknown>} */
+  const conditions = new Map();
+  /**
+   * @param {(values: Values) => unknown} condition
+   * @param {Node[]} fields
+   */
+  const when = (condition, ...fields) => {
+    const group = html("fieldset", { class: fields.length > 1 && "pair" }, ...fields);
+    conditions.set(group, condition);
+    return group;
+  };
+  const fields = html(
+    "div",
+    { class: "stack" },
+    segments("Points", "length", length, [
+      ...["1", "3", "5", "7"].map((n) => /** @type {[string, string]} */ ([n, n])),
+      ["other", "Other"],
+      ["0", "Unlimited"],
+    ]),
+    when((values) => values.length === "other", number("Points to win", "points", 11, 1, 99)),
+    when(
+      lengthOf,
+      segments("Clock: time a point + delay a turn", "clock", "", [
+        ["", "None"],
+        ["120+12", "Normal", "120+12"],
+        ["60+10", "Fast", "60+10"],
+        ["20+8", "Blitz", "20+8"],
+        ["custom", "Other"],
+      ]),
+    ),
+    when(
+      (values) => lengthOf(values) && values.clock === "custom",
+      number("Seconds a point", "reserve", 90, 10, 3600),
+      number("Seconds of delay", "delay", 10, 5, 120),
+    ),
+    html(
+      "div",
+      { class: "pair" },
+      when(
+        (values) => rated !== null && lengthOf(values) && lengthOf(values) <= LONGEST_RATED,
+        checkbox("Rated", { name: "rated", checked: !!rated }),
+      ),
+      when(
+        (values) => lengthOf(values) !== 1,
+        checkbox("Doubling cube", { name: "cube", checked: true }),
+      ),
+      when(
+        (values) => lengthOf(values) > 1 && values.cube,
+        checkbox("Crawford rule", { name: "crawford", checked: true }),
+      ),
+      when(isForMoney, checkbox("Jacoby rule", { name: "jacoby" })),
+    ),
+    when(
+      isForMoney,
+      number("Redoubles (1: beavers)", "redoubles", 0, 0, 99),
+      number("Automatic doubles", "auto_doubles", 0, 0, 12),
+    ),
+  );
+  // In order, since a field that comes back may decide about a later one.
+  const refresh = () => {
+    for (const [group, condition] of conditions) {
+      group.hidden = group.disabled = !(group.form && condition(valuesOf(group.form)));
+    }
+  };
+  fields.addEventListener("input", refresh);
+  queueMicrotask(refresh);
+  return fields;
+}
+
+/**
+ * @param {Values} values
+ * @returns {Terms}
+ */
+export function termsOf(values) {
+  const length = lengthOf(values);
+  const custom = values.clock === "custom";
+  const times = custom ? [values.reserve, values.delay] : values.clock?.split("+");
+  const cube = length === 1 || "cube" in values;
+  return {
+    length,
+    cube,
+    rated: "rated" in values,
+    crawford: length <= 1 || !cube || "crawford" in values,
+    jacoby: "jacoby" in values,
+    redoubles: Number(values.redoubles ?? 0),
+    auto_doubles: Number(values.auto_doubles ?? 0),
+    clock: values.clock ? { reserve: Number(times[0]), delay: Number(times[1]) } : null,
+  };
+}
+
+/** @param {Values} values */
+function lengthOf(values) {
+  return Number(values.length === "other" ? (values.points ?? 1) : values.length);
+}
+
+/** @param {Values} values */
+function isForMoney(values) {
+  return lengthOf(values) === 0 && values.cube;
+}
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {number} value
+ * @param {number} min
+ * @param {number} max
+ */
+function number(label, name, value, min, max) {
+  return field(label, { type: "number", name, value, min, max, required: true });
+}
