@@ -1,29 +1,12 @@
 """`gammond convert`: one match file to another format, with no server."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gammond.cli.match_files import load_match
-from gammond.formats.mat import format_mat
-from gammond.formats.record import MatchRecord
-from gammond.formats.sgf import format_sgf
-from gammond.rules.journal import MatchLog
-
-
-class Format(StrEnum):
-    JSON = "json"
-    MAT = "mat"
-    SGF = "sgf"
-
-
-def _format_json(log: MatchLog) -> str:
-    return MatchRecord.of(log).model_dump_json() + "\n"
-
-
-_WRITERS = {Format.JSON: _format_json, Format.MAT: format_mat, Format.SGF: format_sgf}
+from gammond.formats.writing import Format, write_match
 
 
 def convert(
@@ -36,4 +19,4 @@ def convert(
 ) -> None:
     """Check a match file against the rules and print it in another format."""
     # Bytes, so that the output is UTF-8 whatever the locale.
-    typer.echo(_WRITERS[to](load_match(file)).encode(), nl=False)
+    typer.echo(write_match(load_match(file), to), nl=False)

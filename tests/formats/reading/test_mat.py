@@ -262,6 +262,11 @@ def test_a_wrong_file_is_refused_with_its_line_and_cause(old, new, line, cause):
     assert caught.value.line == line
 
 
+def test_without_spacing_wins_below_losses_is_still_on_the_left():
+    text = "3 point match\nGame 1\nalice : 0 bob : 0\n1) Losses 3 point\nWins 3 point and the match"
+    assert read(text)[0].score == (3, 0)
+
+
 def test_one_tab_in_a_spaced_file_stands_for_the_empty_left_column():
     assert read(mat(game(OPENING) + "  2)\tWins 1 point\n"))[0].score == (0, 1)
 

@@ -96,6 +96,14 @@ def read_rows(game: GameText, lines: Sequence[Line], layout: Layout, left_seat: 
         if game.claim and not is_row(line) and not _RESULT.match(line.words.lower()):
             continue  # remarks after a game's result
         for column, text in _cells(line, layout):
+            # A `Wins` on the right would have shared the row of the `Losses` before it.
+            if (
+                column is None
+                and game.claim
+                and game.claim.points
+                and game.claim.line < line.number
+            ):
+                column = _LEFT
             _read_cell(game, line.number, None if column is None else column ^ left_seat, text)
         if first_row is None and game.notes:
             first_row = line
