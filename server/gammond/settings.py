@@ -84,7 +84,7 @@ class Settings(BaseSettings):
     """Saved matches that a player may be blamed for and still start a rated one."""
 
     registration: Literal["open", "invitation", "closed"] = "open"
-    """Who may create an account."""
+    """Who may create an account, unless staff set otherwise. Only `open` admits guests."""
     min_password_length: Annotated[int, Field(ge=1, le=64)] = 8
     """Shortest password."""
     cheap_password_hashes: bool = False
@@ -111,7 +111,7 @@ class Settings(BaseSettings):
     failed_logins_per_hour: Count = 30
     """Wrong passwords from one address."""
     failed_logins_per_account_per_hour: Count = 60
-    """Wrong passwords for one account. Its tokens and its last address always get through."""
+    """Wrong passwords for one account. Past it, an address gets one try an hour."""
     commands_per_minute: Count = 600
     """Commands from one connection. Legal play is never limited."""
     chat_per_minute: Count = 60
@@ -124,6 +124,8 @@ class Settings(BaseSettings):
     """Match files that one player may upload."""
     max_stored_messages: Count = 50
     """Messages that may wait for one absent player."""
+    max_open_reports: Count = 10
+    """Reports by one player that may wait for the staff."""
     max_seats: Count = 16
     """Matches that one JSON client may ask to play at once."""
     http_requests_per_minute: Count = 1200

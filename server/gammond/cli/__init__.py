@@ -8,6 +8,8 @@ from gammond.cli import db
 from gammond.cli.analyse import analyse
 from gammond.cli.convert import convert
 from gammond.cli.errors import CommandError
+from gammond.cli.export import export
+from gammond.cli.import_files import import_files
 from gammond.cli.serve import serve
 from gammond.cli.verify import verify
 from gammond.cli.worker import worker
@@ -22,8 +24,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, convert, verify, analyse, worker):
+for command in (serve, convert, export, verify, analyse, worker):
     app.command()(command)
+app.command("import")(import_files)
 app.add_typer(db.app, name="db")
 
 

@@ -16,6 +16,7 @@ from gammond.club.invitations import Invitations
 from gammond.club.library import Library
 from gammond.club.limits import Limits
 from gammond.club.locks import KeyedLocks
+from gammond.club.moderation.office import Moderation
 from gammond.club.news import News
 from gammond.club.offers import Offers
 from gammond.club.pairing import Pairing
@@ -44,7 +45,6 @@ class Club:
         self.database = database
         self.writer = writer
         self.opened_at = time.time()
-        self.motd = "Welcome to gammond."
         self.closing = False
         self.stop_requested = asyncio.Event()
         self.tasks = Tasks()
@@ -64,6 +64,7 @@ class Club:
         self.saved = SavedMatches(self)
         self.absences = Absences(self)
         self.coach = Coach(self)
+        self.moderation = Moderation(self)
         self.library = Library(database)
         writer.on_availability = self._on_availability
 
@@ -75,6 +76,7 @@ class Club:
     async def open(self) -> None:
         settings, tasks = self.settings, self.tasks
         await matches.save_interrupted(self.database)
+        await self.moderation.open()
         tasks.spawn(self.news.run())
         tasks.repeat(_often(settings.stall_seconds), self.invitations.blame_the_unanswered)
         tasks.repeat(_often(settings.stall_seconds), self.absences.review)

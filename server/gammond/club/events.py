@@ -230,6 +230,8 @@ class Topic(StrEnum):
     CLOCK = "clock"
     ACCOUNT = "account"
     ANALYSIS = "analysis"
+    MODERATION = "moderation"
+    SHUTDOWN_CANCELLED = "shutdown_cancelled"
 
 
 @dataclass(frozen=True, slots=True)

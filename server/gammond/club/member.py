@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import structlog
 
@@ -64,6 +65,8 @@ class Member:
         self.gagged: set[str] = set()
         self.blinded: set[str] = set()
         self.waiting_for: set[str] = set()
+        self.encoded: dict[Hashable, Any] = {}
+        """Front ends keep their encodings of `status()` here; emptied when it changes."""
 
     def __repr__(self) -> str:
         return f"<Member {self.name}>"

@@ -45,6 +45,7 @@ class News:
         self._pending.set()
 
     def arrived(self, member: Member, item: LoggedIn) -> None:
+        member.encoded.clear()
         self.announce(item)
         self._edition.arrived_at[member] = len(self._edition.items)
         self._edition.changed[member] = (member,)
@@ -57,6 +58,7 @@ class News:
         """`members` are one member, or the two players of a match."""
         told = dict.fromkeys(members)
         for member in members:
+            member.encoded.clear()
             if member.arrival.seats == 1 and (table := member.newest_table) and table.players:
                 told.update(dict.fromkeys(table.players))
         event = LobbyNews(statuses=[member.status() for member in members])

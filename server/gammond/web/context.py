@@ -41,16 +41,16 @@ async def _token(request: Request, visitor: TheVisitor, bearer: _Bearer) -> str 
 TheToken = Annotated[str | None, Depends(_token)]
 
 
-async def _viewer(club: TheClub, token: TheToken) -> Account | None:
+async def _viewer(club: TheClub, token: TheToken, visitor: TheVisitor) -> Account | None:
     with suppress(Refusal):  # a stale cookie must not hide what anyone may see
-        return await club.accounts.by_token(token) if token else None
+        return await club.accounts.by_token(token, visitor.address) if token else None
     return None
 
 
-async def _caller(club: TheClub, token: TheToken) -> Account:
+async def _caller(club: TheClub, token: TheToken, visitor: TheVisitor) -> Account:
     if token is None:
         raise Refusal(Reason.NOT_LOGGED_IN)
-    return await club.accounts.by_token(token)
+    return await club.accounts.by_token(token, visitor.address)
 
 
 Viewer = Annotated[Account | None, Depends(_viewer)]

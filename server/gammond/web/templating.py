@@ -1,7 +1,7 @@
 """Pages from templates. Every value is escaped, so users' text stays text."""
 
-from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader
+from starlette.responses import HTMLResponse
 
 environment = Environment(
     loader=PackageLoader("gammond.web"),

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from gammond.club.refusals import Reason, Refusal
 from gammond.store.accounts import Account
@@ -19,9 +19,10 @@ class Credentials(BaseModel):
 
 
 class SessionRequest(BaseModel):
-    action: Literal["login", "register", "guest"] = "login"
+    action: Literal["login", "register", "guest", "recover"] = "login"
     name: str = ""
     password: str = ""
+    code: str = Field("", description="An invitation code to register, or a recovery code")
 
 
 class Session(BaseModel):
@@ -56,14 +57,18 @@ async def read_session(viewer: Viewer) -> Session:
 async def open_session(
     request: SessionRequest, response: Response, club: TheClub, visitor: TheVisitor
 ) -> Session:
-    """Log in, register or become a guest, and set the cookie that /ws and the pages accept."""
+    """Log in, register, recover an account or become a guest; sets the cookie for /ws and pages."""
     if visitor.origin and not visitor.same_origin:
         raise Refusal(Reason.FOREIGN_ORIGIN)
     accounts, address = club.accounts, visitor.address
     if request.action == "guest":
         account = await accounts.new_guest(address)
     elif request.action == "register":
-        account = await accounts.register(request.name, request.password, address, ready=True)
+        account = await accounts.register(
+            request.name, request.password, address, ready=True, code=request.code
+        )
+    elif request.action == "recover":
+        account = await accounts.recover(request.name, request.code, request.password, address)
     else:
         account = await accounts.authenticate(request.name, request.password, address)
     response.set_cookie(

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from gammond.web.pages import play
+from gammond.web.pages import matches, play, players, reference
 
 router = APIRouter()
-for module in (play,):
+for module in (play, players, matches, reference):
     router.include_router(module.router)

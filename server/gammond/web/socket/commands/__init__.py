@@ -1,6 +1,27 @@
 """Every JSON request. Importing a module enters its requests in the table."""
 
-from gammond.web.socket.commands import account, analysis, company, lobby, login, matchmaking, play
+from gammond.web.socket.commands import (
+    account,
+    analysis,
+    company,
+    lobby,
+    login,
+    matchmaking,
+    moderation,
+    personal_data,
+    play,
+)
 from gammond.web.socket.requests import COMMANDS
 
-__all__ = ["COMMANDS", "account", "analysis", "company", "lobby", "login", "matchmaking", "play"]
+__all__ = [
+    "COMMANDS",
+    "account",
+    "analysis",
+    "company",
+    "lobby",
+    "login",
+    "matchmaking",
+    "moderation",
+    "personal_data",
+    "play",
+]

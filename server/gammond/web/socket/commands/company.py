@@ -46,12 +46,6 @@ async def message(connection: JsonConnection, request: TextTo) -> Reply:
     return (await connection.club.talk.message(connection.me, request.name, request.text))._asdict()
 
 
-@command("alert", TextTo)
-async def alert(connection: JsonConnection, request: TextTo) -> Reply:
-    """From an administrator to one player."""
-    return connection.club.talk.alert(connection.me, request.name, request.text)._asdict()
-
-
 @command("say", TextAtTable)
 async def say(connection: JsonConnection, request: TextAtTable) -> Reply:
     """To your opponent."""

@@ -28,6 +28,13 @@ class Entry(Request):
 class Register(Entry):
     name: str
     password: str
+    code: str | None = None
+
+
+class Recover(Entry):
+    name: str
+    code: str
+    password: str
 
 
 class Login(Entry):
@@ -45,7 +52,7 @@ async def register(connection: JsonConnection, request: Register) -> Reply:
     """Create an account and log in."""
     _check_seats(connection, request)
     account = await connection.club.accounts.register(
-        request.name, request.password, connection.address, ready=True
+        request.name, request.password, connection.address, ready=True, code=request.code
     )
     return await _enter(connection, request, account)
 
@@ -67,7 +74,18 @@ async def login(connection: JsonConnection, request: Login) -> Reply:
         account = await accounts.authenticate(request.name, request.password, connection.address)
         return await _enter(connection, request, account)
     token = request.token or connection.token or ""
-    return await _enter(connection, request, await accounts.by_token(token), token)
+    account = await accounts.by_token(token, connection.address)
+    return await _enter(connection, request, account, token)
+
+
+@command("recover", Recover, Access.STRANGER)
+async def recover(connection: JsonConnection, request: Recover) -> Reply:
+    """Trade a recovery code for a new password, and log in."""
+    _check_seats(connection, request)
+    account = await connection.club.accounts.recover(
+        request.name, request.code, request.password, connection.address
+    )
+    return await _enter(connection, request, account)
 
 
 @command("logout", Logout)
@@ -108,7 +126,7 @@ async def _enter(
             "token": issued,
             "you": shapes.account_json(member),
             "preferences": member.preferences,
-            "motd": club.motd,
+            "motd": club.moderation.motd,
             "matches": list(member.tables),
             "saved": shapes.saved_list_json(club, member),
         }
