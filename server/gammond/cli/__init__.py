@@ -11,6 +11,7 @@ from gammond.cli.errors import CommandError
 from gammond.cli.export import export
 from gammond.cli.import_files import import_files
 from gammond.cli.serve import serve
+from gammond.cli.user import user
 from gammond.cli.verify import verify
 from gammond.cli.worker import worker
 from gammond.club.text import printable
@@ -27,6 +28,7 @@ app = typer.Typer(
 for command in (serve, convert, export, verify, analyse, worker):
     app.command()(command)
 app.command("import")(import_files)
+app.add_typer(user, name="user")
 app.add_typer(db.app, name="db")
 
 
