@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from gammond.club.chat import require_voice
+from gammond.club.codes import hash_code, new_code
+from gammond.club.guesses import Guesses
 from gammond.club.member import Member
 from gammond.club.names import GUEST_PREFIX, check_name, generated_name
 from gammond.club.passwords import Passwords
 from gammond.club.refusals import Reason, Refusal
-from gammond.store import accounts, tokens
-from gammond.store.accounts import Account, Kind
+from gammond.rules.actions import Departure
+from gammond.store import accounts, house_rules, personal_data, tokens
+from gammond.store.accounts import Account, InvitationGone, Kind
 
 if TYPE_CHECKING:
     from gammond.club.club import Club
@@ -27,13 +31,14 @@ class Accounts:
         self._database = club.database
         self._limits = club.limits
         self.passwords = Passwords(club.settings.cheap_password_hashes)
+        self.guesses = Guesses(club.limits, self.passwords)
 
-    async def named(self, name: str) -> Account:
+    async def named(self, name: str, *, deleted_too: bool = False) -> Account:
         """Any account, logged in or not."""
         if member := self._club.roster.get(name):
             return member.account
         account = await accounts.find_account(self._database, name)
-        if account is None:
+        if account is None or (account.kind is Kind.DELETED and not deleted_too):
             raise Refusal(Reason.UNKNOWN_USER, name)
         return account
 
@@ -51,21 +56,48 @@ class Accounts:
         if len(password) > MAX_PASSWORD:
             raise Refusal(Reason.PASSWORD_TOO_LONG, number=MAX_PASSWORD)
 
+    async def check_admission(self, address: str, code: str | None = None) -> bytes | None:
+        """Refuse someone who may not register now. Returns the invitation that they would use."""
+        moderation = self._club.moderation
+        moderation.bans.check(None, address)
+        if moderation.registration == "open":
+            return None
+        if moderation.registration == "closed":
+            raise Refusal(Reason.REGISTRATION_CLOSED)
+        if not code:
+            raise Refusal(Reason.NEEDS_INVITATION_CODE)
+        if not await house_rules.is_invitation(self._database, hash_code(code)):
+            raise Refusal(Reason.BAD_INVITATION_CODE)
+        return hash_code(code)
+
     async def register(
-        self, name: str, password: str, address: str, *, ready: bool = False
+        self,
+        name: str,
+        password: str,
+        address: str,
+        *,
+        ready: bool = False,
+        code: str | None = None,
     ) -> Account:
+        invitation = await self.check_admission(address, code)
         await self.check_name_is_free(name)
         self.check_password(password)
         self._limits.registrations.spend(self._limits.source(address))
-        password_hash = await self.passwords.hash(password)
-        account = await accounts.create_account(
-            self._database, name, Kind.REGISTERED, password_hash, {"ready": ready}
-        )
+        password_hash = await self._hash(password, address)
+        try:
+            account = await accounts.create_account(
+                self._database, name, Kind.REGISTERED, password_hash, {"ready": ready}, invitation
+            )
+        except InvitationGone:
+            raise Refusal(Reason.BAD_INVITATION_CODE) from None
         if account is None:
             raise Refusal(Reason.NAME_TAKEN, name)
         return account
 
     async def new_guest(self, address: str) -> Account:
+        self._club.moderation.bans.check(None, address)
+        if self._club.moderation.registration != "open":
+            raise Refusal(Reason.NO_GUESTS)
         self._limits.guests.spend(self._limits.source(address))
         while True:
             name = generated_name(GUEST_PREFIX)
@@ -85,33 +117,25 @@ class Accounts:
         return account
 
     async def authenticate(self, name: str, password: str, address: str) -> Account:
-        limits = self._limits
-        source = limits.source(address)
-        limits.logins.spend(source)
-        limits.failed_logins.check(source)
         account = await accounts.find_account(self._database, name)
-        if account is None or account.password_hash is None:
-            limits.failed_logins.spend(source)
+        if not await self._is_password(account, password, address) or account is None:
             raise Refusal(Reason.BAD_LOGIN)
-        # Strangers share one budget of guesses, which cannot lock the owner out at home.
-        at_home = source is None or source == limits.source(account.last_address)
-        target = None if at_home else account.id
-        limits.failed_logins_to_account.check(target)
-        if not await self.passwords.verify(account.password_hash, password):
-            limits.failed_logins.spend(source)
-            limits.failed_logins_to_account.spend(target)
-            raise Refusal(Reason.BAD_LOGIN)
+        self._club.moderation.bans.check(account, address)
         return account
 
-    async def by_token(self, token: str) -> Account:
+    async def by_token(self, token: str, address: str) -> Account:
         account = await tokens.token_owner(self._database, token)
         if account is None:
             raise Refusal(Reason.BAD_TOKEN)
+        self._club.moderation.bans.check(account, address)
         return account
 
     async def issue_token(self, account: Account) -> str:
         lifetime = timedelta(days=self._club.settings.token_days)
-        return await tokens.issue_token(self._database, account.id, lifetime)
+        token = await tokens.issue_token(self._database, account, lifetime)
+        if token is None:
+            raise Refusal(Reason.BAD_LOGIN)
+        return token
 
     async def revoke_token(self, token: str) -> None:
         await tokens.revoke_token(self._database, token)
@@ -119,28 +143,59 @@ class Accounts:
     async def revoke_all_tokens(self, member: Member) -> None:
         await tokens.revoke_all_tokens(self._database, member.id)
 
-    async def confirm_password(self, member: Member, password: str) -> None:
+    async def confirm_password(self, account: Account, password: str, address: str | None) -> None:
         """Ask again before a change that a borrowed connection should not be able to make."""
-        stored_hash = member.account.password_hash
-        if stored_hash is None:
+        if account.is_guest:
             raise Refusal(Reason.NEEDS_ACCOUNT)
-        source = self._limits.source(member.arrival.address)
-        self._limits.failed_logins.check(source)
-        if not await self.passwords.verify(stored_hash, password):
-            self._limits.failed_logins.spend(source)
+        if not await self._is_password(account, password, address):
             raise Refusal(Reason.WRONG_PASSWORD)
 
     async def change_password(self, member: Member, old: str, new: str) -> None:
-        """Also revokes every token."""
-        await self.confirm_password(member, old)
+        """Also revokes every token, and the recovery code."""
+        await self.confirm_password(member.account, old, member.arrival.address)
         self.check_password(new)
-        password_hash = await self.passwords.hash(new)
-        await self.revoke_all_tokens(member)
-        await accounts.update_account(self._database, member.id, password_hash=password_hash)
+        password_hash = await self._hash(new, member.arrival.address)
+        async with self._database.transaction() as transaction:
+            await tokens.replace_secrets(transaction, member.id, password_hash)
         member.account.password_hash = password_hash
+
+    async def new_recovery_code(self, account: Account, password: str, address: str | None) -> str:
+        """It replaces any earlier one, and cannot be shown again."""
+        await self.confirm_password(account, password, address)
+        code = new_code()
+        await accounts.update_account(self._database, account.id, recovery_hash=hash_code(code))
+        return code
+
+    async def recover(self, name: str, code: str, password: str, address: str) -> Account:
+        """Trade a recovery code for a new password. Whoever is in the account is put out."""
+        self.check_password(password)
+        account = await accounts.find_account(self._database, name)
+
+        async def trade() -> bool:
+            if account is None:
+                return False
+            password_hash = await self.passwords.hash(password)
+            async with self._database.transaction() as transaction:
+                if not await tokens.use_recovery_code(transaction, account.id, hash_code(code)):
+                    return False
+                self._club.moderation.bans.check(account, address)  # and the code is not spent
+                await tokens.replace_secrets(transaction, account.id, password_hash)
+            account.password_hash = password_hash
+            return True
+
+        if not await self.guesses.judge(account, address, trade) or account is None:
+            raise Refusal(Reason.BAD_RECOVERY_CODE)
+        await self._club.door.remove(account.id, Departure.REPLACED, "Your password was changed.")
+        return account
+
+    async def export(self, account: Account) -> dict[str, Any]:
+        data = await personal_data.read_personal_data(self._database, account.id)
+        return data | {"matches": f"/api/v1/users/{account.name}/matches.zip"}
 
     async def set_email(self, member: Member, email: str | None) -> None:
         """The address is public, as on FIBS."""
+        if email is not None:
+            require_voice(member)
         if email is not None and (len(email) > _MAX_EMAIL or not _EMAIL.fullmatch(email)):
             raise Refusal(Reason.BAD_EMAIL, email)
         await accounts.update_account(self._database, member.id, email=email)
@@ -159,3 +214,16 @@ class Accounts:
         before, member.preferences = member.preferences, member.preferences.changed(**changes)
         if member.preferences.ready != before.ready:
             self._club.news.status_changed(member)
+
+    async def _hash(self, password: str, address: str | None) -> str:
+        async with self.passwords.turn(self._limits.source(address)):
+            return await self.passwords.hash(password)
+
+    async def _is_password(
+        self, account: Account | None, password: str, address: str | None
+    ) -> bool:
+        async def verify() -> bool:
+            stored = account and account.password_hash
+            return await self.passwords.verify(stored, password) if stored else False
+
+        return await self.guesses.judge(account, address, verify)

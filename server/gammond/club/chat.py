@@ -15,7 +15,6 @@ from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
 from gammond.club.text import spoken
 from gammond.store import messages
-from gammond.store.accounts import Role
 
 if TYPE_CHECKING:
     from gammond.club.club import Club
@@ -66,14 +65,6 @@ class Talk:
         self._club.news.shout(member, line)
         return Said(line)
 
-    def alert(self, member: Member, name: str, text: str) -> Said:
-        """From an administrator; no gag stops it."""
-        if member.account.role is not Role.ADMINISTRATOR:
-            raise Refusal(Reason.FORBIDDEN)
-        listener, line = self._club.roster.require(name), spoken(text)
-        listener.send(Chat(Channel.ALERT, member.name, line))
-        return Said(line, listener.name, 1, listener.away)
-
     async def message(self, member: Member, name: str, text: str) -> Said:
         """Delivered now if the recipient is connected, and otherwise at their next login."""
         club = self._club
@@ -122,15 +113,14 @@ class Talk:
         """Returns True for the second wave, after which the front end logs the member out."""
         self._spend(member)
         again, member.has_waved = member.has_waved, True
-        self._club.news.announce(events.Waved(member.name, again), but_not=[member])
+        if not member.account.muted_seconds:
+            self._club.news.announce(events.Waved(member.name, again), but_not=[member])
         return again
 
     def utter(self, member: Member, text: str) -> str:
         """`text` as others may get it, if the member may speak now."""
         line = spoken(text)
-        muted_until = member.account.muted_until
-        if muted_until and (seconds := (muted_until - datetime.now(UTC)).total_seconds()) > 0:
-            raise Refusal(Reason.MUTED, number=math.ceil(seconds / 60))
+        require_voice(member)
         self._spend(member)
         return line
 
@@ -180,6 +170,11 @@ class Talk:
         if on is not False:
             add_name(names, other.name)
         return other.name, on is not False
+
+
+def require_voice(member: Member) -> None:
+    if seconds := member.account.muted_seconds:
+        raise Refusal(Reason.MUTED, number=math.ceil(seconds / 60))
 
 
 def add_name(names: set[str], name: str) -> None:

@@ -47,7 +47,10 @@ class Door:
                 raise Refusal(Reason.SHUTTING_DOWN)
             member = club.roster.with_id(account.id)
             saved = member.saved if member else await club.saved.load(account)
-            current = await accounts.note_login(club.database, account.id, arrival.address)
+            current = await accounts.note_login(club.database, account, arrival.address)
+            if current is None:
+                raise Refusal(Reason.BAD_LOGIN)
+            club.moderation.bans.check(current, arrival.address)
             if member is None:
                 member = Member(current)
                 member.saved = saved
@@ -91,14 +94,18 @@ class Door:
             else:
                 await self._depart(member, why)
 
-    async def remove(self, member: Member, why: Departure, text: str = "") -> None:
-        """Log a member out from the server's side, held seats included."""
-        async with self._club.member_locks.hold(member.id):
-            if member in self._club.roster:
-                if member.client:
-                    member.client.dismiss(why, text)
-                self._detach(member)
-                await self._depart(member, why)
+    async def remove(self, user_id: int, why: Departure, text: str = "") -> None:
+        """Log a user out from the server's side, held seats and a login under way included."""
+        async with self._club.member_locks.hold(user_id):
+            await self.remove_locked(user_id, why, text)
+
+    async def remove_locked(self, user_id: int, why: Departure, text: str) -> None:
+        """`remove`, for a caller who holds the user's lock."""
+        if member := self._club.roster.with_id(user_id):
+            if member.client:
+                member.client.dismiss(why, text)
+            self._detach(member)
+            await self._depart(member, why)
 
     async def wait_for(self, member: Member, name: str) -> str:
         """Have someone told, when they log in, that the member is waiting. Returns their name."""

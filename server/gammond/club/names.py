@@ -10,9 +10,12 @@ MAX_NAME = 20
 HOUSE_BOT_NAMES = ("BeginnerBot", "CasualBot", "AdvancedBot", "ExpertBot")
 GUEST_PREFIX = "Guest_"
 DELETED_PREFIX = "Deleted_"
+OPERATOR = "operator"
+"""The sender of what `gammond user` does."""
 
 # "You" stands for the receiver in FIBS's lines, and the others are words at its login prompt.
-_RESERVED = {name.lower() for name in (*HOUSE_BOT_NAMES, "You", "guest", "login", "connect")}
+_WORDS = ("You", "guest", "login", "connect", "recover")
+_RESERVED = {name.lower() for name in (*HOUSE_BOT_NAMES, OPERATOR, *_WORDS)}
 _RESERVED_PREFIXES = (GUEST_PREFIX.lower(), DELETED_PREFIX.lower())
 _LETTERS = re.compile(r"[A-Za-z_]+")  # some FIBS clients ignore any line with a digit in a name
 

@@ -1,15 +1,17 @@
 """Stored accounts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, insert, select, update
+from sqlalchemy import Row, bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
+from gammond.store.audit import Transaction
 from gammond.store.database import Database
+from gammond.store.house_rules import use_invitation
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
 
@@ -25,6 +27,15 @@ class Role(StrEnum):
     PLAYER = "player"
     MODERATOR = "moderator"
     ADMINISTRATOR = "administrator"
+
+    def includes(self, other: "Role") -> bool:
+        """Each role may do all that the earlier ones may."""
+        ranks = list(Role)
+        return ranks.index(self) >= ranks.index(other)
+
+
+class InvitationGone(Exception):
+    """The invitation code is unknown, used up or expired."""
 
 
 @dataclass(slots=True)
@@ -53,10 +64,30 @@ class Account:
     def is_guest(self) -> bool:
         return self.kind is Kind.GUEST
 
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not Role.PLAYER
+
+    @property
+    def muted_seconds(self) -> float:
+        """How much longer the account is muted."""
+        return max(0, (self.muted_until - now()).total_seconds()) if self.muted_until else 0
+
 
 _COLUMNS = [users.c[column.name] for column in fields(Account)]
 ACCOUNTS = select(*_COLUMNS)
 """The query whose rows `account_of` reads."""
+
+# A command that was under way must not put personal data back into a deleted account.
+_LIVING = (users.c.id == bindparam("user")) & (users.c.kind != Kind.DELETED)
+UNCHANGED = _LIVING & users.c.password_hash.is_not_distinct_from(bindparam("known_hash"))
+"""Whether what proved someone to be an account would still do so. Its values are `as_read`."""
+
+# Built once, because thousands log in at the same moment after a restart.
+_BY_NAME = ACCOUNTS.where(users.c.name_key == bindparam("key"))
+_CHANGE = update(users).where(_LIVING)
+_NOTE_LOGIN = update(users).where(UNCHANGED).returning(*_COLUMNS)
+_NOTE_LOGOUTS = update(users).where(users.c.id.in_(bindparam("users", expanding=True)))
 
 
 def account_of(row: Row[*tuple[Any, ...]]) -> Account:
@@ -66,14 +97,23 @@ def account_of(row: Row[*tuple[Any, ...]]) -> Account:
     return account
 
 
+def first_account(rows: Iterable[Row[*tuple[Any, ...]]]) -> Account | None:
+    return next(map(account_of, rows), None)
+
+
+def as_read(account: Account) -> dict[str, object]:
+    return {"user": account.id, "known_hash": account.password_hash}
+
+
 async def create_account(
     database: Database,
     name: str,
     kind: Kind,
     password_hash: str | None = None,
     preferences: dict[str, Any] | None = None,
+    invitation: bytes | None = None,
 ) -> Account | None:
-    """None if the name is taken, in any letter case."""
+    """None if the name is taken, in any letter case. Only success uses up `invitation`."""
     row = {
         "name": name,
         "name_key": name.lower(),
@@ -84,6 +124,8 @@ async def create_account(
     }
     try:
         async with database.transaction() as connection:
+            if invitation and not await use_invitation(connection, invitation):
+                raise InvitationGone
             created = await connection.execute(insert(users).returning(*_COLUMNS), row)
             return account_of(created.one())
     except IntegrityError:
@@ -93,40 +135,47 @@ async def create_account(
 async def find_account(database: Database, name: str) -> Account | None:
     if not (name.isascii() and name.isprintable()):
         return None
-    return await _find(database, users.c.name_key == name.lower())
+    return first_account(await database.execute(_BY_NAME, {"key": name.lower()}))
 
 
 async def get_account(database: Database, user_id: int) -> Account | None:
-    return await _find(database, users.c.id == user_id)
+    return first_account(await database.execute(ACCOUNTS.where(users.c.id == user_id)))
 
 
 async def update_account(database: Database, user_id: int, **values: object) -> None:
-    async with database.transaction() as connection:
-        await connection.execute(update(users).where(users.c.id == user_id), values)
+    await database.execute(_CHANGE, {"user": user_id, **values})
 
 
-async def note_login(database: Database, user_id: int, address: str | None) -> Account:
-    """The account as it now stands, with this login as its last."""
-    noted = update(users).where(users.c.id == user_id).returning(*_COLUMNS)
-    async with database.transaction() as connection:
-        row = await connection.execute(noted, {"last_login_at": now(), "last_address": address})
-        return account_of(row.one())
+async def change_account(
+    transaction: Transaction, user_id: int, values: Mapping[str, object]
+) -> None:
+    await transaction.execute(_CHANGE, {"user": user_id, **values})
+
+
+async def note_login(database: Database, account: Account, address: str | None) -> Account | None:
+    """The account as it now stands, with this login as its last.
+
+    None if it was deleted, or its password changed, since `account` was read.
+    """
+    login = {"last_login_at": now(), "last_address": address}
+    return first_account(await database.execute(_NOTE_LOGIN, as_read(account) | login))
 
 
 async def note_logouts(database: Database, user_ids: Collection[int]) -> None:
-    async with database.transaction() as connection:
-        noted = update(users).where(users.c.id.in_(user_ids))
-        await connection.execute(noted, {"last_logout_at": now()})
+    await database.execute(_NOTE_LOGOUTS, {"users": list(user_ids), "last_logout_at": now()})
+
+
+async def names_of(database: Database, user_ids: Collection[int]) -> dict[int, str]:
+    rows = await database.execute(select(users.c.id, users.c.name).where(users.c.id.in_(user_ids)))
+    return {row.id: row.name for row in rows}
+
+
+async def staff(database: Database) -> list[Account]:
+    query = ACCOUNTS.where(users.c.role != Role.PLAYER).order_by(users.c.role, users.c.name_key)
+    return [account_of(row) for row in await database.execute(query)]
 
 
 async def recent_logins(database: Database, limit: int) -> list[Account]:
     query = ACCOUNTS.where(users.c.last_login_at.is_not(None), users.c.kind == Kind.REGISTERED)
-    async with database.transaction() as connection:
-        rows = await connection.execute(query.order_by(users.c.last_login_at.desc()).limit(limit))
-        return [account_of(row) for row in rows]
-
-
-async def _find(database: Database, condition: ColumnElement[bool]) -> Account | None:
-    async with database.transaction() as connection:
-        row = (await connection.execute(ACCOUNTS.where(condition))).first()
-    return account_of(row) if row else None
+    rows = await database.execute(query.order_by(users.c.last_login_at.desc()).limit(limit))
+    return [account_of(row) for row in rows]

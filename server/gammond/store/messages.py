@@ -4,10 +4,17 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from gammond.store.database import Database
 from gammond.store.tables.accounts import messages, users
+
+_WAITING = (
+    select(messages.c.id, users.c.name, messages.c.text, messages.c.sent_at)
+    .join(users, users.c.id == messages.c.sender_id)
+    .where(messages.c.recipient_id == bindparam("user"))
+    .order_by(messages.c.id)
+)
 
 
 class StoredMessage(NamedTuple):
@@ -31,16 +38,8 @@ async def store_message(
 
 
 async def waiting_messages(database: Database, recipient_id: int) -> list[StoredMessage]:
-    query = (
-        select(messages.c.id, users.c.name, messages.c.text, messages.c.sent_at)
-        .join(users, users.c.id == messages.c.sender_id)
-        .where(messages.c.recipient_id == recipient_id)
-        .order_by(messages.c.id)
-    )
-    async with database.transaction() as connection:
-        return [StoredMessage(*row) for row in await connection.execute(query)]
+    return [StoredMessage(*row) for row in await database.execute(_WAITING, {"user": recipient_id})]
 
 
 async def forget_messages(database: Database, ids: Iterable[int]) -> None:
-    async with database.transaction() as connection:
-        await connection.execute(delete(messages).where(messages.c.id.in_(ids)))
+    await database.execute(delete(messages).where(messages.c.id.in_(ids)))

@@ -1,15 +1,30 @@
-"""Login tokens. Only their hashes are stored, so a copy of the database logs nobody in."""
+"""Login tokens and recovery codes. Only hashes are stored, so a stolen copy logs nobody in."""
 
 import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, insert
+from sqlalchemy import LargeBinary, bindparam, delete, insert, select, update
 
-from gammond.store.accounts import ACCOUNTS, Account, account_of
+from gammond.store.accounts import (
+    ACCOUNTS,
+    UNCHANGED,
+    Account,
+    as_read,
+    change_account,
+    first_account,
+)
+from gammond.store.audit import Transaction
 from gammond.store.database import Database
-from gammond.store.tables.accounts import tokens
-from gammond.store.tables.base import now
+from gammond.store.tables.accounts import tokens, users
+from gammond.store.tables.base import Moment, now
+
+_HASH, _MOMENT = bindparam("digest", type_=LargeBinary), bindparam("moment", type_=Moment)
+_OWNER = ACCOUNTS.join(tokens).where(tokens.c.hash == _HASH, tokens.c.expires_at > _MOMENT)
+_ISSUE = insert(tokens).from_select(
+    ["hash", "user_id", "expires_at"],
+    select(_HASH, users.c.id, _MOMENT).where(UNCHANGED).with_for_update(read=True),
+)
 
 
 def hash_secret(secret: str) -> bytes:
@@ -17,33 +32,42 @@ def hash_secret(secret: str) -> bytes:
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
-async def issue_token(database: Database, user_id: int, lifetime: timedelta) -> str:
+async def issue_token(database: Database, account: Account, lifetime: timedelta) -> str | None:
+    """None if the password has changed since `account` was read: that revokes this token too."""
     token = secrets.token_urlsafe(32)
-    row = {"hash": hash_secret(token), "user_id": user_id, "expires_at": now() + lifetime}
-    async with database.transaction() as connection:
-        await connection.execute(insert(tokens), row)
-    return token
+    values = {"digest": hash_secret(token), "moment": now() + lifetime, **as_read(account)}
+    return token if (await database.execute(_ISSUE, values)).rowcount else None
 
 
 async def token_owner(database: Database, token: str) -> Account | None:
-    query = ACCOUNTS.join(tokens).where(
-        tokens.c.hash == hash_secret(token), tokens.c.expires_at > now()
-    )
-    async with database.transaction() as connection:
-        row = (await connection.execute(query)).first()
-    return account_of(row) if row else None
+    values = {"digest": hash_secret(token), "moment": now()}
+    return first_account(await database.execute(_OWNER, values))
 
 
 async def revoke_token(database: Database, token: str) -> None:
-    async with database.transaction() as connection:
-        await connection.execute(delete(tokens).where(tokens.c.hash == hash_secret(token)))
+    await database.execute(delete(tokens).where(tokens.c.hash == hash_secret(token)))
 
 
 async def revoke_all_tokens(database: Database, user_id: int) -> None:
-    async with database.transaction() as connection:
-        await connection.execute(delete(tokens).where(tokens.c.user_id == user_id))
+    await database.execute(delete(tokens).where(tokens.c.user_id == user_id))
+
+
+async def replace_secrets(
+    transaction: Transaction,
+    user_id: int,
+    password_hash: str | None,
+    recovery_hash: bytes | None = None,
+) -> None:
+    """Nothing that the old password could have obtained is left: no token, no recovery code."""
+    values = {"password_hash": password_hash, "recovery_hash": recovery_hash}
+    await change_account(transaction, user_id, values)
+    await transaction.execute(delete(tokens).where(tokens.c.user_id == user_id))
+
+
+async def use_recovery_code(transaction: Transaction, user_id: int, code_hash: bytes) -> bool:
+    theirs = update(users).where(users.c.id == user_id, users.c.recovery_hash == code_hash)
+    return (await transaction.execute(theirs, {"recovery_hash": None})).rowcount == 1
 
 
 async def forget_expired_tokens(database: Database) -> None:
-    async with database.transaction() as connection:
-        await connection.execute(delete(tokens).where(tokens.c.expires_at <= now()))
+    await database.execute(delete(tokens).where(tokens.c.expires_at <= now()))

@@ -1,0 +1,52 @@
+"""`gammond user`: a command for each of the staff's orders."""
+
+import asyncio
+import inspect
+from typing import Annotated
+
+import typer
+from pydantic.fields import FieldInfo
+
+from gammond.cli.options import with_settings
+from gammond.club.moderation import ORDERS
+from gammond.club.moderation.orders import FREE_TEXT, Order
+from gammond.logs import configure_logging
+from gammond.settings import Settings
+
+user = typer.Typer(
+    help="Moderate and look after accounts, whether or not the server is running.",
+    no_args_is_help=True,
+)
+
+
+def _declare(order: Order) -> None:
+    def give(settings: Settings, **given: str | list[str] | None) -> None:
+        from gammond.cli.errands import run_errand  # the other commands start faster without it
+
+        configure_logging(settings.model_copy(update={"log_level": "error"}))
+        arguments = {
+            name: " ".join(value) if isinstance(value, list) else value
+            for name, value in given.items()
+            if value is not None
+        }
+        print(asyncio.run(run_errand(settings, order.name, arguments)))
+
+    parameters = [_argument(*field) for field in order.arguments.model_fields.items()]
+    vars(give)["__signature__"] = inspect.Signature(parameters)
+    user.command(order.name, help=order.help)(with_settings("database_url")(give))
+
+
+def _argument(name: str, field: FieldInfo) -> inspect.Parameter:
+    """Values stay text here: the order checks them, wherever they come from."""
+    kind = list[str] | None if name in FREE_TEXT else str | None
+    shown = not field.is_required() and field.default and str(field.default)
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if field.is_required() else None,
+        annotation=Annotated[kind, typer.Argument(show_default=shown or False)],
+    )
+
+
+for each in ORDERS.values():
+    _declare(each)

@@ -1,0 +1,103 @@
+"""Orders that concern everyone: alerts, the message of the day, registration and shutdown."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gammond.club.codes import hash_code, new_code
+from gammond.club.events import Channel, Chat, Notice, Topic
+from gammond.club.moderation.desk import Desk
+from gammond.club.moderation.orders import Answer, order
+from gammond.club.moderation.times import end_of, in_words
+from gammond.club.refusals import Reason, Refusal
+from gammond.club.text import MAX_TEXT, printable, spoken
+from gammond.store import house_rules
+from gammond.store.accounts import Role
+
+
+@order(Role.ADMINISTRATOR)
+async def alert(desk: Desk, name: str, text: str) -> Answer:
+    """Send one player a line that no gag stops."""
+    listener, line = desk.club.roster.require(name), spoken(text)
+    await desk.record(listener.account, line)
+    listener.send(Chat(Channel.ALERT, desk.actor_name, line))
+    return Answer(f"You alerted {listener.name}.", {"to": listener.name, "text": line})
+
+
+@order(Role.ADMINISTRATOR)
+async def announce(desk: Desk, text: str) -> Answer:
+    """Send an alert to everyone who is logged in."""
+    desk.require_server()
+    line = spoken(text)
+    await desk.record(None, line)
+    desk.club.tell_everyone(Chat(Channel.ALERT, desk.actor_name, line))
+    return Answer("You alerted everyone.")
+
+
+@order(Role.ADMINISTRATOR)
+async def setmotd(desk: Desk, text: Annotated[str, Field(max_length=MAX_TEXT)] = "") -> Answer:
+    r"""Set the message of the day; \n starts a new line. With no text, restore the default."""
+    lines = [printable(line) for line in re.split(r"\n|\\n", text)]
+    await _set_rule(desk, "motd", "\n".join(lines).strip() or None)
+    return Answer("The message of the day is set.", {"motd": desk.club.moderation.motd})
+
+
+@order(Role.ADMINISTRATOR)
+async def registration(
+    desk: Desk, mode: Literal["open", "invitation", "closed", "default"] | None = None
+) -> Answer:
+    """Show or set who may register: open, invitation, closed, or default (the setting).
+
+    Guests are let in only while it is open.
+    """
+    if mode:
+        await _set_rule(desk, "registration", None if mode == "default" else mode)
+    now = desk.club.moderation.registration
+    return Answer(f"Registration: {now}.", {"registration": now})
+
+
+@order(Role.MODERATOR)
+async def invitecode(
+    desk: Desk, uses: Annotated[int, Field(ge=1, le=10_000)] = 1, duration: str = "7d"
+) -> Answer:
+    """Get a code with which people can register while registration is by invitation."""
+    code, expires_at = new_code(), end_of(duration)
+    terms = f"{uses} use(s) until {in_words(expires_at)}"
+    async with desk.recording(None, terms) as stored:
+        await house_rules.add_invitation(stored, hash_code(code), uses, expires_at)
+    return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
+
+
+@order(Role.MODERATOR)
+async def revokecode(desk: Desk, code: str) -> Answer:
+    """Make an invitation code useless."""
+    async with desk.recording(None) as stored:
+        if not await house_rules.revoke_invitation(stored, hash_code(code)):
+            raise Refusal(Reason.BAD_INVITATION_CODE)
+    return Answer("The code is revoked.")
+
+
+@order(Role.ADMINISTRATOR)
+async def shutdown(
+    desk: Desk, seconds: Annotated[int, Field(ge=0, le=86_400)] | Literal["cancel"] = 60
+) -> Answer:
+    """Warn everyone, then save every match and stop the server. `shutdown cancel` calls it off."""
+    desk.require_server()
+    countdown = desk.club.moderation.countdown
+    if seconds != "cancel":
+        await desk.record(None, f"in {seconds} s")
+        countdown.start(seconds)
+        return Answer(f"The server stops in {seconds} s.")
+    if not countdown.running:
+        raise Refusal(Reason.NO_SHUTDOWN)
+    await desk.record(None, "cancelled")
+    countdown.cancel()
+    desk.club.tell_everyone(Notice(Topic.SHUTDOWN_CANCELLED, "The shutdown is cancelled."))
+    return Answer("You cancelled the shutdown.")
+
+
+async def _set_rule(desk: Desk, name: str, value: str | None) -> None:
+    async with desk.recording(None, printable(value or "default")) as stored:
+        await house_rules.set_rule(stored, name, value)
+    await desk.club.moderation.load()

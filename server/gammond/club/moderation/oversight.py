@@ -1,0 +1,71 @@
+"""What staff read: players' reports, and the audit log."""
+
+from gammond.club.moderation.desk import Desk
+from gammond.club.moderation.orders import Answer, Number, Text, order
+from gammond.club.moderation.times import in_words
+from gammond.club.names import OPERATOR
+from gammond.club.refusals import Reason, Refusal
+from gammond.store.accounts import Role
+from gammond.store.audit import AuditEntry, latest_entries
+from gammond.store.reports import Report, open_reports, resolve_report
+
+_PAGE = 50
+
+
+@order(Role.MODERATOR)
+async def reports(desk: Desk, after: Number = 0) -> Answer:
+    """List the oldest 50 open reports, or those after a number.
+
+    Only administrators see reports about staff.
+    """
+    page = await _open_reports(desk, after, _PAGE)
+    lines = "\n".join(
+        f"#{number} {in_words(at)} {reporter} about {subject}: {text}"
+        for number, at, reporter, subject, text in page
+    )
+    return Answer(lines or "No report is open.", {"reports": [each._asdict() for each in page]})
+
+
+@order(Role.MODERATOR)
+async def resolve(desk: Desk, report: Number, reason: Text = "") -> Answer:
+    """Close a report."""
+    found = await _open_reports(desk, report - 1, 1)
+    if not found or found[0].number != report:
+        raise Refusal(Reason.NO_SUCH_REPORT, number=report)
+    subject = await desk.club.accounts.named(found[0].subject, deleted_too=True)
+    reporter = await desk.club.accounts.named(found[0].reporter)
+    desk.require_power_over(subject)
+    async with desk.recording(subject, f"report #{report}", reason) as stored:
+        await resolve_report(stored, report)
+    desk.tell(reporter, f"Your report about {subject.name} has been dealt with.")
+    return Answer(f"Report #{report} is closed.")
+
+
+@order(Role.MODERATOR)
+async def audit(desk: Desk, name: str = "all", before: Number | None = None) -> Answer:
+    """Show the latest 50 acts of the staff: all, or those by or about a player.
+
+    With a number, those before that entry.
+    """
+    club = desk.club
+    involving = None if name == "all" else (await club.accounts.named(name, deleted_too=True)).id
+    entries = await latest_entries(club.database, _PAGE, before, involving)
+    if not desk.holds(Role.ADMINISTRATOR):
+        entries = [_without_address(entry) for entry in entries]
+    lines = "\n".join(map(_line, entries))
+    return Answer(lines or "No entries.", {"entries": [entry._asdict() for entry in entries]})
+
+
+async def _open_reports(desk: Desk, after: int, limit: int) -> list[Report]:
+    about_staff = desk.holds(Role.ADMINISTRATOR)
+    return await open_reports(desk.club.database, after, limit, about_staff=about_staff)
+
+
+def _without_address(entry: AuditEntry) -> AuditEntry:
+    names_network = entry.action in ("ban", "unban") and entry.subject is None
+    return entry._replace(detail="a network") if names_network else entry
+
+
+def _line(entry: AuditEntry) -> str:
+    act = " ".join(filter(None, (entry.action, entry.subject, entry.detail)))
+    return f"#{entry.number} {in_words(entry.at)} {entry.actor or OPERATOR}: {act}"

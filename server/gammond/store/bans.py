@@ -1,0 +1,38 @@
+"""Stored bans."""
+
+from datetime import datetime
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import NamedTuple, TypeAlias
+
+from sqlalchemy import delete, insert, select
+
+from gammond.store.audit import Transaction
+from gammond.store.database import Database
+from gammond.store.tables.base import now
+from gammond.store.tables.moderation import bans
+
+Network: TypeAlias = IPv4Network | IPv6Network
+Target: TypeAlias = int | Network
+"""A user's id, or a network."""
+
+
+class Ban(NamedTuple):
+    ends_at: datetime
+    reason: str
+
+
+async def bans_in_force(database: Database) -> dict[Target, Ban]:
+    rows = await database.execute(select(bans).where(bans.c.ends_at > now()))
+        return {
+            row.user_id or ip_network(row.network): Ban(row.ends_at, row.reason) for row in rows
+        }
+
+
+async def set_ban(transaction: Transaction, target: Target, ban: Ban | None) -> None:
+    """Replace the target's ban, or with None lift it."""
+    column, value = (
+        (bans.c.user_id, target) if isinstance(target, int) else (bans.c.network, str(target))
+    )
+    await transaction.execute(delete(bans).where((column == value) | (bans.c.ends_at <= now())))
+    if ban:
+        await transaction.execute(insert(bans), {column.name: value, **ban._asdict()})

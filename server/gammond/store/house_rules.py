@@ -1,0 +1,50 @@
+"""What staff set while the server runs: named values, and the codes that admit new players."""
+
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
+
+from gammond.store.audit import Transaction
+from gammond.store.database import Database
+from gammond.store.tables.base import now
+from gammond.store.tables.moderation import house_rules, invitation_codes
+
+
+async def load_rules(database: Database) -> dict[str, str]:
+    return {row.name: row.value for row in await database.execute(select(house_rules))}
+
+
+async def set_rule(transaction: Transaction, name: str, value: str | None) -> None:
+    """With None, the default holds again."""
+    await transaction.execute(delete(house_rules).where(house_rules.c.name == name))
+    if value is not None:
+        await transaction.execute(insert(house_rules), {"name": name, "value": value})
+
+
+async def add_invitation(
+    transaction: Transaction, code_hash: bytes, uses: int, expires_at: datetime
+) -> None:
+    row = {"hash": code_hash, "uses_left": uses, "expires_at": expires_at}
+    await transaction.execute(insert(invitation_codes), row)
+
+
+async def is_invitation(database: Database, code_hash: bytes) -> bool:
+    query = select(invitation_codes.c.hash).where(_usable(code_hash))
+    return (await database.execute(query)).first() is not None
+
+
+async def use_invitation(transaction: Transaction, code_hash: bytes) -> bool:
+    """False if the code is unknown, used up or expired."""
+    used = update(invitation_codes).where(_usable(code_hash))
+    result = await transaction.execute(used.values(uses_left=invitation_codes.c.uses_left - 1))
+    return result.rowcount == 1
+
+
+async def revoke_invitation(transaction: Transaction, code_hash: bytes) -> bool:
+    result = await transaction.execute(delete(invitation_codes).where(_usable(code_hash)))
+    return result.rowcount == 1
+
+
+def _usable(code_hash: bytes) -> ColumnElement[bool]:
+    codes = invitation_codes.c
+    return (codes.hash == code_hash) & (codes.uses_left > 0) & (codes.expires_at > now())

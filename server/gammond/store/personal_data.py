@@ -1,0 +1,74 @@
+"""All that is stored about one person: reading it out, and erasing it."""
+
+from typing import Any
+
+from sqlalchemy import Select, delete, select, update
+
+from gammond.store.accounts import Kind, Role
+from gammond.store.audit import Transaction
+from gammond.store.database import Database
+from gammond.store.tables.accounts import messages, tokens, users
+from gammond.store.tables.matches import imports, rating_changes
+from gammond.store.tables.moderation import audit_log, reports
+
+_NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
+_ERASED = (
+    "password_hash",
+    "recovery_hash",
+    "email",
+    "last_address",
+    "last_login_at",
+    "last_logout_at",
+    "muted_until",
+)
+
+
+async def read_personal_data(database: Database, user_id: int) -> dict[str, Any]:
+    """Holds no secret, and nothing that would tell who reported the user."""
+    account = select(*(column for column in users.c if column.name not in _NOT_EXPORTED))
+    async with database.transaction() as connection:
+        row = (await connection.execute(account.where(users.c.id == user_id))).one()
+        data: dict[str, Any] = {"account": row._asdict()}
+        for name, query in _lists(user_id).items():
+            data[name] = [row._asdict() for row in await connection.execute(query)]
+    return data
+
+
+def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
+    changes, log = rating_changes.c, audit_log.c
+    mail = select(users.c.name, messages.c.text, messages.c.sent_at).order_by(messages.c.id)
+    return {
+        "logins": select(tokens.c.expires_at).where(tokens.c.user_id == user_id),
+        "messages_waiting": mail.where(
+            messages.c.recipient_id == user_id, messages.c.sender_id == users.c.id
+        ),
+        "messages_undelivered": mail.where(
+            messages.c.sender_id == user_id, messages.c.recipient_id == users.c.id
+        ),
+        "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
+        .where(changes.user_id == user_id)
+        .order_by(changes.id),
+        "imports": select(imports.c["match_id", "players", "shared"])
+        .where(imports.c.owner_id == user_id)
+        .order_by(imports.c.match_id),
+        "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)
+        .where(reports.c.reporter_id == user_id, reports.c.subject_id == users.c.id)
+        .order_by(reports.c.id),
+        "moderation": select(log.at, log.action, log.detail)
+        .where(log.subject_id == user_id, log.action != "resolve")
+        .order_by(log.id),
+    }
+
+
+async def erase_account(transaction: Transaction, user_id: int, new_name: str) -> None:
+    """The row stays under `new_name`, with its matches and ratings: they are the opponents' too."""
+    blank = dict.fromkeys(_ERASED) | {"kind": Kind.DELETED, "role": Role.PLAYER, "preferences": {}}
+    renamed = {"name": new_name, "name_key": new_name.lower()}
+    await transaction.execute(update(users).where(users.c.id == user_id), blank | renamed)
+    for column in (
+        tokens.c.user_id,
+        messages.c.sender_id,
+        messages.c.recipient_id,
+        reports.c.reporter_id,
+    ):
+        await transaction.execute(delete(column.table).where(column == user_id))

@@ -1,0 +1,58 @@
+"""Taking back what a result did to two ratings, without rewriting any row."""
+
+import asyncio
+
+from sqlalchemy import select, update
+
+from gammond.rules.rating import RatingChange, Standing
+from gammond.store.audit import Transaction
+from gammond.store.recording import RATED_RESULT, change_rating
+from gammond.store.tables.accounts import users
+from gammond.store.tables.base import now
+from gammond.store.tables.matches import rating_changes
+
+VOIDED_RESULT = "voided"
+"""The reason of the rating changes that cancel those of a match's result."""
+
+_RETRY_SECONDS = 0.01
+
+
+async def void_result(transaction: Transaction, match_id: int) -> dict[int, RatingChange]:
+    """The compensating changes by user; none if the match moved no rating or is void already."""
+    changes = rating_changes.c
+    of_match = select(rating_changes).where(changes.match_id == match_id).order_by(changes.id)
+    results = (await transaction.execute(of_match.where(changes.reason == RATED_RESULT))).all()
+    standings = await _lock_standings(transaction, [result.user_id for result in results])
+    if (await transaction.execute(of_match.where(changes.reason == VOIDED_RESULT))).first():
+        return {}
+    compensations = {}
+    for result in results:
+        before = standings[result.user_id]
+        after = Standing(
+            before.rating - (result.rating_after - result.rating_before),
+            before.experience - (result.experience_after - result.experience_before),
+        )
+        change = compensations[result.user_id] = RatingChange(before, after, k=1)
+        await change_rating(transaction, result.user_id, match_id, VOIDED_RESULT, change, now())
+    return compensations
+
+
+async def _lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:
+    """The writer locks players in the order of its batch, so waiting for one while holding
+    another could deadlock with it. This takes all of them or none.
+    """
+    players = users.c.id.in_(user_ids)
+    if transaction.dialect.name == "postgresql":
+        free = select(users.c.id).where(players).with_for_update(skip_locked=True, key_share=True)
+        while True:
+            async with transaction.begin_nested() as attempt:
+                if len((await transaction.execute(free)).all()) == len(user_ids):
+                    break
+                await attempt.rollback()
+            await asyncio.sleep(_RETRY_SECONDS)
+    # SQLite has one lock for all, which only a write takes.
+    touched = update(users).where(players).values(rating=users.c.rating)
+    rows = await transaction.execute(
+        touched.returning(users.c.id, users.c.rating, users.c.experience)
+    )
+    return {row.id: Standing(float(row.rating), row.experience) for row in rows}
