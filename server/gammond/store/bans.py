@@ -23,9 +23,7 @@ class Ban(NamedTuple):
 
 async def bans_in_force(database: Database) -> dict[Target, Ban]:
     rows = await database.execute(select(bans).where(bans.c.ends_at > now()))
-        return {
-            row.user_id or ip_network(row.network): Ban(row.ends_at, row.reason) for row in rows
-        }
+    return {row.user_id or ip_network(row.network): Ban(row.ends_at, row.reason) for row in rows}
 
 
 async def set_ban(transaction: Transaction, target: Target, ban: Ban | None) -> None:

@@ -1,4 +1,4 @@
-"""The table of the staff's orders. Both protocols and `gammond user` make their commands from it."""
+"""The table of the staff's orders, from which both protocols and `gammond user` are made."""
 
 from __future__ import annotations
 
