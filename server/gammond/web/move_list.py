@@ -1,0 +1,143 @@
+"""A match as its page lists it: games, made of the steps that a reader can stop at.
+
+This runs in the library's reading process, which should not have to import the routes.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gammond.formats.notation import format_play
+from gammond.formats.record import PositionRecord
+from gammond.rules import actions
+from gammond.rules.actions import Ending
+from gammond.rules.game import GameResult
+from gammond.rules.journal import MatchLog, Transition
+from gammond.rules.position import Level, Play
+from gammond.rules.terms import Seat
+from gammond.web.templating import environment
+
+FORFEITS = {
+    Ending.TIMEOUT: " on time",
+    Ending.CONCEDED: " by forfeit",
+    Ending.ABANDONED: " by abandonment",
+    Ending.ADJUDICATED: " by a moderator's ruling",
+}
+"""What follows "wins" when a match was not played out."""
+
+_SHOWN = {"board", "turn", "dice", "cube", "pips", "score", "xgid"}
+_ANSWERS = {
+    actions.Take: "Takes",
+    actions.Drop: "Drops",
+    actions.AcceptResignation: "Accepts",
+    actions.RejectResignation: "Plays on",
+}
+
+
+class Step(NamedTuple):
+    """Something that was done, with the table as it stood just before."""
+
+    number: int
+    """The journal entry; for the end of a game, the one after its last."""
+    seat: Seat | None
+    text: str
+    position: PositionRecord
+    play: Play | None = None
+
+    @property
+    def details(self) -> dict[str, object]:
+        """What the page's script needs to draw the step."""
+        return self._asdict() | {"position": self.position.model_dump(include=_SHOWN)}
+
+
+@dataclass(slots=True)
+class ListedGame:
+    number: int
+    score: tuple[int, int]
+    """Before the game."""
+    crawford: bool
+    end: Step
+    """The result, or the position at which the game stands."""
+    rows: list[list[Step | None]] = field(default_factory=list)
+    """Each holds a step for either seat."""
+    winner: Seat | None = None
+
+    @property
+    def steps(self) -> list[Step]:
+        return [*(step for row in self.rows for step in row if step), self.end]
+
+    def add(self, seat: Seat, step: Step) -> None:
+        if not self.rows or any(self.rows[-1][seat:]):
+            self.rows.append([None, None])
+        self.rows[-1][seat] = step
+
+
+class MoveList(NamedTuple):
+    html: str
+    xgid: str
+    """Of the step that was asked for."""
+
+
+def render_move_list(log: MatchLog, at: int, light: Seat) -> MoveList | None:
+    """The list with the first step from journal entry `at` marked; None if no game has begun."""
+    if not (games := _list_games(log)):
+        return None
+    steps = (step for game in games for step in game.steps)
+    current = next((step for step in steps if step.number >= at), games[-1].end)
+    html = environment.get_template("review/moves.html").render(
+        games=games, players=log.players, current=current, light=light
+    )
+    return MoveList(html, current.position.xgid)
+
+
+def _list_games(log: MatchLog) -> list[ListedGame]:
+    played: list[list[Transition]] = []
+    for transition in log.replay():
+        if isinstance(transition.action, actions.StartGame):
+            played.append([transition])
+        elif transition.before.game_in_play:
+            played[-1].append(transition)
+    return [_list_game(transitions, log.players) for transitions in played]
+
+
+def _list_game(transitions: list[Transition], players: tuple[str, str]) -> ListedGame:
+    start, last = transitions[0].after, transitions[-1]
+    assert start.game is not None
+    result = last.game_result
+    text = _describe_result(result, players) if result else "This game is not finished"
+    end = Step(last.number + 1, None, text, PositionRecord.of(last.after))
+    game = ListedGame(start.game.number, start.score, start.game.crawford, end)
+    game.winner = result.winner if result else None
+    for step in filter(None, map(_step, transitions)):
+        assert step.seat is not None
+        game.add(step.seat, step)
+    return game
+
+
+def _step(transition: Transition) -> Step | None:
+    number, entry, before, after = transition
+    play = None
+    match action := entry.action:
+        case actions.Move(seat, play) if before.game:
+            text = format_play(before.game.position(seat), play) or "Cannot move"
+        case actions.Double(seat) | actions.Redouble(seat) if after.game and after.game.offer:
+            text = f"{type(action).__name__}s to {after.game.offer.value}"
+        case actions.Resign(seat, level):
+            text = "Resigns" if level is Level.SINGLE else f"Resigns a {level.name.lower()}"
+        case (
+            actions.Take(seat)
+            | actions.Drop(seat)
+            | actions.AcceptResignation(seat)
+            | actions.RejectResignation(seat)
+        ):
+            text = _ANSWERS[type(action)]
+        case _:
+            return None
+    return Step(number, seat, text, PositionRecord.of(before), play)
+
+
+def _describe_result(result: GameResult, players: tuple[str, str]) -> str:
+    if result.winner is None:
+        return "This game is void"
+    how = "" if result.level is Level.SINGLE else f" with a {result.level.name.lower()}"
+    points = f"{result.points} point{'' if result.points == 1 else 's'}"
+    return f"{players[result.winner]} wins {points}{how or FORFEITS.get(result.ending, '')}"

@@ -1,0 +1,37 @@
+"""The page of one match."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from gammond.engine.situation import terms_objection
+from gammond.store.jobs import JobState, find_job
+from gammond.store.matches import MatchStatus, MatchSummary
+from gammond.web.api.queries import TheMatch
+from gammond.web.context import TheClub, Viewer
+from gammond.web.move_list import FORFEITS, render_move_list
+from gammond.web.templating import render
+
+router = APIRouter()
+
+
+@router.get("/matches/{match_id}")
+async def review(match: TheMatch, club: TheClub, viewer: Viewer, at: int = 0) -> HTMLResponse:
+    near = int(viewer is not None and viewer.id in match.player_ids[1:])
+    job = await find_job(club.database, match.id)
+    return render(
+        "review/match.html",
+        match=match,
+        near=near,
+        moves=await club.library.read(match, render_move_list, at, near),
+        forfeits=FORFEITS,
+        objection=_objection(match),
+        asked=job is not None and job.state is not JobState.FAILED,
+        viewer=viewer,
+    )
+
+
+def _objection(match: MatchSummary) -> str | None:
+    """Why no analysis is on offer."""
+    if match.status in (MatchStatus.PLAYING, MatchStatus.SAVED):
+        return "The match can be analysed once it is over."
+    return terms_objection(match.terms)

@@ -1,0 +1,121 @@
+/** "Verify dice": runs the check, and says what it did and did not show. */
+
+import { fill, find, html } from "../lib/dom.js";
+import { load } from "../lib/storage.js";
+import { checkDice } from "./dice-check.js";
+import { request, RequestFailed } from "./request.js";
+
+/** @import { Finding, Note } from "./dice-check.js" */
+/** @import { Step } from "./steps.js" */
+
+const NO_WEB_CRYPTO =
+  "Nothing was checked. Browsers offer the cryptography for this only over HTTPS or on " +
+  "localhost, and this page came over plain HTTP. The command below makes the same check.";
+
+/**
+ * @param {HTMLElement} card
+ * @param {number} match
+ * @param {Step[]} steps
+ */
+export function offerDiceCheck(card, match, steps) {
+  const result = find("#dice-result", HTMLElement, card);
+  const shown = new Map(steps.map((step) => [step.number, step.position.dice ?? []]));
+
+  async function verify() {
+    const notes = readNotes(match);
+    const noted = Object.values(notes).flatMap(({ commitment, nonce }) => [
+      `--commitment ${commitment}`,
+      ...(nonce ? [`--nonce ${nonce}`] : []),
+    ]);
+    const command = [`gammond verify ${location.origin}/matches/${match}`, ...noted];
+    fill(find("pre", HTMLElement, card), command.join(" \\\n  "));
+    find("#dice-limits", HTMLElement, card).hidden = false;
+    if (!crypto.subtle) return fill(result, banner("doubt", NO_WEB_CRYPTO));
+    try {
+      const { games } = await request("GET", `/matches/${match}`);
+      const findings = await checkDice(games, notes, shown);
+      fill(result, conclusion(findings), html("ul", {}, ...findings.map(gameLine)));
+    } catch (error) {
+      const cause = error instanceof RequestFailed ? error.message : "The record is malformed.";
+      fill(result, banner("failed", `Nothing was checked. ${cause}`));
+    }
+  }
+
+  for (const trigger of document.querySelectorAll("#verify, a[href='#dice']")) {
+    trigger.addEventListener("click", verify);
+  }
+  if (location.hash === "#dice") verify();
+}
+
+/**
+ * The notes that are well formed. They go into a command, so they may hold nothing else.
+ * @param {number} match
+ * @returns {Record<string, Note>}
+ */
+function readNotes(match) {
+  /** @type {[string, Note | null][]} */
+  const stored = Object.entries(load(`dice:${match}`, {}));
+  return Object.fromEntries(
+    stored.flatMap(([game, note]) =>
+      note?.commitment && /^[\w-]+$/.test(note.commitment + (note.nonce ?? ""))
+        ? [[game, note]]
+        : [],
+    ),
+  );
+}
+
+/** @param {Finding[]} findings */
+function conclusion(findings) {
+  if (findings.some(({ problems }) => problems.length)) {
+    return banner("failed", "The check failed: this record does not prove its dice.");
+  }
+  const checked = findings.filter(({ rolls }) => rolls);
+  const rolls = checked.reduce((sum, finding) => sum + (finding.rolls ?? 0), 0);
+  if (!rolls) return banner("doubt", "Nothing was checked: no finished game has a roll.");
+  const which = checked.length < findings.length ? " of the finished games" : "";
+  const follow = `All ${rolls} rolls${which} follow from their seeds`;
+  if (checked.some(({ covered }) => covered === "missing")) {
+    return banner("doubt", `${follow}, but a nonce that this browser made is not in the record.`);
+  }
+  const witnessed = checked.filter((finding) => finding.witnessed).length;
+  if (witnessed === checked.length) {
+    return banner("passed", `${follow}, and from the commitments that this browser saw in play.`);
+  }
+  const unseen = `${checked.length - witnessed} of the ${checked.length} games`;
+  return banner(
+    "passed",
+    `${follow}. This browser kept no commitment for ${witnessed ? unseen : "this match"}, so ` +
+      "there the check shows only that the record agrees with itself.",
+  );
+}
+
+/** @param {Finding} finding */
+function gameLine(finding) {
+  const { game, problems } = finding;
+  const sentences = problems.length ? problems : evidence(finding);
+  const attributes = { class: problems.length > 0 && "error" };
+  return html("li", attributes, html("b", {}, `Game ${game}`), " ", sentences.join(" "));
+}
+
+/** @param {Finding} finding */
+function evidence({ rolls, witnessed, covered }) {
+  if (rolls === null) return ["Not checked: its seed is secret until it ends."];
+  const recomputed = `${rolls} roll${rolls === 1 ? "" : "s"} recomputed.`;
+  if (!witnessed) return [recomputed, "Commitment not seen in play."];
+  const nonce =
+    covered === null
+      ? "This browser added no nonce."
+      : covered === "missing"
+        ? "This browser's nonce is not in the record. That is harmless only if you began the " +
+          "game somewhere else, or lost the connection as it began."
+        : `Your nonce went into ${covered} of them.`;
+  return [recomputed, "Commitment as seen in play.", nonce];
+}
+
+/**
+ * @param {"passed" | "doubt" | "failed"} kind
+ * @param {string} text
+ */
+function banner(kind, text) {
+  return html("p", { class: `banner ${kind}` }, text);
+}
