@@ -7,10 +7,12 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, FilePath, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from gammond.errors import OperatorError
+
 ENV_PREFIX = "GAMMOND_"
 
 
-class BadSetting(ValueError):
+class BadSetting(OperatorError):
     """A setting cannot be used; the message is one line that names it."""
 
 

@@ -1,39 +1,45 @@
 """The `gammond` command."""
 
+import pkgutil
 import sys
+from collections.abc import Iterable
 
 import typer
 
-from gammond.cli import db
-from gammond.cli.analyse import analyse
-from gammond.cli.convert import convert
-from gammond.cli.errors import CommandError
-from gammond.cli.export import export
-from gammond.cli.import_files import import_files
-from gammond.cli.serve import serve
-from gammond.cli.user import user
-from gammond.cli.verify import verify
-from gammond.cli.worker import worker
 from gammond.club.text import printable
+from gammond.errors import OperatorError
 from gammond.ports import CannotListen
-from gammond.settings import BadSetting
 from gammond.store.errors import StoreError
 
-app = typer.Typer(
-    help="A FIBS-compatible backgammon server.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for command in (serve, convert, export, verify, analyse, worker):
-    app.command()(command)
-app.command("import")(import_files)
-app.add_typer(user, name="user")
-app.add_typer(db.app, name="db")
+# Each is imported only when it is needed: together they take a second to load.
+_COMMANDS = {
+    "serve": "serve:serve",
+    "worker": "worker:worker",
+    "convert": "convert:convert",
+    "verify": "verify:verify",
+    "analyse": "analyse:analyse",
+    "export": "export:export",
+    "import": "import_files:import_files",
+    "user": "user:user",
+    "db": "db:app",
+}
 
 
 def main() -> None:
+    asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:
-        app(prog_name="gammond")
-    except (CommandError, BadSetting, CannotListen, StoreError) as error:
+        _application(asked or _COMMANDS)(prog_name="gammond")
+    except (OperatorError, StoreError, CannotListen) as error:
         sys.exit(f"gammond: {printable(str(error))}")
+
+
+def _application(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="A FIBS-compatible backgammon server.")(lambda: None)
+    for name in names:
+        command = pkgutil.resolve_name(f"gammond.cli.{_COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app

@@ -1,5 +1,7 @@
 """How a command reports a problem that its user can fix."""
 
+from gammond.errors import OperatorError
 
-class CommandError(Exception):
+
+class CommandError(OperatorError):
     """Printed as one line on standard error, without a traceback; the exit status is 1."""

@@ -1,0 +1,5 @@
+"""The root of the errors that whoever runs a command can do something about."""
+
+
+class OperatorError(Exception):
+    """The message is one line that names the cause. It is shown without a traceback."""
