@@ -1,0 +1,52 @@
+"""One's own account and connection."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from gammond.fibs.command_table import Reply, command
+from gammond.rules.actions import Departure
+
+if TYPE_CHECKING:
+    from gammond.fibs.connection import TextConnection
+
+
+@command("bye", aliases=("adios", "ciao", "end", "exit", "logout", "quit", "tschoe"), in_fibs=True)
+async def bye(connection: TextConnection, arguments: str) -> Reply:
+    """Log out. A match in play is saved."""
+    connection.dismiss(Departure.LOGGED_OUT)
+    return None
+
+
+@command("address", "EMAIL|none", in_fibs=True)
+async def address(connection: TextConnection, arguments: str) -> Reply:
+    """Set the email address that everyone can see, or remove it."""
+    if not arguments:
+        return "** You didn't give your address."
+    email = None if arguments.lower() in ("none", "-") else arguments
+    connection.hold_events()
+    await connection.club.accounts.set_email(connection.me, email)
+    return f"Your email address is '{email}'." if email else "You have no email address now."
+
+
+@command("password", "OLD:NEW:NEW", in_fibs=True, repeatable=False)
+async def password(connection: TextConnection, arguments: str) -> Reply:
+    """Change your password. Browsers and programs must then log in again."""
+    old, *new = (part.strip() for part in arguments.split(":"))
+    if not 1 <= len(new) <= 2:
+        return "** usage: password <old password>:<new password>:<new password>"
+    if new != [new[0]] * 2:
+        return "** Please give your new password twice."
+    await connection.club.accounts.change_password(connection.me, old, new[0])
+    return "Password changed."
+
+
+@command("bot", "on|off")
+async def bot(connection: TextConnection, arguments: str) -> Reply:
+    """Tell other players whether a program plays on this account."""
+    if arguments.lower() in ("on", "off"):
+        connection.hold_events()
+        await connection.club.accounts.set_bot_flag(connection.me, arguments.lower() == "on")
+    elif arguments:
+        return "** Type 'bot on' or 'bot off'."
+    return f"** Your account is {'' if connection.me.account.is_bot else 'not '}marked as a bot."
