@@ -28,12 +28,12 @@ _COMMANDS = {
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:
-        _application(asked or _COMMANDS)(prog_name="gammond")
+        application(asked or _COMMANDS)(prog_name="gammond")
     except (OperatorError, StoreError, CannotListen) as error:
         sys.exit(f"gammond: {printable(str(error))}")
 
 
-def _application(names: Iterable[str]) -> typer.Typer:
+def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="A FIBS-compatible backgammon server.")(lambda: None)
     for name in names:
