@@ -8,8 +8,11 @@ from dataclasses import dataclass
 
 from gammond import ports
 from gammond.bots.house import seat_house_bots
+from gammond.certificate import Certificate
 from gammond.club.club import Club
 from gammond.fibs.listener import listening
+from gammond.fibs.tls import listening_with_tls
+from gammond.metrics import measure_loop_lag
 from gammond.settings import Settings
 from gammond.store.database import Database
 from gammond.store.ownership import Ownership
@@ -22,6 +25,8 @@ class Server:
     club: Club
     telnet_port: int
     http_port: int
+    tls_port: int | None
+    certificate: Certificate | None
     writing: asyncio.Task[None]
     why_no_bots: str | None
 
@@ -37,6 +42,7 @@ class Server:
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Server]:
     """Raises `StoreError` or `CannotListen` if the server cannot start."""
+    certificate = _certificate(settings)
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.push_async_callback(database.close)
@@ -48,17 +54,30 @@ async def running(settings: Settings) -> AsyncIterator[Server]:
         sockets = stack.enter_context(ExitStack())
         telnet = ports.bind(sockets, settings.host, settings.telnet_port, "--telnet-port")
         http = ports.bind(sockets, settings.host, settings.http_port, "--http-port")
+        tls = []
+        if settings.tls_port is not None:
+            tls = ports.bind(sockets, settings.host, settings.tls_port, "--tls-port")
 
         writer = Writer(ownership)
         writing = asyncio.create_task(writer.run())
         stack.push_async_callback(_cancel, writing)
         club = Club(settings, database, writer)
         await club.open()
+        club.tasks.spawn(measure_loop_lag())
         await stack.enter_async_context(listening(club, telnet))
+        if certificate:
+            await stack.enter_async_context(listening_with_tls(club, tls, certificate))
         await stack.enter_async_context(serving(club, http))
         stack.push_async_callback(club.close)
         why_no_bots = None if settings.no_bots else await seat_house_bots(club)
-        yield Server(club, _port(telnet), _port(http), writing, why_no_bots)
+        tls_port = _port(tls) if tls else None
+        yield Server(club, _port(telnet), _port(http), tls_port, certificate, writing, why_no_bots)
+
+
+def _certificate(settings: Settings) -> Certificate | None:
+    if settings.tls_port is None or settings.tls_cert is None or settings.tls_key is None:
+        return None
+    return Certificate(settings.tls_cert, settings.tls_key)
 
 
 def _port(sockets: list[socket.socket]) -> int:

@@ -36,5 +36,8 @@ def configure_logging(settings: Settings) -> None:
     # Below this level the libraries log frames and statements, secrets included.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("gammond").setLevel(level)
+    logging.captureWarnings(True)
+    # Any stranger can make uvicorn warn of a malformed request, as often as they like.
+    logging.getLogger("uvicorn").setLevel(logging.ERROR)
     # The pool logs a traceback for each connection that an outage breaks; the writer says it once.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)

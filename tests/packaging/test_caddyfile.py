@@ -1,63 +1,109 @@
-"""deploy/Caddyfile in a real Caddy, over plain HTTP, before a stand-in that answers everything."""
+"""deploy/Caddyfile in a real Caddy, before a real server, with a certificate of Caddy's own."""
 
+import asyncio
 import json
+import ssl
 import subprocess
-import threading
-from contextlib import closing
-from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import asynccontextmanager
 
+import httpx
 import pytest
+from websockets.asyncio.client import connect
 
+from tests.support.json_client import JsonClient
+from tests.support.json_play import play_until, start_match
 from tests.support.ports import free_port
 from tests.support.programs import require_program
+from tests.support.server import PASSWORD
+from tests.support.text_client import TextClient
+
+CLIENT = "127.0.0.9"  # not the address from which Caddy connects
+FORGED = {"X-Forwarded-For": "192.0.2.1"}
 
 
-class EchoForwardedFor(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(self.headers["X-Forwarded-For"].encode())
-
-
-@pytest.fixture(scope="module")
-def upstream():
-    with HTTPServer(("127.0.0.1", 0), EchoForwardedFor) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def caddy_port(upstream, pytestconfig, tmp_path_factory):
-    caddy, port, home = require_program("caddy"), free_port(), tmp_path_factory.mktemp("caddy")
-    url = f"http://127.0.0.1:{port}"
-    environment = {"HOME": str(home), "GAMMOND_PUBLIC_URL": url, "UPSTREAM": upstream}
-    adapt = [caddy, "adapt", "--config", pytestconfig.rootpath / "deploy/Caddyfile"]
-    config = json.loads(subprocess.check_output(adapt, env=environment))
+@asynccontextmanager
+async def caddy(caddyfile, home, port, upstream_port):
+    """Gives a client's TLS context. Caddy keeps to loopback, and out of the system's trust."""
+    program = require_program("caddy")
+    environment = {
+        "HOME": str(home),
+        "GAMMOND_PUBLIC_URL": f"https://127.0.0.1:{port}",
+        "UPSTREAM": f"127.0.0.1:{upstream_port}",
+    }
+    adapt = [program, "adapt", "--config", caddyfile]
+    config = json.loads(await asyncio.to_thread(subprocess.check_output, adapt, env=environment))
     config["admin"] = {"disabled": True}
-    config["apps"]["http"]["servers"]["srv0"]["listen"] = [f"127.0.0.1:{port}"]
+    config["apps"]["pki"] = {"certificate_authorities": {"local": {"install_trust": False}}}
+    config["apps"]["tls"] = {"automation": {"policies": [{"issuers": [{"module": "internal"}]}]}}
+    config["apps"]["http"]["servers"]["srv0"].update(
+        listen=[f"127.0.0.1:{port}"], automatic_https={"disable_redirects": True}
+    )
     (home / "caddy.json").write_text(json.dumps(config))
-    run = [caddy, "run", "--config", home / "caddy.json"]
-    with subprocess.Popen(run, env=environment, stderr=subprocess.PIPE, text=True) as process:
+    process = await asyncio.create_subprocess_exec(
+        program, "run", "--config", home / "caddy.json", env=environment, stderr=subprocess.PIPE
+    )
+    try:
+        await process.stderr.readuntil(b"certificate obtained successfully")
+        context = ssl.create_default_context(cafile=next(home.rglob("root.crt")))
+        await _until_it_shakes_hands(port, context)
+        yield context
+    finally:
+        process.kill()
+        await process.communicate()
+
+
+async def _until_it_shakes_hands(port, context):
+    """Caddy says that it has a certificate a moment before it uses it."""
+    while True:
         try:
-            assert any("serving initial configuration" in line for line in process.stderr)
-            yield port
-        finally:
-            process.terminate()
+            _, writer = await asyncio.open_connection("127.0.0.1", port, ssl=context)
+            return writer.transport.abort()
+        except ssl.SSLCertVerificationError:
+            raise
+        except OSError:
+            await asyncio.sleep(0.02)
 
 
-def get(port, path, headers=None):
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
-        connection.request("GET", path, headers=headers or {})
-        response = connection.getresponse()
-        return response.status, response.read().decode()
+@pytest.fixture
+async def site(start_server, pytestconfig, tmp_path):
+    """The server, Caddy's port, and a context that trusts Caddy."""
+    server, port = await start_server(trusted_proxies="127.0.0.1/32"), free_port()
+    caddyfile = pytestconfig.rootpath / "deploy/Caddyfile"
+    async with caddy(caddyfile, tmp_path, port, server.http_port) as context:
+        yield server, port, context
 
 
-def test_requests_go_through_with_the_clients_true_address(caddy_port):
-    assert get(caddy_port, "/players", {"X-Forwarded-For": "192.0.2.1"}) == (200, "127.0.0.1")
+async def test_a_browser_logs_in_and_plays_on_both_websockets_from_its_true_address(site):
+    server, port, context = site
+    origin = f"https://127.0.0.1:{port}"
+    async with httpx.AsyncClient(verify=context, trust_env=False) as browser:
+        request = {"action": "register", "name": "alice", "password": PASSWORD}
+        answer = await browser.post(f"{origin}/api/v1/session", json=request)
+    assert "Secure" in answer.headers["set-cookie"]
+
+    options = {"ssl": context, "local_addr": (CLIENT, 0)}
+    headers = FORGED | {"Cookie": f"gammond_token={answer.cookies['gammond_token']}"}
+    alice = await JsonClient.connect(
+        f"wss://127.0.0.1:{port}/ws", origin=origin, additional_headers=headers, **options
+    )
+    server.stack.push_async_callback(alice.close)
+    await alice.enter("login")
+    bob = await server.register("bob")
+    await start_match(alice, bob)
+    await play_until(alice, bob, lambda state: state["seq"] > 10)
+
+    text_url = f"wss://127.0.0.1:{port}/fibs"
+    async with connect(text_url, proxy=None, additional_headers=FORGED, **options) as socket:
+        carol = TextClient(socket, socket.send, socket.transport.abort)
+        await carol.send("guest", "name carol", PASSWORD, PASSWORD, "tell alice hello")
+        await alice.expect(text="hello")
+        addresses = {member.name: member.arrival.address for member in server.club.roster}
+    assert addresses == {"alice": CLIENT, "bob": "127.0.0.1", "carol": CLIENT}
 
 
-@pytest.mark.parametrize("path", ["/metrics", "/metrics/", "/metrics?a", "//metrics", "/%6detrics"])
-def test_metrics_are_not_exposed(caddy_port, path):
-    assert get(caddy_port, path) == (404, "")
+async def test_metrics_are_not_exposed(site):
+    _, port, context = site
+    async with httpx.AsyncClient(verify=context, trust_env=False) as client:
+        for path in ("/metrics", "/metrics/", "/metrics?a", "//metrics", "/%6detrics"):
+            answer = await client.get(f"https://127.0.0.1:{port}{path}")
+            assert (answer.status_code, answer.text) == (404, "")

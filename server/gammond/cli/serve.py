@@ -4,9 +4,11 @@ import asyncio
 import gc
 import resource
 import signal
+import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+import structlog
 import uvloop
 
 from gammond.cli.options import with_settings
@@ -15,6 +17,8 @@ from gammond.settings import Settings
 
 if TYPE_CHECKING:
     from gammond.app import Server
+
+log = structlog.get_logger()
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -36,14 +40,20 @@ async def _serve(settings: Settings) -> None:
     assert task is not None
     for number in _STOP_SIGNALS:
         loop.add_signal_handler(number, task.cancel)
+    if settings.tls_port is not None or not sys.stdout.isatty():
+        loop.add_signal_handler(signal.SIGHUP, lambda: None)  # a reload must never stop a server
     if settings.standby:
         print("gammond is standing by.", flush=True)
     async with running(settings) as server:
         for number in _STOP_SIGNALS:
             loop.add_signal_handler(number, server.club.stop_requested.set)
+        if server.certificate:
+            loop.add_signal_handler(signal.SIGHUP, server.certificate.reload)
         gc.freeze()  # what exists by now lives for ever, so the collector need not look at it
         print(_directions(settings, server), flush=True)
+        log.info("serving", database=str(server.club.database))
         await server.until_stopped()
+    log.info("stopped")
 
 
 def _directions(settings: Settings, server: "Server") -> str:
@@ -57,6 +67,7 @@ def _directions(settings: Settings, server: "Server") -> str:
             "gammond is ready.",
             f"  Browser    {url}/",
             f"  Telnet     telnet {host} {server.telnet_port}",
+            *([f"  TLS        {site}:{server.tls_port}"] if server.tls_port else []),
             f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
             *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
             f"  Database   {server.club.database}",

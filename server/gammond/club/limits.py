@@ -32,17 +32,17 @@ class Rate:
         self._cost = seconds / count
         self._paid_off_at: dict[Hashable, float] = {}
 
-    def check(self, key: Hashable) -> None:
-        """Refuse if `key` has nothing left to spend."""
+    def check(self, key: Hashable, count: float = 1) -> None:
+        """Refuse if `key` has less than `count` left to spend."""
         debt = self._paid_off_at.get(key, 0) - time.monotonic()
-        if (wait := debt + self._cost - self._seconds) > 1e-6 and debt > 0:
+        if (wait := debt + count * self._cost - self._seconds) > 1e-6 and debt > 0:
             raise Refusal(Reason.RATE_LIMITED, self._what, math.ceil(wait))
 
-    def spend(self, key: Hashable) -> None:
+    def spend(self, key: Hashable, count: float = 1) -> None:
         if key is not None:
-            self.check(key)
+            self.check(key, count)
             paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
-            self._paid_off_at[key] = paid_off_at + self._cost
+            self._paid_off_at[key] = paid_off_at + count * self._cost
 
     def refund(self, key: Hashable, count: int = 1) -> None:
         if key in self._paid_off_at:
@@ -53,11 +53,38 @@ class Rate:
         self._paid_off_at = {key: at for key, at in self._paid_off_at.items() if at > now}
 
 
+class Occupancy:
+    """Open connections, in all and from each source. The source None is exempt from its share."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.count = 0
+        self._settings = settings
+        self._count_from: Counter[str] = Counter()
+
+    def admit(self, source: str | None) -> None:
+        """Count a new connection, or refuse it. The caller calls `release` when it closes."""
+        if self.count >= self._settings.max_connections:
+            raise Refusal(Reason.SERVER_FULL)
+        if source:
+            if self._count_from[source] >= self._settings.max_connections_per_address:
+                raise Refusal(Reason.TOO_MANY_CONNECTIONS)
+            self._count_from[source] += 1
+        self.count += 1
+
+    def release(self, source: str | None) -> None:
+        self.count -= 1
+        if source:
+            self._count_from[source] -= 1
+            if not self._count_from[source]:
+                del self._count_from[source]
+
+
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.connections = 0
-        self._connections_from: Counter[str] = Counter()
+        self._players = Occupancy(settings)
+        self.http_connections = Occupancy(settings)
+        self.tls_handshakes = Occupancy(settings)
         self.source = lru_cache(maxsize=4096)(self._source)
         self.registrations = Rate("registrations", settings.registrations_per_hour, _HOUR)
         self.guests = Rate("guests", settings.guests_per_hour, _HOUR)
@@ -73,27 +100,20 @@ class Limits:
         self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
         self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
 
+    @property
+    def connections(self) -> int:
+        """Telnet and websocket connections, logged in or not."""
+        return self._players.count
+
     def unless_trusted(self, address: str | None, key: Hashable) -> Hashable:
         """`key`, or None where `address` is exempt from limits."""
         return key if self.source(address) else None
 
     def admit(self, address: str) -> None:
-        """Count a new connection, or refuse it. The caller calls `release` when it closes."""
-        source = self.source(address)
-        if self.connections >= self._settings.max_connections:
-            raise Refusal(Reason.SERVER_FULL)
-        if source and self._connections_from[source] >= self._settings.max_connections_per_address:
-            raise Refusal(Reason.TOO_MANY_CONNECTIONS)
-        self.connections += 1
-        if source:
-            self._connections_from[source] += 1
+        self._players.admit(self.source(address))
 
     def release(self, address: str) -> None:
-        self.connections -= 1
-        if source := self.source(address):
-            self._connections_from[source] -= 1
-            if not self._connections_from[source]:
-                del self._connections_from[source]
+        self._players.release(self.source(address))
 
     async def prune(self) -> None:
         for rate in vars(self).values():

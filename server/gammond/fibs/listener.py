@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import ssl
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import cast
@@ -10,12 +9,14 @@ from typing import cast
 from gammond.club.club import Club
 from gammond.club.limits import parse_address
 from gammond.fibs.connection import TextConnection
+from gammond.intake import Intake
 from gammond.ports import BACKLOG
 from gammond.rules.actions import Departure
 
 
 class TcpWire(asyncio.Protocol):
     _transport: asyncio.Transport
+    _intake: Intake
 
     def __init__(self, club: Club) -> None:
         self._club = club
@@ -23,6 +24,7 @@ class TcpWire(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._intake = Intake(self._transport, self._consume)
         peer = transport.get_extra_info("peername")
         if peer is None:  # gone before it was accepted
             self.abort()
@@ -33,6 +35,9 @@ class TcpWire(asyncio.Protocol):
         self._connection.open()
 
     def data_received(self, data: bytes) -> None:
+        self._intake.feed(data)
+
+    def _consume(self, data: bytes) -> None:
         if self._connection and not self._connection.closed:
             self._connection.received(data)
 
@@ -55,10 +60,10 @@ class TcpWire(asyncio.Protocol):
         return self._transport.get_write_buffer_size()
 
     def pause_reading(self) -> None:
-        self._transport.pause_reading()
+        self._intake.pause()
 
     def resume_reading(self) -> None:
-        self._transport.resume_reading()
+        self._intake.resume()
 
     def close(self) -> None:
         self._transport.close()
@@ -68,12 +73,10 @@ class TcpWire(asyncio.Protocol):
 
 
 @asynccontextmanager
-async def listening(
-    club: Club, sockets: Sequence[socket.socket], tls: ssl.SSLContext | None = None
-) -> AsyncIterator[None]:
+async def listening(club: Club, sockets: Sequence[socket.socket]) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     servers = [
-        await loop.create_server(lambda: TcpWire(club), sock=each, backlog=BACKLOG, ssl=tls)
+        await loop.create_server(lambda: TcpWire(club), sock=each, backlog=BACKLOG)
         for each in sockets
     ]
     try:

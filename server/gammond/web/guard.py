@@ -1,12 +1,14 @@
 """What every HTTP request passes: its limits on the way in, security headers on the way out."""
 
+from contextlib import suppress
+
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gammond.club.club import Club
-from gammond.club.refusals import Refusal
+from gammond.club.refusals import Reason, Refusal
 from gammond.web.errors import respond
 from gammond.web.visitor import Visitor
 
@@ -20,12 +22,17 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_STATIC_FILE_COST = 0.1  # one page needs dozens
+_BODY_BYTES_A_REQUEST = 64 * 1024
+_SMALL_BODY_BYTES = 4096
+MOST_LARGE_BODIES = 32
 
 
 class Guard:
     def __init__(self, app: ASGIApp, club: Club) -> None:
         self._app = app
         self._club = club
+        self._body_bytes_held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         club, request = self._club, Request(scope)
@@ -33,16 +40,16 @@ class Guard:
             return
         visitor = Visitor.of(club.settings, request.client.host, request.headers.items())
         request.state.visitor = visitor
-        most = club.settings.max_body_bytes
-        too_large = HTTPException(413, f"A request's body is at most {most} bytes.")
+        source = club.limits.source(visitor.address)
         received = 0
 
-        async def receive_within_limit() -> Message:
+        async def receive_within_limits() -> Message:
             nonlocal received
             message = await receive()
-            received += len(message.get("body", b""))
-            if received > most:
-                raise too_large
+            size = len(message.get("body", b""))
+            received += size
+            self._body_bytes_held += size
+            self._check_body(received)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -54,10 +61,28 @@ class Guard:
 
         app = self._app
         try:
-            if not scope["path"].startswith("/static/"):  # one page needs dozens of these
-                club.limits.http_requests.spend(club.limits.source(visitor.address))
-        except Refusal as refusal:
-            app = respond(request, refusal)
-        if int(request.headers.get("content-length", 0)) > most:
-            app = respond(request, too_large)
-        await app(scope, receive_within_limit, send_with_headers)
+            self._check_body(declared := _declared_body_bytes(request))
+            chunked = "transfer-encoding" in request.headers
+            size = club.settings.max_body_bytes if chunked else declared
+            cost = _STATIC_FILE_COST if scope["path"].startswith("/static/") else 1
+            club.limits.http_requests.spend(source, cost + size // _BODY_BYTES_A_REQUEST)
+        except (Refusal, HTTPException) as error:
+            app = respond(request, error)
+        try:
+            with suppress(ClientDisconnect):
+                await app(scope, receive_within_limits, send_with_headers)
+        finally:
+            self._body_bytes_held -= received
+
+    def _check_body(self, size: int) -> None:
+        """Only an `HTTPException` gets through FastAPI's reading of a body unchanged."""
+        most = self._club.settings.max_body_bytes
+        if size > most:
+            raise HTTPException(413, f"A request's body is at most {most} bytes.")
+        if size > _SMALL_BODY_BYTES and self._body_bytes_held > MOST_LARGE_BODIES * most:
+            raise HTTPException(503, Reason.BUSY.template)
+
+
+def _declared_body_bytes(request: Request) -> int:
+    """The parser has checked the number, but lets more leading zeros through than `int` does."""
+    return int(request.headers.get("content-length", "").lstrip("0") or 0)

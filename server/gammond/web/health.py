@@ -1,11 +1,19 @@
 """What a supervisor asks."""
 
-from fastapi import APIRouter
-from fastapi.responses import PlainTextResponse
+import hmac
 
+from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from gammond import metrics
+from gammond.club.limits import parse_address
+from gammond.club.refusals import Reason, Refusal
 from gammond.web.context import TheClub
 
 router = APIRouter(tags=["operation"], default_response_class=PlainTextResponse)
+
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-proto", "x-real-ip")
 
 
 @router.get("/healthz")
@@ -18,3 +26,40 @@ async def health() -> str:
 async def readiness(club: TheClub) -> PlainTextResponse:
     """A move made now would be committed."""
     return PlainTextResponse("ok\n") if club.is_ready else PlainTextResponse("not ready\n", 503)
+
+
+@router.get("/metrics", responses={403: {"description": "Neither local nor with the token."}})
+async def read_metrics(club: TheClub, request: Request) -> PlainTextResponse:
+    """For Prometheus: from the server's own machine, or with the metrics token as a bearer."""
+    if not (_is_local(request) or _has_token(request, club.settings.metrics_token)):
+        raise Refusal(Reason.FORBIDDEN)
+    metrics.READY.set(club.is_ready)
+    metrics.USERS.set(len(club.roster))
+    metrics.TABLES.set(len(club.hall.in_play()))
+    metrics.CONNECTIONS.labels("players").set(club.limits.connections)
+    metrics.CONNECTIONS.labels("http").set(club.limits.http_connections.count)
+    metrics.CONNECTIONS.labels("tls_handshakes").set(club.limits.tls_handshakes.count)
+    metrics.QUEUED.labels("commits").set(club.writer.queued)
+    metrics.QUEUED.labels("passwords").set(club.accounts.passwords.waiting)
+    return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _is_local(request: Request) -> bool:
+    """A proxy on this machine also comes from loopback, but adds a header or keeps the Host."""
+    if request.client is None or any(name in request.headers for name in _PROXY_HEADERS):
+        return False
+    return _is_loopback(request.client.host) and _is_loopback(request.url.hostname or "")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or parse_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _has_token(request: Request, token: str | None) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if not token or scheme.lower() != "bearer":
+        return False
+    return hmac.compare_digest(given.encode("latin-1"), token.encode())

@@ -9,6 +9,7 @@ import uvicorn
 
 from gammond.club.club import Club
 from gammond.ports import BACKLOG
+from gammond.web.http_wire import HttpWire
 from gammond.web.site import create_site
 from gammond.web.websocket import WebSocketWire
 
@@ -24,7 +25,7 @@ class _Server(uvicorn.Server):
 async def serving(club: Club, sockets: list[socket.socket]) -> AsyncIterator[None]:
     config = uvicorn.Config(
         create_site(club),
-        http="httptools",
+        http=HttpWire,
         ws=WebSocketWire,
         lifespan="off",
         backlog=BACKLOG,

@@ -28,7 +28,7 @@ class Visitor(NamedTuple):
             fields.setdefault(name.lower(), []).append(value)
         first = {name: values[0] for name, values in fields.items()}
         hops = ",".join(fields.get("x-forwarded-for", [])).split(",")
-        forwarded_https = _is_proxy(settings, peer) and first.get("x-forwarded-proto") == "https"
+        forwarded_https = is_proxy(settings, peer) and first.get("x-forwarded-proto") == "https"
         origin = first.get("origin")
         return cls(
             address=_client_address(settings, peer, hops),
@@ -39,7 +39,7 @@ class Visitor(NamedTuple):
         )
 
 
-def _is_proxy(settings: Settings, address: str) -> bool:
+def is_proxy(settings: Settings, address: str) -> bool:
     parsed = parse_address(address)
     return any(parsed in network for network in settings.trusted_proxies)
 
@@ -47,7 +47,7 @@ def _is_proxy(settings: Settings, address: str) -> bool:
 def _client_address(settings: Settings, peer: str, hops: list[str]) -> str:
     """Each trusted proxy vouches for the hop before it; anything earlier is the client's claim."""
     address = str(parse_address(peer))
-    while hops and _is_proxy(settings, address):
+    while hops and is_proxy(settings, address):
         try:
             address = str(parse_address(hops.pop().strip()))
         except ValueError:

@@ -17,17 +17,21 @@ from websockets.server import ServerProtocol
 from gammond.club.club import Club
 from gammond.connection import Connection
 from gammond.fibs.connection import TextConnection
+from gammond.intake import Intake
+from gammond.metrics import REFUSALS
 from gammond.rules.actions import Departure
 from gammond.web.socket.connection import JsonConnection
 from gammond.web.visitor import Visitor
 
 _MAX_MESSAGE_BYTES = 64 * 1024
 _PING_SECONDS = 20
+MOST_EXTRA_FRAMES = 2000  # between two of the server's pings
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
 class WebSocketWire(asyncio.Protocol):
     _transport: asyncio.Transport
+    _intake: Intake
 
     def __init__(self, config: Config, **_uvicorn: object) -> None:
         self._club: Club = cast(Any, config.app).state.club
@@ -35,19 +39,24 @@ class WebSocketWire(asyncio.Protocol):
         self._connection: Connection[Any] | None = None
         self._send = self._protocol.send_text
         self._fragments = bytearray()
+        self._extra_frames = 0
         self._heard = True
         self._pinger: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._intake = Intake(self._transport, self._consume)
 
     def data_received(self, data: bytes) -> None:
+        self._intake.feed(data)
+
+    def _consume(self, data: bytes) -> None:
         self._heard = True
         self._protocol.receive_data(data)
         for event in self._protocol.events_received():
             if isinstance(event, Request):
                 self._shake_hands(event)
-            elif isinstance(event, Frame) and event.opcode in _DATA:
+            elif isinstance(event, Frame):
                 self._take(event)
         self._transmit()
         if self.backlog() > 2 * self._club.settings.outbox_bytes:  # pings, and never reads a pong
@@ -70,10 +79,10 @@ class WebSocketWire(asyncio.Protocol):
         return self._transport.get_write_buffer_size()
 
     def pause_reading(self) -> None:
-        self._transport.pause_reading()
+        self._intake.pause()
 
     def resume_reading(self) -> None:
-        self._transport.resume_reading()
+        self._intake.resume()
 
     def close(self) -> None:
         if self._protocol.state is State.OPEN:
@@ -104,13 +113,22 @@ class WebSocketWire(asyncio.Protocol):
         self._schedule_ping()
 
     def _take(self, frame: Frame) -> None:
-        if self._connection is None or self._connection.closed:
+        if not (frame.fin and frame.data and frame.opcode in _DATA):
+            self._count_extra_frame()
+        if frame.opcode not in _DATA or self._connection is None or self._connection.closed:
             return
         self._fragments += frame.data
         if frame.fin:
             message = bytes(self._fragments)
             self._fragments.clear()
             self._connection.received(message)
+
+    def _count_extra_frame(self) -> None:
+        """Pings, fragments and empty messages cost time, but are not commands to be limited."""
+        self._extra_frames += 1
+        if self._extra_frames > MOST_EXTRA_FRAMES and self._protocol.state is State.OPEN:
+            REFUSALS.labels("frame_flood").inc()
+            self._protocol.fail(CloseCode.POLICY_VIOLATION, "too many pings or fragments")
 
     def _transmit(self) -> None:
         chunks = self._protocol.data_to_send()
@@ -129,7 +147,7 @@ class WebSocketWire(asyncio.Protocol):
         ):
             self.abort()
             return
-        self._heard = False
+        self._heard, self._extra_frames = False, 0
         self._protocol.send_ping(b"")
         self._transmit()
         self._schedule_ping()

@@ -1,0 +1,1 @@
+"""What `gammond db` does: checking, backing up, restoring and copying a whole database."""

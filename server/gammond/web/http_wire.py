@@ -1,0 +1,117 @@
+"""Uvicorn's HTTP protocol with the limits that it lacks: on connections, time and headers."""
+
+import asyncio
+from http import HTTPStatus
+from typing import Any, cast
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from gammond.club.club import Club
+from gammond.club.refusals import Reason, Refusal
+from gammond.metrics import REFUSALS
+from gammond.web.errors import Problem
+from gammond.web.visitor import is_proxy
+
+MAX_HEADER_BYTES = 64 * 1024
+MOST_PIPELINED = 32
+_SLICE_BYTES = 4096
+
+
+class HttpWire(HttpToolsProtocol):
+    _admitted = False
+    _source: str | None = None
+    _deadline: asyncio.TimerHandle | None = None
+    _header_bytes = 0
+    """All of the present request but its body, so chunk sizes and trailers count too."""
+
+    @property
+    def _club(self) -> Club:
+        club: Club = cast(Any, self.config.app).state.club
+        return club
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        club = self._club
+        if self.client and not is_proxy(club.settings, self.client[0]):
+            self._source = club.limits.source(self.client[0])
+        try:
+            club.limits.http_connections.admit(self._source)
+        except Refusal as refusal:
+            is_full = refusal.reason is Reason.SERVER_FULL
+            status = HTTPStatus.SERVICE_UNAVAILABLE if is_full else HTTPStatus.TOO_MANY_REQUESTS
+            self._refuse(status, refusal.reason.value, str(refusal))
+        else:
+            self._admitted = True
+            self._renew_deadline()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._release()
+        super().connection_lost(exc)
+
+    def handle_websocket_upgrade(self) -> None:
+        self._release()
+        super().handle_websocket_upgrade()
+
+    def data_received(self, data: bytes) -> None:
+        for start in range(0, len(data), _SLICE_BYTES):
+            if not self._admitted or self.transport.is_closing():
+                return
+            piece = data[start : start + _SLICE_BYTES]
+            self._header_bytes += len(piece)
+            super().data_received(piece)
+            if self._header_bytes > MAX_HEADER_BYTES:
+                message = f"A request's headers are at most {MAX_HEADER_BYTES} bytes."
+                self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large", message)
+            elif len(self.pipeline) > MOST_PIPELINED:
+                message = f"At most {MOST_PIPELINED} requests may wait on one connection."
+                self._refuse(HTTPStatus.TOO_MANY_REQUESTS, Reason.RATE_LIMITED.value, message)
+
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes -= len(body)
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._header_bytes = 0
+        super().on_message_complete()
+
+    def on_response_complete(self) -> None:
+        self._renew_deadline()
+        super().on_response_complete()
+
+    def _renew_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        if self._admitted:
+            seconds = self._club.settings.request_seconds
+            self._deadline = self.loop.call_later(seconds, self._time_out)
+
+    def _time_out(self) -> None:
+        cycle = self.cycle
+        is_answering = cycle is not None and not (cycle.more_body or cycle.response_complete)
+        if is_answering and not self.flow.write_paused:  # the delay is the server's own
+            self._renew_deadline()
+        else:
+            self._refuse(HTTPStatus.REQUEST_TIMEOUT, "request_timeout", "The request was too slow.")
+
+    def _refuse(self, status: HTTPStatus, code: str, message: str) -> None:
+        """Answer and hang up. What a client has left unread for this long is thrown away."""
+        REFUSALS.labels(code).inc()
+        body = Problem(code=code, message=message).model_dump_json()
+        if not self.transport.is_closing():
+            self.transport.write(
+                f"HTTP/1.1 {status.value} {status.phrase}\r\ncontent-type: application/json\r\n"
+                f"content-length: {len(body)}\r\nconnection: close\r\n\r\n{body}".encode()
+            )
+            self.transport.close()
+        self.loop.call_soon(self._abort_if_stuck)
+
+    def _abort_if_stuck(self) -> None:
+        if self.transport.get_write_buffer_size():
+            self.transport.abort()
+
+    def _release(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        if self._admitted:
+            self._admitted = False
+            self._club.limits.http_connections.release(self._source)

@@ -1,0 +1,234 @@
+import asyncio
+import gzip
+import io
+import json
+
+import pytest
+from alembic import command
+
+from gammond.store.errors import DatabaseInUse, StoreError
+from gammond.store.maintenance import loading
+from gammond.store.maintenance.backup_file import read_backup, write_backup
+from gammond.store.maintenance.contents import contents_of, migrations
+from gammond.store.schema import alembic_config
+from tests.support.databases import (
+    execute,
+    in_second_game,
+    opened,
+    problems_in,
+    rows_of,
+    unwatched,
+    with_history,
+)
+from tests.support.json_play import play_until
+from tests.support.server import started
+from tests.support.short_matches import finished_match
+
+
+@pytest.fixture
+def other_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'other.sqlite3'}"
+
+
+async def back_up(url):
+    file = io.BytesIO()
+    async with opened(url) as database, contents_of(database) as contents:
+        await write_backup(contents, file, unwatched)
+    return file.getvalue()
+
+
+async def restore(data, url):
+    async with opened(url) as database:
+        return await loading.restore(read_backup(io.BytesIO(data)), database, unwatched)
+
+
+async def copy(source_url, target_url):
+    async with opened(source_url) as source, opened(target_url) as target:
+        return await loading.copy(source, target, unwatched)
+
+
+async def create_at_first_revision(url):
+    first = migrations().get_base()
+    async with opened(url) as database, database.transaction() as connection:
+        await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), first))
+    await execute(
+        url,
+        "INSERT INTO users (id, name, name_key, kind, role, is_bot, preferences, rating,"
+        " experience, wins, losses, abandoned, created_at) VALUES (7, 'Alice', 'alice',"
+        " 'registered', 'player', false, '{}', 1500, 0, 0, 0, 0, '2026-01-02 03:04:05')",
+    )
+    return first
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    url = f"sqlite:///{tmp_path_factory.mktemp('backup') / 'gammond.sqlite3'}"
+
+    async def make():
+        async with started(database_url=url) as server:
+            await with_history(server)
+            return await back_up(url)
+
+    return asyncio.run(make())
+
+
+def edited(backup, edit):
+    lines = [json.loads(line) for line in gzip.decompress(backup).splitlines()]
+    edit(lines)
+    return gzip.compress("".join(f"{json.dumps(line)}\n" for line in lines).encode())
+
+
+async def test_a_backup_restores_to_the_same_rows_in_either_database(
+    start_server, database_url, other_url
+):
+    server = await start_server(database_url=database_url)
+    await with_history(server)
+    await server.stop()
+    original = await rows_of(database_url)
+    assert all(original[name] for name in ("users", "tokens", "messages", "journal", "games"))
+
+    assert await restore(await back_up(database_url), other_url) == 0
+    assert await rows_of(other_url) == original
+
+
+async def test_play_goes_on_after_a_restore(start_server, database_url, backup):
+    await restore(backup, database_url)
+    server = await start_server(database_url=database_url)
+    assert await finished_match(await server.login("alice"), await server.register("dave")) == 4
+    assert await problems_in(database_url) == []
+
+
+async def test_a_backup_is_of_one_moment(start_server, database_url, other_url):
+    server = await start_server(database_url=database_url)
+    alice, bob = await with_history(server)
+    before, file = await rows_of(database_url), io.BytesIO()
+    async with opened(database_url) as database, contents_of(database) as contents:
+        await finished_match(alice, bob)
+        await write_backup(contents, file, unwatched)
+    await restore(file.getvalue(), other_url)
+    restored = await rows_of(other_url)
+    assert all(restored[name] == before[name] for name in ("journal", "matches", "rating_changes"))
+    assert await problems_in(other_url) == []
+
+
+@pytest.mark.parametrize(("length", "saved_first"), [(5, False), (0, True)])
+async def test_a_restore_voids_the_unfinished_game_and_keeps_the_score(
+    start_server, database_url, other_url, length, saved_first
+):
+    first = await start_server(database_url=other_url)
+    alice, bob = await first.register("alice"), await first.register("bob")
+    match_id = await in_second_game(alice, bob, length)
+    if saved_first:
+        await first.stop()
+
+    assert await restore(await back_up(other_url), database_url) == 1
+    assert await problems_in(database_url) == []
+    second = await start_server(database_url=database_url)
+    alice, bob = await second.login("alice"), await second.login("bob")
+    await alice.ask("resume", name="bob")
+    for player in (alice, bob):
+        await player.expect("table", how="resumed", match=match_id)
+    seq = alice.state["seq"]
+    await play_until(alice, bob, lambda state: state["seq"] > seq + 4)
+    assert alice.state["score"] == [0, 1]
+    _, voided, fresh = (await alice.ask("fairdice"))["games"]
+    assert voided["seed"] == (await rows_of(other_url))["games"][1].seed.hex()
+    assert fresh["seed"] is None
+    assert fresh["commitment"] != voided["commitment"]
+    assert await problems_in(database_url) == []
+
+
+async def test_a_bad_file_leaves_the_target_empty(database_url, backup):
+    def repeat_a_row(lines):
+        lines[-1]["rows"][-1] = lines[-1]["rows"][0]
+
+    bad_files = [
+        (b"", "not a gammond backup"),
+        (gzip.decompress(backup), "not a gammond backup"),
+        (backup[: len(backup) // 2], "cut off"),
+        (backup[:-1], "cut off"),
+        (backup[:-8] + bytes(4) + backup[-4:], "damaged"),
+        (edited(backup, list.pop), "cut off"),
+        (edited(backup, lambda lines: lines[0].update(version=2)), "newer release"),
+        (edited(backup, lambda lines: lines[0].update(revision="9999")), "newer release"),
+        (edited(backup, lambda lines: lines[-1].update(table="users")), "does not fit"),
+        (edited(backup, repeat_a_row), "refused a row"),
+    ]
+    for data, cause in bad_files:
+        with pytest.raises(StoreError, match=cause):
+            await restore(data, database_url)
+    assert not any((await rows_of(database_url)).values())
+    await restore(backup, database_url)
+    assert len((await rows_of(database_url))["matches"]) == 3
+
+
+async def test_a_target_in_use_or_with_data_is_refused(start_server, database_url, backup):
+    server = await start_server(database_url=database_url)
+    with pytest.raises(DatabaseInUse):
+        await restore(backup, database_url)
+    await server.register("zoe")
+    await server.stop()
+    before = await rows_of(database_url)
+    with pytest.raises(StoreError, match="already holds data"):
+        await restore(backup, database_url)
+    assert await rows_of(database_url) == before
+
+
+async def test_an_earlier_releases_backup_is_migrated(database_url, other_url):
+    first = await create_at_first_revision(other_url)
+    old_backup = await back_up(other_url)
+    assert read_backup(io.BytesIO(old_backup)).revision == first
+    with pytest.raises(StoreError, match="cut off"):
+        await restore(old_backup[:-1], database_url)
+    await restore(old_backup, database_url)
+    async with opened(other_url) as original:
+        await loading.upgrade(original)
+    assert await rows_of(database_url) == await rows_of(other_url)
+
+
+async def test_the_id_of_a_deleted_match_is_not_given_out_again(
+    start_server, database_url, other_url, backup, tmp_path
+):
+    await restore(backup, other_url)
+    await execute(
+        other_url,
+        "INSERT INTO matches (format_version, terms, first_o, status, score0, score1, started_at,"
+        " changed_at) VALUES (1, '{}', 0, 'imported', 0, 0, '2026-01-02', '2026-01-02')",
+        "DELETE FROM matches WHERE id = 4",
+    )
+    await copy(other_url, database_url)
+    last_url = f"sqlite:///{tmp_path / 'last.sqlite3'}"
+    await restore(await back_up(database_url), last_url)
+    server = await start_server(database_url=last_url)
+    assert await finished_match(await server.login("alice"), await server.login("bob")) == 5
+
+
+async def test_an_upgrade_keeps_the_data(database_url):
+    first, head = await create_at_first_revision(database_url), migrations().get_current_head()
+    async with opened(database_url) as database:
+        assert await loading.upgrade(database) == (first, head)
+        assert await loading.upgrade(database) == (head, head)
+    (alice,) = (await rows_of(database_url))["users"]
+    assert (alice.id, alice.name, alice.rating) == (7, "Alice", 1500)
+
+
+async def test_a_copy_to_postgres_and_back_changes_nothing(
+    start_server, sqlite_url, postgres_url, other_url
+):
+    server = await start_server()
+    await in_second_game(*await with_history(server))
+    with pytest.raises(DatabaseInUse):
+        await copy(sqlite_url, postgres_url)
+    await server.stop()
+    original = await rows_of(sqlite_url)
+
+    assert await copy(sqlite_url, postgres_url) == sum(map(len, original.values()))
+    assert await rows_of(postgres_url) == original
+    await copy(postgres_url, other_url)
+    assert await rows_of(other_url) == original
+    with pytest.raises(StoreError, match="already holds data"):
+        await copy(sqlite_url, postgres_url)
+
+    moved = await start_server(database_url=postgres_url)
+    assert await finished_match(await moved.login("carol"), await moved.register("dave")) == 5
+    assert await problems_in(postgres_url) == []

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+from websockets.frames import CloseCode, Opcode
+
+from gammond.web.websocket import MOST_EXTRA_FRAMES
+from tests.support.raw import UPGRADE, eventually, frame, raw, raw_websocket
+
+FIRST_FRAGMENT = frame(Opcode.TEXT, b"{", final=False)
+
+
+async def test_a_message_may_come_a_byte_a_fragment_with_pings_between(server):
+    client = await raw_websocket(server)
+    client.write(FIRST_FRAGMENT)
+    for byte in b'"type": "ping", "id": 7':
+        client.write(frame(Opcode.CONT, bytes([byte]), final=False) + frame(Opcode.PING))
+    client.write(frame(Opcode.CONT, b"}"))
+    await client.through(b'{"type":"ok","id":7}')
+
+
+@pytest.mark.parametrize(
+    ("start", "more", "times", "code"),
+    [
+        (FIRST_FRAGMENT, frame(Opcode.CONT, bytes(30_000), final=False), 3, 1009),
+        (FIRST_FRAGMENT, frame(Opcode.CONT, final=False), MOST_EXTRA_FRAMES, 1008),
+        (b"", frame(Opcode.PING), MOST_EXTRA_FRAMES + 1, 1008),
+    ],
+    ids=["large fragments", "empty fragments", "pings"],
+)
+async def test_endless_frames_close_the_connection(server, start, more, times, code):
+    client = await raw_websocket(server)
+    client.write(start + more * times)
+    assert CloseCode(code).to_bytes(2) in (await client.rest()).rpartition(b"\x88")[2]
+    await eventually(lambda: server.club.limits.connections == 0)
+
+
+async def test_a_burst_of_commands_is_answered_in_order(server):
+    client = await raw_websocket(server)
+    requests = [json.dumps({"type": "ping", "id": number}).encode() for number in range(1000)]
+    client.write(b"".join(frame(Opcode.TEXT, request) for request in requests))
+    for number in range(1000):
+        answer = await client.through(b'"id":%d}' % number)
+        assert answer.count(b'"id"') == 1
+
+
+@pytest.mark.parametrize(
+    "handshake",
+    [UPGRADE.format("/other"), UPGRADE.format("/ws").replace("13", "8"), "POST" + UPGRADE[3:]],
+    ids=["path", "version", "method"],
+)
+async def test_a_bad_handshake_is_hung_up_on(server, handshake):
+    client = await raw(server, server.http_port)
+    client.write(handshake.format("/ws").encode())
+    assert b" 101 " not in await client.rest()
+    assert server.club.limits.connections == server.club.limits.http_connections.count == 0
