@@ -1,6 +1,7 @@
 """Who is logged in."""
 
 import heapq
+import time
 from collections.abc import Iterator
 
 from gammond.club.member import Member
@@ -12,6 +13,8 @@ class Roster:
 
     def __init__(self) -> None:
         self.peak = 0
+        self._opened_at = self._counted_at = time.monotonic()
+        self._member_seconds = 0.0
         self._by_name: dict[str, Member] = {}
         self._by_id: dict[int, Member] = {}
 
@@ -25,11 +28,19 @@ class Roster:
     def __contains__(self, member: Member) -> bool:
         return self._by_id.get(member.id) is member
 
+    @property
+    def average(self) -> float:
+        """How many have been logged in, on average since the start."""
+        self._count()
+        return self._member_seconds / (self._counted_at - self._opened_at)
+
     def add(self, member: Member) -> None:
+        self._count()
         self._by_name[member.name.lower()] = self._by_id[member.id] = member
         self.peak = max(self.peak, len(self))
 
     def remove(self, member: Member) -> None:
+        self._count()
         del self._by_name[member.name.lower()], self._by_id[member.id]
 
     def get(self, name: str) -> Member | None:
@@ -60,3 +71,8 @@ class Roster:
         if len(names) > 1:
             names = [name for name in names if name.startswith(prefix)]
         return names[0] if len(names) == 1 else prefix
+
+    def _count(self) -> None:
+        now = time.monotonic()
+        self._member_seconds += len(self) * (now - self._counted_at)
+        self._counted_at = now
