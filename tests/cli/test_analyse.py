@@ -8,25 +8,16 @@ import pytest
 from gammond.engine.report import Analysis
 from tests.support.command_line import gammond
 from tests.support.engine import needs_engine
+from tests.support.short_matches import BLUNDERS
 
 pytestmark = needs_engine
-
-MATCH = """\
- {length} point match
-
- Game 1
- alice : 0                       bob : 0
-  1) 31: 8/5 6/5                 61: 8/2 6/5
-  2)  Doubles => 2                Drops
-      Wins 1 point
-"""
 
 
 def test_every_decision_then_the_summary_with_a_progress_bar_on_the_terminal():
     screen, terminal = pty.openpty()
     result = subprocess.run(
         [sys.executable, "-m", "gammond", "analyse", "-", "--all"],
-        input=MATCH.format(length=3),
+        input=BLUNDERS.format(length=3),
         text=True,
         stdout=subprocess.PIPE,
         stderr=terminal,
@@ -42,13 +33,14 @@ def test_every_decision_then_the_summary_with_a_progress_bar_on_the_terminal():
 
 
 def test_json_is_all_that_a_pipe_gets():
-    result = gammond("analyse", "-", "--json", stdin=MATCH.format(length=3))
+    result = gammond("analyse", "-", "--json", stdin=BLUNDERS.format(length=3))
     assert result.stderr == ""
     assert Analysis.model_validate_json(result.stdout).players[0].checker.pr == 0
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(MATCH.format(length=27), "up to 25 points"), ("hello", "not a match file")]
+    ("text", "cause"),
+    [(BLUNDERS.format(length=27), "up to 25 points"), ("hello", "not a match file")],
 )
 def test_a_file_that_cannot_be_analysed_gets_one_line(text, cause):
     result = gammond("analyse", "-", stdin=text)

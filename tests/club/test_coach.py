@@ -4,9 +4,10 @@ import pytest
 
 from gammond.club import coach
 from gammond.engine.report import Analysis
+from gammond.store.careers import career
 from tests.support.engine import needs_engine
 from tests.support.json_play import awaited, seated_pair
-from tests.support.short_matches import finished_match
+from tests.support.short_matches import BLUNDERS, finished_match
 
 pytestmark = needs_engine
 
@@ -54,6 +55,43 @@ async def test_nothing_evaluates_an_unfinished_match_between_people(server):
     refused = await server.http.post(url, headers=as_user(alice))
     assert (refused.status_code, refused.json()["code"]) == (409, "match_unfinished")
     assert (await server.http.get(url)).json()["analysis"] is None
+
+
+async def imported(server, owner, text):
+    account = server.club.roster.require(owner.name).account
+    return (await server.club.library.add(account, text.encode())).match.id
+
+
+async def test_an_import_is_analysed_for_its_owner_alone_and_adds_to_no_career(server):
+    alice, bob = await two_players(server)
+    match_id = await imported(server, alice, BLUNDERS.format(length=3))
+    assert await bob.refusal("analyse", match=match_id) == "no_such_match"
+    await alice.ask("analyse", match=match_id)
+    await alice.expect("notice", topic="analysis")
+    worst = (await alice.ask("analyse", match=match_id))["worst"]
+    assert [error["chosen"] for error in worst[1]] == ["8/2 6/5", "drop"]
+    assert (await server.http.get(f"/api/v1/matches/{match_id}/analysis")).status_code == 404
+    alice_id = server.club.roster.require("alice").id
+    assert (await career(server.club.database, alice_id)).matches == 0
+
+
+async def test_a_match_in_play_cannot_be_analysed_by_way_of_an_import(server):
+    alice, _ = await seated_pair(server, length=3)
+    match_id = await imported(server, alice, BLUNDERS.format(length=3))
+    assert await alice.refusal("analyse", match=match_id) == "match_unfinished"
+
+
+async def test_deleting_imports_does_not_renew_the_quota_for_ever(start_server):
+    server = await start_server(analysis_quota=1, analyse_here=False)
+    alice, statuses = await server.register("alice"), []
+    for _ in range(3):
+        match_id = await imported(server, alice, BLUNDERS.format(length=3))
+        asked = await server.http.post(
+            f"/api/v1/matches/{match_id}/analysis", headers=as_user(alice)
+        )
+        statuses.append(asked.status_code)
+        await server.http.delete(f"/api/v1/imports/{match_id}", headers=as_user(alice))
+    assert statuses == [202, 202, 429]
 
 
 @pytest.mark.parametrize("match_id", [7, 10**30])

@@ -1,6 +1,16 @@
-"""Short matches on a server, for tests that need one to be over."""
+"""Short matches, for tests that need one to be over."""
 
 from tests.support.json_play import play_until, resign_game, start_match
+
+BLUNDERS = """\
+ {length} point match
+
+ Game 1
+ alice : 0                       bob : 0
+  1) 31: 8/5 6/5                 61: 8/2 6/5
+  2)  Doubles => 2                Drops
+      Wins 1 point
+"""
 
 
 async def finished_match(first, second, turns=2):

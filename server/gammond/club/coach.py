@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from gammond.club.events import Notice, Topic
+from gammond.club.limits import Rate
 from gammond.club.member import Member
 from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
@@ -37,6 +38,10 @@ class Coach:
         self.pool = EnginePool(club.settings.engine_workers, reserved=1)
         self._runner = JobRunner(club.database, self.pool)
         self._admitting = asyncio.Lock()
+        # Failed jobs and deleted imports leave the quota's count, but not without limit.
+        self._attempts = Rate(
+            "analyses", 2 * club.settings.analysis_quota, _QUOTA_PERIOD.total_seconds()
+        )
         self._waiting: dict[int, set[int]] = {}
         """For each match being analysed, the users to tell when it is done."""
 
@@ -48,13 +53,6 @@ class Coach:
 
     async def close(self) -> None:
         await self.pool.close()
-
-    async def find_match(self, match_id: int, user_id: int | None) -> MatchSummary:
-        """A match that the user may see."""
-        match = await matches.find_match(self._club.database, match_id)
-        if match is None or not match.is_visible_to(user_id):
-            raise Refusal(Reason.NO_SUCH_MATCH)
-        return match
 
     async def request(self, account: Account, match: MatchSummary) -> Job:
         """The match's job, queued now if need be. The user is told when a pending one ends."""
@@ -96,11 +94,8 @@ class Coach:
         database = self._club.database
         if match.status is MatchStatus.IMPORTED and match.winner is None:
             first, second = [await accounts.find_account(database, name) for name in match.players]
-            original = (
-                first and second and await matches.unfinished_between(database, first.id, second.id)
-            )
-            if original:
-                match = await self.find_match(original, None)
+            if first and second and await matches.unfinished_between(database, first.id, second.id):
+                raise Refusal(Reason.MATCH_UNFINISHED)
         if match.status in _UNFINISHED:
             raise Refusal(Reason.MATCH_UNFINISHED)
 
@@ -114,6 +109,8 @@ class Coach:
         since = datetime.now(UTC) - _QUOTA_PERIOD
         if await jobs.count_requests(self._club.database, account.id, since) >= quota:
             raise Refusal(Reason.QUOTA_SPENT, number=quota)
+        self._attempts.prune()
+        self._attempts.spend(account.id)
 
     async def _tell_the_waiting(self) -> None:
         """By asking the database, since the worker may be on another machine."""

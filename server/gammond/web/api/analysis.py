@@ -35,7 +35,7 @@ async def request_analysis(
     match_id: int, club: TheClub, caller: Caller, response: Response
 ) -> AnalysisJob:
     """Have a finished or imported match analysed: 202 until it is done. Asking again is free."""
-    job = await club.coach.request(caller, await club.coach.find_match(match_id, caller.id))
+    job = await club.coach.request(caller, await club.library.find(match_id, caller.id))
     if job.pending:
         response.status_code = HTTPStatus.ACCEPTED
     return AnalysisJob.of(match_id, job)
@@ -44,7 +44,7 @@ async def request_analysis(
 @router.get("/matches/{match_id}/analysis", response_model=AnalysisResult)
 async def read_analysis(match_id: int, club: TheClub, viewer: Viewer) -> Response:
     """How far the analysis has come and, once it is done, all of it."""
-    match = await club.coach.find_match(match_id, viewer.id if viewer else None)
+    match = await club.library.find(match_id, viewer.id if viewer else None)
     job = await find_job(club.database, match_id)
     analysis = "null"
     if job and job.state is JobState.DONE:

@@ -25,7 +25,7 @@ async def analyse(connection: JsonConnection, request: Analyse) -> Reply:
     """Have a finished or imported match analysed; ask again for its progress and its result."""
     club, member = connection.club, connection.me
     match_id = play.match_in_mind(member) if request.match is None else request.match
-    match = await club.coach.find_match(match_id, member.id)
+    match = await club.library.find(match_id, member.id)
     job = await club.coach.request(member.account, match)
     reply: dict[str, object] = {"match": match_id, "state": job.state, "progress": job.progress}
     if job.pending or not (analysis := await load_analysis(club.database, match)):
