@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
 
 _STATUSES_AT_ONCE = 500
+_FRESH_STATUSES_PER_SECOND = 200
 
 
 async def greet(connection: TextConnection, before: Account, again: bool) -> None:
@@ -47,13 +48,14 @@ def motd_lines(connection: TextConnection) -> list[str]:
 async def list_statuses(connection: TextConnection, members: list[Member]) -> None:
     """One unbroken run of `5` lines and its `6`, at the pace of the reader."""
     connection.hold_events()
+    idle_lag = len(members) / _FRESH_STATUSES_PER_SECOND
     for start in range(0, len(members), _STATUSES_AT_ONCE):
         if start:
             await connection.drain()
         if connection.closed:
             return
         part = members[start : start + _STATUSES_AT_ONCE]
-        connection.terminal.show(status_lines(part, connection.me))
+        connection.terminal.show(status_lines(part, connection.me, idle_lag))
     connection.say(END_OF_STATUSES)
 
 

@@ -1,5 +1,6 @@
 """The lobby: who is there (CLIP's `5` lines), and what they have been doing."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
@@ -15,6 +16,7 @@ from gammond.rules.actions import Departure
 from gammond.store.accounts import Role
 
 END_OF_STATUSES = "6"
+_NOT_KEPT = -math.inf, b""
 _ENTRANCES = {
     Entrance.LOGIN: "logs in.",
     Entrance.AGAIN: "logs in again.",
@@ -45,8 +47,23 @@ def status_line(status: Status, reader: Member) -> str:
     )
 
 
-def status_lines(members: list[Member], reader: Member) -> bytes:
-    return block(status_line(member.status(), reader) for member in members)
+def status_lines(members: list[Member], reader: Member, idle_lag: float) -> bytes:
+    """Every login lists everyone, so a member's public line is kept until their status changes.
+
+    `idle_lag` is how many seconds out of date its idle time may be.
+    """
+    now = time.monotonic()
+    sees_all = reader.account.role is Role.ADMINISTRATOR
+    lines = []
+    for member in members:
+        private = sees_all or member is reader
+        made_at, line = _NOT_KEPT if private else member.encoded.get("fibs", _NOT_KEPT)
+        if now - made_at > idle_lag:
+            line = block([status_line(member.status(), reader)])
+            if not private:
+                member.encoded["fibs"] = now, line
+        lines.append(line)
+    return b"".join(lines)
 
 
 def encode_news(news: LobbyNews, reader: Member, clip: bool) -> bytes:

@@ -1,5 +1,35 @@
 """Importing a module of this package declares its commands."""
 
-from gammond.fibs.commands import account, matchmaking, play, settings
+from gammond.fibs.commands import (
+    about,
+    account,
+    analysis,
+    company,
+    dice,
+    help,
+    history,
+    lobby,
+    looking,
+    matchmaking,
+    moderation,
+    play,
+    players,
+    settings,
+)
 
-__all__ = ["account", "matchmaking", "play", "settings"]
+__all__ = [
+    "about",
+    "account",
+    "analysis",
+    "company",
+    "dice",
+    "help",
+    "history",
+    "lobby",
+    "looking",
+    "matchmaking",
+    "moderation",
+    "play",
+    "players",
+    "settings",
+]

@@ -1,0 +1,73 @@
+"""Help: a page for every command, made from the table, and a few on other topics."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from gammond.club.member import Member
+from gammond.club.moderation import ORDERS
+from gammond.fibs.command_table import COMMANDS, Command, Reply, command, complete, find_command
+
+if TYPE_CHECKING:
+    from gammond.fibs.connection import TextConnection
+
+TOPICS = {
+    page.name.removesuffix(".txt"): page.read_text().splitlines()
+    for page in files("gammond.fibs").joinpath("help").iterdir()
+}
+_HEADINGS = {
+    "matchmaking": "Find a match",
+    "play": "Play",
+    "looking": "Look",
+    "company": "Talk",
+    "lobby": "The lobby",
+    "players": "Players",
+    "dice": "Dice",
+    "history": "Past matches",
+    "analysis": "Analysis",
+    "settings": "Settings",
+    "account": "Your account",
+    "moderation": "Good order",
+    "about": "The server",
+    "help": "Help",
+}
+
+
+@command("help", "[COMMAND|TOPIC]", aliases=("man",), in_fibs=True)
+async def show_help(connection: TextConnection, arguments: str) -> Reply:
+    """List the commands, or explain one."""
+    word = arguments.lower()
+    if word in ("", "commands"):
+        return _overview(connection.me)
+    if word not in TOPICS and (found := find_command(word)):
+        return _page(found)
+    if topic := complete(word, TOPICS):
+        return [f"  {line}".rstrip() for line in TOPICS[topic]]
+    return f"** No help available on {arguments}"
+
+
+def _overview(reader: Member) -> Iterator[str]:
+    groups = defaultdict(list)
+    for name, declared in COMMANDS.items():
+        role = ORDERS[name].role if name in ORDERS else None
+        if role is None or reader.account.role.includes(role):
+            groups[declared.handler.__module__.rpartition(".")[2]].append(name)
+    yield "Type 'help' and one of these words. New here? Start with 'help beginner'."
+    rows = [(heading, groups[module]) for module, heading in _HEADINGS.items()]
+    for heading, words in [*rows, ("Topics", sorted(TOPICS))]:
+        yield from textwrap.wrap(
+            " ".join(words), 78, initial_indent=f"  {heading:14}", subsequent_indent=" " * 16
+        )
+    yield "Most commands can be shortened, and !! repeats the last one."
+
+
+def _page(declared: Command) -> Iterator[str]:
+    """Indented, so that no client takes a line of it for something that has happened."""
+    yield f"  Usage: {declared.usage}"
+    yield from (f"  {line}".rstrip() for line in declared.help)
+    if declared.other_names:
+        yield f"  Also typed as: {', '.join(declared.other_names)}"
