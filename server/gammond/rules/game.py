@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeVar, assert_never
 
@@ -164,12 +165,14 @@ def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
     return game.position(seat).worst_loss()
 
 
-def resignable_levels(game: Game, terms: Terms, seat: Seat) -> list[Level]:
+def resignable_levels(game: Game, terms: Terms, seat: Seat) -> Sequence[Level]:
     """The levels at which `seat` may offer to resign now."""
     if game.phase is Phase.OVER or game.resignation:
-        return []
+        return ()
     levels = _LEVELS[: worst_loss(game, terms, seat)]
-    return [level for level in levels if not (terms.clock and (seat, level) in game.refused)]
+    if terms.clock and game.refused:
+        return [level for level in levels if (seat, level) not in game.refused]
+    return levels
 
 
 def dice_to_play(game: Game, seat: Seat) -> Dice:
@@ -207,7 +210,8 @@ def _with_dice(game: Game, seat: Seat, dice: Dice) -> Game:
 
 
 def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
-    mover, opponent = check_play(game.position(seat), dice_to_play(game, seat), play)
+    dice = dice_to_play(game, seat)
+    mover, opponent = check_play(game.position(seat), dice, play, game.steps_due)
     game = game._replace(
         sides=(mover, opponent) if seat == 0 else (opponent, mover),
         phase=Phase.ROLL,

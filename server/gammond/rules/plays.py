@@ -6,12 +6,12 @@ from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.position import BAR, CHECKERS, HOME, OFF, Dice, Play, Position, Step, rearmost
 
 
-def check_play(position: Position, dice: Dice, play: Play) -> Position:
+def check_play(position: Position, dice: Dice, play: Play, due: int | None = None) -> Position:
     """The position after `play`, from the mover's side; raises `IllegalAction` if it is illegal.
 
-    Steps apply in the order given, one die each.
+    Steps apply in the order given, one die each. `due` is `steps_due`, if the caller knows it.
     """
-    due = steps_due(position, dice)
+    due = steps_due(position, dice) if due is None else due
     if len(play) > due:
         raise IllegalAction(Fault.TOO_MANY_STEPS, due)
     unused = list(_die_orders(dice)[0])

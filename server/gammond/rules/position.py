@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 BAR = 25
@@ -51,7 +52,7 @@ def pips(side: Side) -> int:
     >>> pips(STARTING_SIDE)
     167
     """
-    return sum(point * count for point, count in enumerate(side))
+    return sum(map(mul, side, range(BAR + 1)))
 
 
 def rearmost(side: Side) -> int:

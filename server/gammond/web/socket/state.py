@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from gammond.club.views import TableInfo
 from gammond.formats.journal import KINDS, seat_of
 from gammond.rules import actions
-from gammond.rules.game import Game, GameResult, Phase, redouble_fault, resignable_levels
+from gammond.rules.game import Game, GameResult, redouble_fault, resignable_levels
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.position import Level, pips
@@ -20,7 +20,9 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
     """The same for everyone at the table; pairs are by seat."""
     game, outcome, adjournment = match.game, match.outcome, match.adjournment
     assert game is not None, "a table is first heard of after its opening roll"
-    resignation = game.resignation
+    resignation, (first, second) = game.resignation, game.sides
+    awaited = match.awaited
+    levels = [[] if adjournment else _resign_levels(match, game, seat) for seat in SEATS]
     return {
         "match": info.id,
         "seq": seq,
@@ -29,12 +31,12 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
         "score": match.score,
         "game": game.number,
         "crawford": game.crawford,
-        "board": [list(side) for side in game.sides],
-        "pips": [pips(side) for side in game.sides],
-        "phase": game.phase.value,
+        "board": (tuple(first), tuple(second)),
+        "pips": (pips(first), pips(second)),
+        "phase": game.phase,
         "turn": game.turn,
         "dice": game.dice,
-        "cube": game.cube._asdict(),
+        "cube": {"value": game.cube.value, "owner": game.cube.owner},
         "offer": game.offer and game.offer._asdict(),
         "resignation": resignation
         and {"by": resignation.by, "level": LEVEL_NAMES[resignation.level]},
@@ -45,11 +47,10 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
         "clocks": clocks_json(match),
         "commitment": game.commitment,
         "nonces": game.nonces,
-        "allowed": [_allowed(match, game, seat) for seat in SEATS],
-        "resign_levels": [
-            [LEVEL_NAMES[level] for level in resignable_levels(game, match.terms, seat)]
-            for seat in SEATS
+        "allowed": [
+            _allowed(match, game, seat, seat in awaited, bool(levels[seat])) for seat in SEATS
         ],
+        "resign_levels": levels,
     }
 
 
@@ -101,24 +102,26 @@ def clocks_json(match: Match) -> list[Json] | None:
     ]
 
 
-def _allowed(match: Match, game: Game, seat: Seat) -> list[str]:
+def _resign_levels(match: Match, game: Game, seat: Seat) -> list[str]:
+    return [LEVEL_NAMES[level] for level in resignable_levels(game, match.terms, seat)]
+
+
+def _allowed(match: Match, game: Game, seat: Seat, awaited: bool, may_resign: bool) -> list[str]:
     """The requests that the rules would accept from `seat` now."""
-    if match.outcome or match.adjournment:
-        return []
-    if game.phase is Phase.OVER:
-        return [] if match.ready[seat] else ["next_game"]
-    allowed = []
-    if game.awaited == seat:
-        if game.resignation or game.offer:
-            allowed = ["accept", "reject"]
-            if redouble_fault(game, match.terms, seat) is None:
-                allowed.append("redouble")
-        elif game.phase is Phase.MOVE:
-            allowed = ["move"]
-        else:
-            allowed = ["roll", "double"] if match.may_double(seat) else ["roll"]
-    if resignable_levels(game, match.terms, seat):
+    allowed = _decisions(match, game, seat) if awaited else []
+    if may_resign:
         allowed.append("resign")
-    if not (game.nonces[seat] or game.has_played[seat]):
+    if not (game.has_played[seat] or game.nonces[seat] or game.result or match.adjournment):
         allowed.append("nonce")
     return allowed
+
+
+def _decisions(match: Match, game: Game, seat: Seat) -> list[str]:
+    if game.result:
+        return ["next_game"]
+    if game.resignation or game.offer:
+        may_redouble = redouble_fault(game, match.terms, seat) is None
+        return ["accept", "reject", "redouble"] if may_redouble else ["accept", "reject"]
+    if game.dice:
+        return ["move"]
+    return ["roll", "double"] if match.may_double(seat) else ["roll"]
