@@ -78,7 +78,7 @@ SUMMARIES = select(
 ).select_from(
     matches.outerjoin(_first, _first.c.id == matches.c.player0_id)
     .outerjoin(_second, _second.c.id == matches.c.player1_id)
-    .outerjoin(imports)
+    .outerjoin(imports, imports.c.match_id == matches.c.id)
 )
 """The query whose rows `summary_of` reads."""
 _UNFINISHED = (
