@@ -4,7 +4,9 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
+import asyncpg
 from sqlalchemy import URL, AdaptedConnection, CursorResult, Executable, NullPool, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DisconnectionError
@@ -21,6 +23,12 @@ _CONNECT_SECONDS = 5
 _WAIT_SECONDS = 30
 
 
+class _PostgresConnection(asyncpg.Connection):  # type: ignore[misc]
+    async def close(self, **_patience: object) -> None:
+        """Say goodbye without waiting for an answer, which a server that hangs never gives."""
+        self.terminate()
+
+
 class Database:
     """Everything but the journal goes through this pool, so a slow query never delays a move."""
 
@@ -30,9 +38,11 @@ class Database:
             pool_size=pool_size, max_overflow=0, pool_timeout=_WAIT_SECONDS
         )
         self._autocommit = self._engine
+        self._pooled: WeakSet[asyncpg.Connection] = WeakSet()
         if self.file is None:
             self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
             event.listen(self._engine.sync_engine, "checkout", _discard_if_closed)
+            event.listen(self._engine.sync_engine, "connect", self._note_connection)
 
     def __str__(self) -> str:
         """The URL without its password."""
@@ -63,8 +73,16 @@ class Database:
         """For a connection whose session matters, such as the one that holds the lock."""
         return self._create_engine(poolclass=NullPool)
 
+    def hang_up(self) -> None:
+        """Fail every query that waits for a Postgres that has stopped answering."""
+        for connection in list(self._pooled):
+            connection.terminate()
+
     async def close(self) -> None:
         await self._engine.dispose()
+
+    def _note_connection(self, connection: AdaptedConnection, _record: object) -> None:
+        self._pooled.add(connection.driver_connection)
 
     @asynccontextmanager
     async def _begin(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
@@ -83,6 +101,7 @@ class Database:
         if self.file is None:
             # asyncpg reads libpq's own options, such as sslmode, only from a whole URL.
             arguments["dsn"] = url.set(drivername="postgresql").render_as_string(False)
+            arguments["connection_class"] = _PostgresConnection
             url = URL.create(url.drivername)
         engine = create_async_engine(url, connect_args=arguments, hide_parameters=True, **options)
         if self.file is not None:

@@ -4,11 +4,13 @@ import asyncpg
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, StatementError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from gammond.errors import OperatorError
+
 # Data exception, integrity violation, a trigger's own error, and a statement that is wrong.
 _REFUSAL_CLASSES = ("22", "23", "P0", "42")
 
 
-class StoreError(Exception):
+class StoreError(OperatorError):
     """The database cannot be used; the message is one line for an operator."""
 
 
@@ -28,9 +30,10 @@ def is_outage(error: BaseException) -> bool:
     """Whether `error` is about the database being out of reach, rather than about what was sent."""
     if isinstance(error, IntegrityError | DataError):
         return False
-    if isinstance(error, DBAPIError):
-        return not (getattr(error.orig, "sqlstate", None) or "").startswith(_REFUSAL_CLASSES)
-    driver_errors = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+    if isinstance(error, DBAPIError | asyncpg.PostgresError):
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        return not (getattr(cause, "sqlstate", None) or "").startswith(_REFUSAL_CLASSES)
+    driver_errors = (asyncpg.InterfaceError, asyncpg.InternalClientError)
     return isinstance(error, (OSError, PoolTimeout, *driver_errors))
 
 

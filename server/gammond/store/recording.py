@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import insert, select, update
+from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
@@ -22,6 +24,8 @@ RATED_RESULT = "result"
 """The reason of the rating changes that a match's result causes."""
 
 _INSERT_JOURNAL = insert(journal)
+_APPEND_SQL = str(_INSERT_JOURNAL.compile(dialect=asyncpg.dialect()))  # type: ignore[no-untyped-call]
+_in_column_order = itemgetter(*journal.columns.keys())
 
 
 class MatchWrite(NamedTuple):
@@ -54,6 +58,28 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
         await _summarise(connection, match_id, write)
         for match_id, write in zip(ids, writes, strict=True)
     ]
+
+
+def journal_only(writes: Sequence[MatchWrite]) -> list[Receipt] | None:
+    """The receipts of a batch that needs nothing but journal rows; None for any other batch."""
+    receipts = [Receipt(w.match_id) for w in writes if w.match_id and _is_routine(w)]
+    return receipts if len(receipts) == len(writes) else None
+
+
+async def append(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> None:
+    """Commit a `journal_only` batch to Postgres, atomically and in one round trip.
+
+    It goes straight to the driver, because SQLAlchemy would add a BEGIN and a COMMIT.
+    """
+    rows = [
+        _in_column_order(journal_row(write.match_id, transition))
+        for write in writes
+        if write.match_id
+        for transition in write.transitions
+    ]
+    driver = (await connection.get_raw_connection()).driver_connection
+    assert driver is not None
+    await driver.executemany(_APPEND_SQL, rows)
 
 
 async def is_recorded(connection: AsyncConnection, write: MatchWrite, receipt: Receipt) -> bool:
@@ -92,6 +118,14 @@ def _moment(transition: Transition) -> datetime:
     return datetime.fromtimestamp(transition.entry.at_ms / 1000, UTC)
 
 
+def _is_routine(write: MatchWrite) -> bool:
+    """Whether no game starts or ends, and the match neither stops nor resumes."""
+    before, after = write.transitions[0].before, write.transitions[-1].after
+    if write.seeds or before.adjournment or after.adjournment or after.outcome:
+        return False
+    return not any(transition.game_result for transition in write.transitions)
+
+
 async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
     first = write.transitions[0]
     started_at = _moment(first)
@@ -121,7 +155,8 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
 
 
 async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWrite) -> Receipt:
-    """Most writes are a roll or a play, and need nothing beyond their journal rows."""
+    if _is_routine(write):
+        return Receipt(match_id)
     for transition in write.transitions:
         game = transition.after.game
         if game and isinstance(transition.action, actions.StartGame):

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import structlog
 
 from gammond.metrics import COMMIT_SECONDS
-from gammond.store.errors import WriteRefused, describe, is_outage
+from gammond.store.errors import StoreError, WriteRefused, describe, is_outage
 from gammond.store.ownership import Ownership
-from gammond.store.recording import MatchWrite, Receipt, is_recorded, record
+from gammond.store.recording import MatchWrite, Receipt, append, is_recorded, journal_only, record
 
 log = structlog.get_logger()
 
 _RETRY_SECONDS = 0.2
 _ANSWER_SECONDS = 10
+_LARGEST_BATCH = 500  # a batch that always took too long would be retried for ever
 
 
 class _Queued(NamedTuple):
@@ -50,8 +51,9 @@ class Writer:
         try:
             while True:
                 await self._wake.wait()
-                self._wake.clear()
-                batch, self._queue = self._queue, []
+                batch, self._queue = self._queue[:_LARGEST_BATCH], self._queue[_LARGEST_BATCH:]
+                if not self._queue:
+                    self._wake.clear()
                 await (self._write(batch) if batch else self._heartbeat())
         finally:
             pulse.cancel()
@@ -86,15 +88,24 @@ class Writer:
     async def _commit_once(self, writes: Sequence[MatchWrite]) -> list[Receipt]:
         """Retry until the writes are stored exactly once."""
         unconfirmed: list[Receipt] | None = None
+        on_postgres = self._ownership.connection.dialect.name == "postgresql"
+        routine = journal_only(writes) if on_postgres else None
         while True:
             connection = self._ownership.connection
             started = time.perf_counter()
             try:
-                async with asyncio.timeout(_ANSWER_SECONDS), connection.begin():
-                    # A commit that got no answer may have happened all the same.
-                    if unconfirmed and await is_recorded(connection, writes[0], unconfirmed[0]):
-                        return unconfirmed
-                    unconfirmed = await record(connection, writes)
+                async with asyncio.timeout(_ANSWER_SECONDS):
+                    if routine and not unconfirmed:
+                        unconfirmed = routine
+                        await append(connection, writes)
+                    else:
+                        async with connection.begin():
+                            # A commit that got no answer may have happened all the same.
+                            if not (
+                                unconfirmed
+                                and await is_recorded(connection, writes[0], unconfirmed[0])
+                            ):
+                                unconfirmed = await record(connection, writes)
             except Exception as error:
                 if not is_outage(error) and not connection.invalidated:
                     raise WriteRefused(describe(error)) from None
@@ -107,6 +118,8 @@ class Writer:
         """Return when the database is back and ours."""
         log.error("database lost", cause=describe(error))
         self._set_available(False)
+        if isinstance(error, TimeoutError):
+            self._ownership.database.hang_up()
         while not await self._regained():
             continue
         log.info("database back")
@@ -117,10 +130,12 @@ class Writer:
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
                 return await self._ownership.regain()
+        except StoreError:
+            raise
         except Exception as error:
             if is_outage(error):
                 return False
-            raise
+            raise self._ownership.database.unavailable(error) from None
 
     def _set_available(self, available: bool) -> None:
         self.available = available
