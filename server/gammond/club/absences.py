@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
-from gammond.club.events import Blamed, Notice, Topic
+from gammond.club.events import Blamed, Notice, SavedMatchChanged, Topic
 from gammond.club.member import Member
 from gammond.club.refusals import Refusal
 from gammond.club.table import Table
@@ -18,6 +18,7 @@ from gammond.club.views import SavedMatch
 from gammond.rules.actions import Adjourn, Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import SEATS
+from gammond.store.errors import DatabaseUnavailable
 
 if TYPE_CHECKING:
     from gammond.club.club import Club
@@ -29,17 +30,26 @@ class Absences:
         self._back_since: dict[tuple[Member, int], float] = {}
         """Members who wait for a clocked match that a restart interrupted, with its id."""
         self._stall_noted_at: WeakKeyDictionary[Table, int] = WeakKeyDictionary()
+        self._results: WeakKeyDictionary[Member, list[SavedMatchChanged]] = WeakKeyDictionary()
+        self._welcome_owed: WeakSet[Member] = WeakSet()
+
+    def keep_result(self, member: Member, result: SavedMatchChanged) -> None:
+        """A match has ended while the member's seat was held."""
+        self._results.setdefault(member, []).append(result)
 
     async def welcome_back(self, member: Member) -> None:
-        """At login: resume what can resume by itself, and warn of the rest."""
+        """At login: tell what has ended, resume what can resume by itself, and warn of the rest."""
         club = self._club
-        for match_id, saved in list(member.saved.items()):
-            if saved.clock_runs and club.hall.get(match_id) is None:
-                async with club.hall.borrow(match_id):
-                    pass  # loading it records the restart that stopped its clock
-        for saved in list(member.saved.values()):
-            with suppress(Refusal, IllegalAction):  # it stays saved, and `invite` says why
-                await self._take_up(member, saved)
+        for result in self._results.pop(member, ()):
+            member.send(result)
+        self._welcome_owed.discard(member)
+        try:
+            for match_id in list(member.saved):
+                with suppress(Refusal, IllegalAction):  # it stays saved, and `invite` says why
+                    await self._take_up(member, match_id)
+        except DatabaseUnavailable:
+            self._welcome_owed.add(member)
+            return
         if blamed := [saved for saved in member.saved.values() if saved.blames(member.id)]:
             member.send(Blamed(blamed, club.settings.saved_match_days))
 
@@ -47,11 +57,12 @@ class Absences:
         """Stop the clock that runs against the member, even if the opponent is not there."""
         with suppress(Refusal):
             saved = self._club.saved.named(member, opponent)
-            if saved.clock_runs and saved.blames(member.id):
+            if saved.info.terms.clock and saved.blames(member.id):
                 seat = saved.info.seat_of(member.id)
                 waiting = Adjourn(seat, Departure.WAITING, seat)
                 await self._club.saved.change(
-                    saved.info.id, lambda now: waiting if now.blamed == seat else None
+                    saved.info.id,
+                    lambda now: waiting if now.blamed == seat and now != waiting else None,
                 )
 
     async def stops_asking(self, member: Member, saved: SavedMatch) -> None:
@@ -82,40 +93,50 @@ class Absences:
         """Start the clocks of those who did not return after a restart, and point out stalling."""
         club = self._club
         patience = club.settings.stall_seconds
+        for member in list(self._welcome_owed):
+            if member.settled_in and club.is_ready:
+                await self.welcome_back(member)
         for (member, match_id), since in list(self._back_since.items()):
             saved = member.saved.get(match_id)
             if saved is None or saved.why is not Departure.RESTART or member not in club.roster:
                 del self._back_since[member, match_id]
-            elif club.stopwatch.seconds() - since >= patience and self._is_waiting(member, saved):
+            elif not self._is_waiting(member, saved):
+                self._back_since[member, match_id] = club.stopwatch.seconds()
+            elif club.stopwatch.seconds() - since >= patience:
                 opponent_id = saved.info.player_ids[1 - saved.info.seat_of(member.id)]
                 await self.ignored_by(opponent_id, saved)
         for table in club.hall:
             if table.players and not table.match.clocks:
                 self._note_stalling(table, table.players)
 
-    async def _take_up(self, member: Member, saved: SavedMatch) -> None:
+    async def _take_up(self, member: Member, match_id: int) -> None:
         club = self._club
+        saved = member.saved.get(match_id)
+        if saved and _awaits_loading(saved) and club.hall.get(match_id) is None:
+            async with club.hall.borrow(match_id):
+                saved = member.saved.get(match_id)
+        if saved is None:
+            return
         name = saved.opponent_of(member.id)
         opponent = club.roster.get(name)
         interrupted = saved.why is Departure.RESTART and saved.blamed is None
-        losing_time = saved.clock_runs and saved.blames(member.id)
+        on_the_clock = saved.info.terms.clock is not None and saved.blames(member.id)
         if saved.why is Departure.RESTART and saved.info.terms.clock:
             if not saved.blames(member.id):
                 self._back_since.setdefault((member, saved.info.id), club.stopwatch.seconds())
             text = f"Your clocked match with {name} is waiting. Resume it now, or lose time."
             member.send(Notice(Topic.CLOCK, text, saved.info.id))
-        if not member.arrival.reconnects or not (interrupted or losing_time):
+        if not member.arrival.reconnects or not (interrupted or on_the_clock):
             return
         if opponent and opponent.settled_in and opponent.arrival.reconnects and opponent.is_free:
             await club.pairing.resume(saved, member, opponent, invited=False)
-        elif losing_time:
+        elif on_the_clock:
             await club.invitations.invite(member, name, None)
 
     def _is_waiting(self, member: Member, saved: SavedMatch) -> bool:
-        """Whether the member could resume now, and is not the one who fails to answer."""
-        opponent = saved.opponent_of(member.id)
-        calls = self._club.invitations.received_by(member)
-        return member.is_free and not any(call.inviter == opponent for call in calls)
+        """Whether the member could resume now, and has nobody to invite."""
+        opponent = self._club.roster.get(saved.opponent_of(member.id))
+        return member.is_free and not (opponent and opponent.is_free)
 
     def _note_stalling(self, table: Table, players: tuple[Member, Member]) -> None:
         patience = self._club.settings.stall_seconds
@@ -131,3 +152,12 @@ class Absences:
                     (staller, f"{waiter.name} is waiting for you, and may leave at your cost."),
                 ):
                     member.send(Notice(Topic.STALLING, text, table.info.id))
+
+
+def _awaits_loading(saved: SavedMatch) -> bool:
+    """Whether a killed server may have left the summary behind the journal, until it is loaded.
+
+    Loading records the restart, which stops a clock, or settles a session between games.
+    """
+    session = saved.info.terms.unlimited and saved.why is Departure.RESTART and not saved.settled
+    return saved.clock_runs or session

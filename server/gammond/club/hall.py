@@ -129,7 +129,7 @@ class Hall:
             for member in table.players:
                 member.preferences = member.preferences.for_new_game()
         if not table.in_play:
-            self._unseat(table)
+            self._unseat(table, rating)
 
     def _seat(
         self, table: Table, how: Joining, seq: int, match: Match, then: Sequence[Transition]
@@ -149,7 +149,7 @@ class Hall:
         club.news.announce(events.MatchOpened(info, match, resumed), but_not=table.players)
         club.news.status_changed(*table.players)
 
-    def _unseat(self, table: Table) -> None:
+    def _unseat(self, table: Table, rating: RatingCalculation | None) -> None:
         assert table.players is not None
         club, players = self._club, table.players
         audience = [*players, *table.watchers]
@@ -158,6 +158,9 @@ class Hall:
             member.tables.pop(table.info.id, None)
             if table.match.outcome:
                 member.last_match = table.info
+                if not member.settled_in:
+                    result = events.SavedMatchChanged(table.info, table.match, rating)
+                    club.absences.keep_result(member, result)
         club.watching.clear(table)
         club.news.announce(events.MatchClosed(table.info, table.match), but_not=audience)
         club.news.status_changed(*players)

@@ -128,6 +128,11 @@ class Offers:
         await self._start(owner, member)
 
     async def _start(self, owner: Member, member: Member) -> None:
-        terms = self._open[owner].terms
+        offer = self._open[owner]
         self.forget(owner)  # before any wait, so that nobody else takes it too
-        await self._club.pairing.start(owner, member, terms)
+        try:
+            await self._club.pairing.start(owner, member, offer.terms)
+        except Refusal:
+            if owner.is_free and not member.is_free and owner not in self._open:
+                self._post(owner, offer)  # the taker sat down elsewhere first
+            raise

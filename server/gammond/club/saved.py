@@ -109,10 +109,15 @@ class SavedMatches:
                 log.exception("cannot expire a saved match", match=match_id)
 
     async def change(self, match_id: int, choose: Callable[[Adjourn], Action | None]) -> None:
-        """Act on a match, if it is still saved."""
+        """Act on a match, if it is still saved. A settled session stays as it is."""
+
+        def if_saved(match: Match) -> Action | None:
+            is_saved = status_of(match) is MatchStatus.SAVED
+            return choose(match.adjournment) if is_saved and match.adjournment else None
+
         async with self._club.hall.borrow(match_id) as table:
             with suppress(IllegalAction):  # a flag fell first
-                await table.perform(lambda m: choose(m.adjournment) if m.adjournment else None)
+                await table.perform(if_saved)
 
 
 def resumable(user_id: int, saved: dict[int, SavedMatch]) -> list[SavedMatch]:

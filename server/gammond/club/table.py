@@ -82,8 +82,9 @@ class Table:
 
     def seconds_awaited(self, seat: Seat) -> float:
         """How long `seat` has kept the other waiting for the present decision."""
-        awaited = self.match.awaited == (seat,)
-        return (self._thought_ms[seat] + self._idle_ms()) / 1000 if awaited else 0
+        if _holding_up(self.match) != seat:
+            return 0
+        return (self._thought_ms[seat] + self._idle_ms()) / 1000
 
     def since(self, seq: int) -> list[Transition]:
         """Every transition after `seq`, or none if they are not all remembered."""
@@ -202,9 +203,8 @@ class Table:
             self._asked_at_seq = transition.number
         if isinstance(transition.action, (*DECISIONS, actions.Resume)):
             self._thought_ms = [0, 0]
-        else:
-            for seat in transition.before.awaited:
-                self._thought_ms[seat] += transition.entry.charged_ms
+        elif (seat := _holding_up(transition.before)) is not None:
+            self._thought_ms[seat] += transition.entry.charged_ms
 
     async def _fail(self) -> None:
         """Stop this table alone. Its journal is whole, so the match can be resumed from there."""
@@ -231,6 +231,16 @@ class Table:
         with suppress(IllegalAction, Refusal):
             await self.perform(lambda _: None)
         self._watch_flag()  # the stopwatch may have stood still
+
+
+def _holding_up(match: Match) -> Seat | None:
+    """The one player for whom the match waits. To repeat a rejected resignation is to stall."""
+    game, awaited = match.game, match.awaited
+    if len(awaited) != 1:
+        return None
+    if game and game.resignation and game.resignation in game.refused:
+        return game.resignation.by
+    return awaited[0]
 
 
 def _next_dice(seed: bytes, game: Game) -> Dice:
