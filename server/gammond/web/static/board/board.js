@@ -15,7 +15,7 @@ import { Checkers } from "./checkers.js";
 import { Geometry, RADIUS } from "./geometry.js";
 import { arrow, cube, die, DIE_SIZE } from "./pieces.js";
 import { afterStep, describeSide, OFF, STARTING_SIDES } from "./position.js";
-import { scenery } from "./scenery.js";
+import { addLighting, scenery } from "./scenery.js";
 
 /** @import { Spot } from "./geometry.js" */
 /** @import { Sides, Step } from "./position.js" */
@@ -84,6 +84,7 @@ export class Board {
     this.#checkers = counts.map((count) => new Checkers(layer, count));
     this.element = svg("svg", { class: fit ? "board fitted" : "board", role: "img" });
     this.element.append(this.#scenery, this.#pieces, this.#dice, layer, ...counts, this.#marks);
+    addLighting(this.element);
     this.geometry = this.#measure();
     host.append(this.element);
     onPreferenceChange(() => this.show(this.#view));

@@ -91,6 +91,7 @@ function newChecker() {
     {},
     svg("circle", { class: "shade", r: RADIUS, cx: 1, cy: 4 }),
     svg("circle", { class: "face", r: RADIUS - 1.5 }),
+    svg("circle", { class: "gloss", r: RADIUS - 2 }),
     svg("circle", { class: "groove", r: RADIUS * 0.66 }),
     svg("rect", { class: "slab", rx: 7 }),
   );

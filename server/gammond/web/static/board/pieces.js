@@ -44,10 +44,11 @@ export function cube(value, spot, offered) {
 export function arrow(from, to, kind) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const tip = Math.hypot(dx, dy) - 10;
-  const neck = tip - 44;
+  const size = kind === "trail" ? 0.62 : 1;
+  const [tail, shaft, head, neck] = [5 * size, 9 * size, 25 * size, tip - 44 * size];
   return svg("path", {
     class: `arrow ${kind}`,
-    d: `M0 -5A5 5 0 0 0 0 5L${neck} 9V25L${tip} 0L${neck} -25V-9Z`,
+    d: `M0 ${-tail}V${tail}L${neck} ${shaft}V${head}L${tip} 0L${neck} ${-head}V${-shaft}Z`,
     transform: `translate(${from.x} ${from.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
   });
 }

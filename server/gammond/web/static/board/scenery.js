@@ -6,6 +6,28 @@ import { BAR } from "./position.js";
 /** @import { Geometry } from "./geometry.js" */
 
 const POINTS = Array.from({ length: 24 }, (_, index) => index + 1);
+const GRADIENTS = {
+  gloss: {
+    cx: 0.35,
+    cy: 0.25,
+    r: 0.85,
+    stops: [
+      [0, "#ffffff2e"],
+      [0.5, "#ffffff00"],
+      [0.55, "#00000000"],
+      [1, "#2b1a0033"],
+    ],
+  },
+  lighting: {
+    r: 0.8,
+    stops: [
+      [0, "#ffffff14"],
+      [0.45, "#ffffff00"],
+      [0.5, "#00000000"],
+      [1, "#1a0f0047"],
+    ],
+  },
+};
 
 /**
  * @param {Geometry} geometry
@@ -32,5 +54,25 @@ export function scenery(geometry, nearNumbers) {
         nearNumbers ? point : BAR - point,
       ),
     ]),
+    ...[true, false].map((home) =>
+      svg("rect", { class: "lighting", rx: 6, ...geometry.half(home) }),
+    ),
   ];
+}
+
+let boards = 0;
+
+/**
+ * The gradients that give a board depth. Each board has its own, since those of a hidden one
+ * would not paint; the style sheet finds them through custom properties.
+ * @param {SVGSVGElement} board
+ */
+export function addLighting(board) {
+  boards += 1;
+  for (const [name, { stops, ...shape }] of Object.entries(GRADIENTS)) {
+    const id = `${name}-${boards}`;
+    const colours = stops.map(([offset, colour]) => svg("stop", { offset, "stop-color": colour }));
+    board.append(svg("radialGradient", { id, ...shape }, ...colours));
+    board.style.setProperty(`--${name}`, `url(#${id})`);
+  }
 }

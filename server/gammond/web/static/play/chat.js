@@ -40,6 +40,17 @@ export class Chat {
     this.#add(html("p", { class: "event" }, text));
   }
 
+  /**
+   * A play in the table's log.
+   * @param {string} player
+   * @param {boolean} light
+   * @param {string} play
+   */
+  play(player, light, play) {
+    const token = { class: light ? "token light" : "token", role: "img", "aria-label": player };
+    this.#add(html("p", { class: "play" }, html("span", token), play));
+  }
+
   clear() {
     this.#log.replaceChildren();
   }

@@ -22,7 +22,7 @@ export function detailWords(terms) {
   const { clock, redoubles } = terms;
   return [
     terms.rated ? "rated" : "unrated",
-    clock && `clock ${clock.reserve} s a point + ${clock.delay} s`,
+    clock && `clock ${clock.reserve}+${clock.delay}`,
     !terms.cube && "no cube",
     terms.cube && terms.length > 1 && !terms.crawford && "no Crawford rule",
     terms.jacoby && "Jacoby rule",
@@ -67,7 +67,7 @@ export function termsFields({ length, rated }) {
     when((values) => values.length === "other", number("Points to win", "points", 11, 1, 99)),
     when(
       lengthOf,
-      segments("Clock: time a point + delay a turn", "clock", "", [
+      segments("Clock (seconds a point + delay)", "clock", "", [
         ["", "None"],
         ["120+12", "Normal", "120+12"],
         ["60+10", "Fast", "60+10"],

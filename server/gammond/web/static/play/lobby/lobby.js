@@ -11,7 +11,7 @@ import { on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
 import "./invitations.js";
 import { rating, row, showList } from "./listing.js";
-import { openBotGame, openChallenge, openInvite, openSeek } from "./new-match.js";
+import { BOTS, byStrength, openBotGame, openChallenge, openInvite, openSeek } from "./new-match.js";
 import { loadOffers } from "./offers.js";
 import { openPlayer, watch } from "./player.js";
 import "./saved.js";
@@ -56,7 +56,10 @@ async function load() {
 
 function show() {
   const others = [...players.values()].filter(({ name }) => name !== session.you?.name);
-  others.sort((a, b) => rank(a) - rank(b) || b.rating - a.rating || a.name.localeCompare(b.name));
+  others.sort(
+    (a, b) =>
+      rank(a) - rank(b) || byStrength(a, b) || b.rating - a.rating || a.name.localeCompare(b.name),
+  );
   showList("online", others.slice(0, MOST_ROWS), playerRow);
   const newest = [...matches.values()].sort((a, b) => b.match - a.match);
   showList("live", newest.slice(0, MOST_ROWS), matchRow);
@@ -85,7 +88,7 @@ function playerRow(player) {
   return row(
     html("span", avatar, bot ? icon("bot") : name[0]),
     [button(name, () => openPlayer(name), "name"), !guest && rating(player.rating)],
-    `${kind} · ${away === null ? doing : `away: ${away}`}`,
+    (player.house_bot && BOTS.get(name)) || `${kind} · ${away === null ? doing : `away: ${away}`}`,
     action,
   );
 }

@@ -11,8 +11,22 @@ import { postOffer, showLink } from "./offers.js";
 /** @import { Values } from "../dialogs.js" */
 /** @import { Player } from "../protocol.js" */
 
-/** The house bots' ratings move with their results, so only their names give their order. */
-const BOT_LEVELS = ["Beginner", "Casual", "Advanced", "Expert"];
+/** The house bots, weakest first. Their ratings move with their results, so tell less. */
+export const BOTS = new Map([
+  ["BeginnerBot", "Has just learnt the game"],
+  ["CasualBot", "A friendly club player"],
+  ["AdvancedBot", "A strong tournament player"],
+  ["ExpertBot", "World class"],
+]);
+
+/**
+ * @param {Player} a
+ * @param {Player} b
+ */
+export function byStrength(a, b) {
+  const names = [...BOTS.keys()];
+  return names.indexOf(a.name) - names.indexOf(b.name);
+}
 
 /** @param {Player[]} bots */
 export function openBotGame(bots) {
@@ -20,9 +34,7 @@ export function openBotGame(bots) {
     openDialog("Play a bot", html("p", {}, "This server has no bots of its own just now."));
     return;
   }
-  /** @param {Player} bot */
-  const level = (bot) => bot.name.replace(/Bot$/, "");
-  bots.sort((a, b) => BOT_LEVELS.indexOf(level(a)) - BOT_LEVELS.indexOf(level(b)));
+  bots.sort(byStrength);
   const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
   /** @param {Values} values */
   const start = async (values) => {
@@ -33,7 +45,7 @@ export function openBotGame(bots) {
     "Strength",
     "name",
     chosen.name,
-    bots.map((bot) => [bot.name, level(bot)]),
+    bots.map((bot) => [bot.name, bot.name.replace(/Bot$/, "")]),
   );
   openDialog("Play a bot", form("Start", start, strength, fields("bot", "1", true)));
 }

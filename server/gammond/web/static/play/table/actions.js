@@ -8,6 +8,7 @@ import { fill, html } from "../../lib/dom.js";
  * @property {() => unknown} run
  * @property {string} [key] its keyboard shortcut
  * @property {boolean} [primary]
+ * @property {boolean} [disabled]
  * @property {boolean} [onDice] whether it stands where the dice land, not in the other half
  * @property {boolean} [grave] whether a slip would cost the game: it is never given the focus,
  *   and wakes only once the user's hands have been still for a moment
@@ -53,7 +54,9 @@ export class Actions {
 
   /** The button that Enter may safely press. */
   get safest() {
-    return [...this.#buttons].find(([action]) => action.primary && !action.grave)?.[1];
+    return [...this.#buttons].find(
+      ([{ primary, grave, disabled }]) => primary && !grave && !disabled,
+    )?.[1];
   }
 
   /** @param {string} key */
@@ -62,12 +65,13 @@ export class Actions {
   }
 
   /** @param {Action} action */
-  #button({ label, run, key, primary, grave }) {
+  #button({ label, run, key, primary, disabled, grave }) {
     /** @type {HTMLButtonElement} */
     const button = html(
       "button",
       {
         type: "button",
+        disabled,
         class: primary ? "primary" : undefined,
         "aria-keyshortcuts": key,
         "aria-disabled": grave ? "true" : undefined,

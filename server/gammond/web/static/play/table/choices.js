@@ -57,7 +57,8 @@ function whileMoving(table) {
   const swap = { label: "Swap dice", key: "s", run: () => mover.swapDice() };
   const confirm = { label: "Confirm", key: "c", primary: true, run: () => table.confirm() };
   if (!mover.turn) return ["", []];
-  if (mover.turn.complete) return ["", [undo, confirm]];
-  if (mover.turn.played.length) return ["", [undo]];
-  return ["", mover.turn.canSwap ? [swap] : []];
+  if (mover.turn.played.length) return ["", [undo, { ...confirm, disabled: !mover.turn.complete }]];
+  const isFirstPlay = table.state.game === 1 && !table.scene.lastPlays[mover.turn.seat];
+  const advice = isFirstPlay && table.seating.how === "started" ? "Tap or drag a checker" : "";
+  return [advice, mover.turn.canSwap ? [swap] : []];
 }

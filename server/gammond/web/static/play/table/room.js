@@ -17,7 +17,7 @@ const WATCH_LINK = /^#watch=(\d{1,15})$/;
 
 const chatButton = find("#open-chat");
 const chat = new Chat(find("#table-chat"), speak);
-const view = new View((line) => line && chat.note(line));
+const view = new View(chat);
 /** @type {Set<string>} */
 let watchers = new Set();
 

@@ -166,8 +166,7 @@ export class Table {
       for (const event of events) {
         await this.scene.act(event, you);
         if (!this.#showing) return;
-        this.#view.log(this.narrator.written(event));
-        announce(this.narrator.spoken(event));
+        this.#view.report(this, event);
         if (event.result && you !== null) sound(event.result.winner === you ? "win" : "loss");
       }
       this.state = state;

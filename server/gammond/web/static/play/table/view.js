@@ -4,15 +4,17 @@ import { Board } from "../../board/board.js";
 import { pips } from "../../board/position.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { onPreferenceChange, preferences } from "../../lib/preferences.js";
-import { flagTab } from "../notices.js";
+import { announce, flagTab } from "../notices.js";
 import { detailWords, lengthWords } from "../terms.js";
 import { Actions } from "./actions.js";
 import { choices } from "./choices.js";
 import { Mover } from "./mover.js";
 import { isAwaited, PlayerCard } from "./player-card.js";
 import { showResult } from "./result.js";
+import { writtenPlay } from "./words.js";
 
-/** @import { State } from "../protocol.js" */
+/** @import { Chat } from "../chat.js" */
+/** @import { State, TableEvent } from "../protocol.js" */
 /** @import { Table } from "./table.js" */
 
 export class View {
@@ -23,14 +25,15 @@ export class View {
   #board = new Board(find("#board"), { fit: true });
   #cards = [find("#near-player"), find("#far-player")].map((card) => new PlayerCard(card));
   #byKeyboard = false;
+  #log;
   mover = new Mover(this.#board, find("#cursor"), {
     changed: (animate) => this.draw({ animate }),
     diceTapped: () => (this.mover.turn?.complete ? this.table?.confirm() : this.mover.swapDice()),
   });
 
-  /** @param {(line: string) => void} log takes a line about the play, or an empty one */
+  /** @param {Chat} log */
   constructor(log) {
-    this.log = log;
+    this.#log = log;
     onPreferenceChange(() => this.draw({}));
     addEventListener("keydown", () => (this.#byKeyboard = true), true);
     addEventListener("pointerdown", () => (this.#byKeyboard = false), true);
@@ -84,6 +87,23 @@ export class View {
     this.#drawTitle(table);
     this.#drawControls(table);
     this.#refocus();
+  }
+
+  /**
+   * Tell of an event, in the log and to a screen reader.
+   * @param {Table} table
+   * @param {TableEvent} event
+   */
+  report({ narrator, state, seating }, event) {
+    const { kind, seat, result } = event;
+    const spoken = narrator.spoken(event);
+    announce(spoken);
+    if (kind === "move") {
+      this.#log.play(state.players[seat], seat === seating.seat, writtenPlay(event));
+      if (result) this.#log.note(`${narrator.result(result)}.`);
+    } else if (spoken && kind !== "roll") {
+      this.#log.note(spoken);
+    }
   }
 
   /**

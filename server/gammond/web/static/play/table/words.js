@@ -82,16 +82,7 @@ export class Narrator {
   }
 
   /**
-   * The line for the table's log; empty if the event needs none.
-   * @param {TableEvent} event
-   */
-  written(event) {
-    if (event.kind === "move") return `${this.#names[event.seat]} ${writtenPlay(event)}`;
-    return event.kind === "roll" ? "" : this.spoken(event);
-  }
-
-  /**
-   * What a screen reader says; empty if nothing.
+   * An event in a sentence or two; empty if it needs none.
    * @param {TableEvent} event
    */
   spoken(event) {
@@ -123,7 +114,7 @@ export class Narrator {
         return `Game ${event.game}`;
       case "opening_roll":
         if (dice[0] === dice[1]) return `Both roll ${dice[0]}, and roll again`;
-        return `${this.does(dice[0] > dice[1] ? 0 : 1, "start")} with ${dice.join(" and ")}`;
+        return `${this.does(dice[0] > dice[1] ? 0 : 1, "start")} with ${dice.toSorted().reverse().join(" and ")}`;
       case "roll":
         return `${this.does(seat, "roll")} ${dice.join(" and ")}`;
       case "move":

@@ -1,0 +1,43 @@
+"""Pages in Debian's chromium."""
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.browser import DESKTOP
+from tests.support.json_client import PATIENCE_SECONDS
+from tests.support.programs import require_program
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+@pytest.fixture
+async def open_page():
+    """Opens blank pages that share no cookies: `await open_page(viewport=UPRIGHT)`.
+
+    The test fails if a script throws, or if the Content-Security-Policy blocks anything.
+    """
+    chromium = require_program("chromium")
+    problems = []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            problems.append(message.text)
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+
+        async def new_page(**options):
+            usual = {"viewport": DESKTOP, "reduced_motion": "reduce"}
+            context = await browser.new_context(**usual | options)
+            context.on("weberror", lambda thrown: problems.append(thrown.error.stack))
+            context.on("console", note_violation)
+            return await context.new_page()
+
+        yield new_page
+        await browser.close()
+    assert problems == []
+
+
+@pytest.fixture
+async def page(open_page):
+    return await open_page()

@@ -1,0 +1,53 @@
+"""Coming back after a reload, a restart or another login."""
+
+from playwright.async_api import expect
+
+from tests.support.browser import button, enter_play, pass_turn_to_browser, sit_down
+from tests.support.server import spawned
+
+
+async def position(page):
+    return await page.locator("#board").get_by_role("img").get_attribute("aria-label")
+
+
+async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
+    async with spawned(database_url=sqlite_url) as server:
+        bob = await sit_down(page, server)
+        await pass_turn_to_browser(bob)
+        await enter_play(page)
+        entered = await position(page)
+
+        await page.reload()
+        await enter_play(page)
+        assert await position(page) == entered
+
+        await server.kill()
+        await expect(page.get_by_text("Reconnecting")).to_be_visible()
+
+    async with spawned(database_url=sqlite_url, http_port=server.http_port) as restarted:
+        await expect(page.get_by_text("The server was restarted")).to_be_visible()
+        await expect(page.get_by_text("Reconnecting")).to_be_hidden()
+        bob = await restarted.login("bob")
+        await enter_play(page)
+        assert await position(page) == entered
+        await button(page, "Confirm").click()
+        await bob.until(lambda: bob.state and "move" in bob.allowed)
+
+
+async def test_a_replaced_window_waits_to_be_asked_back(server, page):
+    await sit_down(page, server)
+    elsewhere = await server.login("alice")
+    await expect(page.get_by_text("You have logged in somewhere else.")).to_be_visible()
+    await elsewhere.ask("leave")
+
+    await button(page, "Reconnect").click()
+    assert (await elsewhere.expect("bye"))["why"] == "replaced"
+    await expect(page.get_by_role("heading", name="The match is saved")).to_be_visible()
+    await button(page, "Lobby").click()
+    saved = page.get_by_role("region", name="Saved matches")
+    await expect(saved).to_contain_text("against bob")
+
+    await button(page, "Concede").click()
+    await page.get_by_role("dialog").get_by_role("button", name="Concede").click()
+    await expect(saved).to_be_hidden()
+    assert (await server.http.get("/api/v1/matches/1")).json()["winner"] == "bob"
