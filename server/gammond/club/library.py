@@ -21,6 +21,7 @@ from gammond.store.matches import MatchSummary
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_BROWSERS_AT_ONCE = 2
 _MATCHES_PER_READ = 100
 _BUSY_PAUSE_SECONDS = 0.5
 
@@ -39,6 +40,8 @@ class Library:
         self.database = database
         # Two processes, so that a long upload keeps no reader waiting.
         self.reader, self.importer = Clerk(), Clerk()
+        self.browsing = asyncio.Semaphore(_BROWSERS_AT_ONCE)
+        """Held for a list or a profile, so that a crowd takes little of the loop and the pool."""
 
     async def close(self) -> None:
         await self.reader.close()

@@ -67,8 +67,9 @@ async def history(connection: TextConnection, arguments: str) -> Reply:
 async def replay(connection: TextConnection, arguments: str) -> Reply:
     """Step through a match on the board.
 
-    'replay 12' opens match 12. Then 'replay next' and 'replay prev' go one step, and a number
-    goes to that step. 'replay #13' opens another match, and 'replay off' closes the replay.
+    'replay 12' opens match 12. Then 'replay next' and 'replay prev' go one
+    step, and a number goes to that step. 'replay #13' opens another match, and
+    'replay off' closes the replay.
     """
     word, bookmark = arguments.lower(), _bookmarks.get(connection)
     asked = _MATCH.fullmatch(word)
@@ -105,10 +106,11 @@ def _history_row(match: MatchSummary, user_id: int, reader: Member) -> str:
         result = "won" if match.winner == seat else "lost"
     else:
         result = "finished" if match.status is MatchStatus.SETTLED else match.status
+    length = match.terms.length or "unlimited"
     score = f"{match.score[seat]}-{match.score[1 - seat]}"
     return (
         f" {match.id:8}  {local_time(match.started_at, reader):%Y-%m-%d}  "
-        f"{match.players[1 - seat]:20}  {match.terms.length or 'unlimited':>9}  {score:>7}  {result}"
+        f"{match.players[1 - seat]:20}  {length:>9}  {score:>7}  {result}"
     )
 
 

@@ -9,6 +9,8 @@ from gammond.rules.actions import Ending
 from gammond.rules.terms import Terms
 from gammond.store.matches import MatchStatus, MatchSummary
 
+_AT_REST = (MatchStatus.SETTLED, MatchStatus.IMPORTED)
+
 Next = Annotated[
     str | None,
     Field(description="Send it as `cursor` for the next page. Null on the last page."),
@@ -31,7 +33,9 @@ class MatchHeading(BaseModel):
 
 class ListedMatch(MatchHeading):
     status: MatchStatus = Field(description="`settled` is an unlimited session left between games.")
-    finished: bool = Field(description="Whether it has a winner, or is settled.")
+    finished: bool = Field(
+        description="Whether it has a winner, or is a session that is settled or imported."
+    )
     winner: str | None
     ending: Ending | None
     started_at: datetime
@@ -45,7 +49,8 @@ class ListedMatch(MatchHeading):
             terms=match.terms,
             score=match.score,
             status=match.status,
-            finished=match.winner is not None or match.status is MatchStatus.SETTLED,
+            finished=match.winner is not None
+            or (match.terms.unlimited and match.status in _AT_REST),
             winner=None if match.winner is None else match.players[match.winner],
             ending=match.ending,
             started_at=match.started_at,

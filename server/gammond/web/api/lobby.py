@@ -9,7 +9,7 @@ from gammond.store import rankings
 from gammond.store.history import page_of
 from gammond.store.rankings import Place
 from gammond.web.api.listings import MatchHeading, Next, cursor_of
-from gammond.web.api.queries import NEXT_PAGE, Cursor, Limit
+from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit
 from gammond.web.context import TheClub
 from gammond.web.socket.shapes import status_json
 
@@ -62,7 +62,7 @@ class LiveMatches(BaseModel):
     next: Next
 
 
-@router.get("/leaderboard")
+@router.get("/leaderboard", dependencies=[IN_TURN])
 async def read_leaderboard(
     club: TheClub,
     min_experience: Annotated[int, Query(ge=0, lt=2**31)] = 1,

@@ -1,5 +1,6 @@
 """What several routes read from an address: a player, a match, a filter, a place in a list."""
 
+from collections.abc import AsyncIterator
 from datetime import date
 from typing import Annotated
 
@@ -18,6 +19,11 @@ Cursor = Annotated[int | None, Query(ge=1, le=MAX_ID, description=NEXT_PAGE)]
 _Day = Annotated[
     date | None, Query(ge=date(1970, 1, 1), description="A day in UTC, itself included.")
 ]
+
+
+async def _browsing(club: TheClub) -> AsyncIterator[None]:
+    async with club.library.browsing:
+        yield
 
 
 async def _player(name: str, club: TheClub) -> Account:
@@ -40,6 +46,8 @@ async def _filter(
     return MatchFilter(opponent_id, result, since, until)
 
 
+IN_TURN = Depends(_browsing, scope="function")
+"""For a route that reads lists from the database: it waits behind others of its kind."""
 ThePlayer = Annotated[Account, Depends(_player)]
 TheMatch = Annotated[MatchSummary, Depends(_match)]
 Wanted = Annotated[MatchFilter, Depends(_filter)]

@@ -13,10 +13,10 @@ from gammond.store import careers, history
 from gammond.store.accounts import Kind
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.matches import as_download
-from gammond.web.api.queries import Cursor, Limit, ThePlayer, Wanted
+from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
 from gammond.web.context import TheClub
 
-router = APIRouter(prefix="/users/{name}", tags=["players"])
+router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TURN])
 
 _ZIP = "application/zip"
 
