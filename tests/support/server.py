@@ -32,7 +32,7 @@ class Reachable:
         self.url = f"http://127.0.0.1:{http_port}"
         self.stack = stack
         # No TLS is used, and loading the certificate store would take longer than most tests.
-        self.http = httpx.AsyncClient(base_url=self.url, trust_env=False, verify=False)
+        self.http = httpx.AsyncClient(base_url=self.url, timeout=30, trust_env=False, verify=False)
         stack.push_async_callback(self.http.aclose)
 
     async def connect(self, **options):
