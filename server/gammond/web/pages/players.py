@@ -16,12 +16,12 @@ from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
-from gammond.web.api.queries import ThePlayer
+from gammond.web.api.queries import IN_TURN, ThePlayer
 from gammond.web.context import TheClub, Viewer
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.templating import render
 
-router = APIRouter()
+router = APIRouter(dependencies=[IN_TURN])
 
 PLAYERS_PER_PAGE = 50
 _EARLIEST = date(1970, 1, 1)

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
-from gammond.web.templating import render
+from gammond.web.templating import environment
 
 router = APIRouter()
 
@@ -36,15 +37,20 @@ class Operation(NamedTuple):
 
 
 @router.get("/docs")
-async def reference(request: Request) -> HTMLResponse:
-    document = request.app.openapi()
+def reference(request: Request) -> HTMLResponse:
+    """Not async, so that the one slow rendering happens in a thread."""
+    return HTMLResponse(_page(request.app))
+
+
+@lru_cache(maxsize=1)
+def _page(site: FastAPI) -> str:
+    document = site.openapi()
     groups: dict[str, list[Operation]] = {}
-    for path, methods in document["paths"].items():
-        for method, details in methods.items():
+    for path in sorted(document["paths"], key=lambda path: not path.startswith("/api/")):
+        for method, details in document["paths"][path].items():
             group = details.get("tags", ["other"])[0]
             groups.setdefault(group, []).append(Operation(method, path, details))
-    return render(
-        "review/reference.html",
+    return environment.get_template("review/reference.html").render(
         info=document["info"],
         groups=groups,
         schemas=document["components"]["schemas"],

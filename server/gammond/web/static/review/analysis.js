@@ -69,7 +69,10 @@ export function offerAnalysis(panel, match, onReport) {
     await follow();
   }
 
-  button.addEventListener("click", start);
+  button.addEventListener("click", () => {
+    panel.parentElement?.focus(); // the button is about to be hidden
+    start();
+  });
   if (panel.dataset.asked) {
     say("Fetching the analysis…", true);
     follow();

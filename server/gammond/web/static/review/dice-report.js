@@ -85,7 +85,7 @@ function conclusion(findings) {
   return banner(
     "passed",
     `${follow}. This browser kept no commitment for ${witnessed ? unseen : "this match"}, so ` +
-      "there the check shows only that the record agrees with itself.",
+      `${witnessed ? "for those " : ""}this shows only that the record agrees with itself.`,
   );
 }
 
@@ -94,7 +94,7 @@ function gameLine(finding) {
   const { game, problems } = finding;
   const sentences = problems.length ? problems : evidence(finding);
   const attributes = { class: problems.length > 0 && "error" };
-  return html("li", attributes, html("b", {}, `Game ${game}`), " ", sentences.join(" "));
+  return html("li", attributes, html("b", {}, `Game ${game}:`), " ", sentences.join(" "));
 }
 
 /** @param {Finding} finding */

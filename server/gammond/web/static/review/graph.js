@@ -25,7 +25,7 @@ export class Graph {
     this.#steps = steps;
     this.#decisions = decisions;
     fill(host, this.#plot, this.#caption);
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
+    for (const type of /** @type {const} */ (["click", "pointermove"])) {
       this.#plot.addEventListener(type, (event) => this.#seek(event));
     }
   }

@@ -16,6 +16,7 @@
  * @property {string} [notation]
  * @property {Step[]} [steps]
  * @property {Chances} [chances]
+ * @property {number} [depth]
  * @property {string} [action]
  * @property {number} equity
  * @property {number} loss

@@ -1,6 +1,6 @@
 /** What the engine makes of one step: its ranked options, any of which can go on the board. */
 
-import { html } from "../lib/dom.js";
+import { fill, html } from "../lib/dom.js";
 import { capitalised, MARKS, markSign, percent, signed } from "./report.js";
 
 /** @import { Chances, Decision, Option } from "./report.js" */
@@ -23,11 +23,13 @@ export function verdicts(decisions, preview) {
  * @param {(option: Option | null) => void} preview
  */
 function playVerdict(decision, preview) {
+  const chances = html("div", {}, fullChances(decision.chances));
   const buttons = decision.options.map((option) => {
     const onclick = () => {
       const pressed = button.ariaPressed !== "true";
       for (const other of buttons) other.ariaPressed = `${pressed && other === button}`;
       preview(pressed ? option : null);
+      fill(chances, fullChances((pressed && option.chances) || decision.chances));
     };
     const attributes = { type: "button", "aria-pressed": "false", onclick };
     /** @type {HTMLButtonElement} */
@@ -42,8 +44,8 @@ function playVerdict(decision, preview) {
     "section",
     {},
     heading(decision, decision.counted ? "play" : null, `${luck} · ${capitalised(decision.plan)}`),
-    table(["Play", "Win", "Gam.", "Opp. gam.", "Equity"], rows),
-    fullChances(decision.chances),
+    table(["Play", "Win %", "G %", "Opp. G", "Equity", "Loss"], rows),
+    chances,
   );
 }
 
@@ -58,7 +60,7 @@ function cubeVerdict(decision) {
     "section",
     {},
     heading(decision, "cube action", answer),
-    table(["Cube", "Equity"], rows),
+    table(["Cube", "Equity", "Loss"], rows),
     fullChances(decision.chances),
   );
 }
@@ -89,7 +91,6 @@ function table(titles, rows) {
 }
 
 /**
- * The best option shows its equity, and the others what they lose.
  * @param {Decision} decision
  * @param {Option} option
  * @param {Node | string} label
@@ -98,13 +99,16 @@ function table(titles, rows) {
 function row(decision, option, label, ...figures) {
   const isBest = option === decision.options[0];
   const kind = isBest ? "best" : option.chosen ? (decision.mark ?? "") : "";
-  const equity = isBest ? signed(option.equity) : `−${option.loss.toFixed(3)}`;
+  // Plays that were dismissed at a glance rank below the others, whatever their figures say.
+  const isRough = (option.depth ?? 0) < (decision.options[0].depth ?? 0);
+  const loss = isBest ? "" : `${isRough ? "≈" : ""}${option.loss.toFixed(3)}`;
   return html(
     "tr",
-    { class: `${kind} ${option.chosen ? "chosen" : ""}` },
+    { class: isRough ? `${kind} rough` : kind, title: isRough && "Judged at a glance" },
     html("th", { scope: "row" }, label, option.chosen && html("small", {}, "played")),
     ...figures.map((figure) => html("td", {}, figure)),
-    html("td", { class: "equity", title: `Equity ${signed(option.equity)}` }, equity),
+    html("td", {}, signed(option.equity)),
+    html("td", { class: "loss" }, loss),
   );
 }
 
@@ -117,11 +121,11 @@ function shortChances({ win, win_gammon, lose_gammon }) {
 function fullChances({ win, win_gammon, win_backgammon, lose_gammon, lose_backgammon }) {
   /** @type {(verb: string, ...shares: number[]) => HTMLElement} */
   const side = (verb, all, gammon, backgammon) =>
-    html("span", {}, `${verb} ${percent(all)}% (G ${percent(gammon)}, BG ${percent(backgammon)})`);
+    html("span", {}, `${verb} ${percent(all)} (G ${percent(gammon)} BG ${percent(backgammon)})`);
   return html(
     "p",
-    { class: "chances", title: "After the decision. G is gammons and BG backgammons." },
-    side("Wins", win, win_gammon, win_backgammon),
-    side("Loses", 1 - win, lose_gammon, lose_backgammon),
+    { class: "chances", title: "Per cent, after the decision. G is gammons and BG backgammons." },
+    side("Win", win, win_gammon, win_backgammon),
+    side("Lose", 1 - win, lose_gammon, lose_backgammon),
   );
 }
