@@ -8,7 +8,7 @@ ARGS ?=
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-SOURCE := $(wildcard server migrations benchmarks examples fuzz)
+SOURCE := $(wildcard server migrations benchmarks examples fuzz docs/*.py)
 
 .PHONY: run test lint format
 

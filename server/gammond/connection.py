@@ -213,14 +213,17 @@ class Connection(ABC, Generic[Command]):
             self._wire.resume_reading()
 
     async def _run(self, command: Command) -> None:
-        started = time.perf_counter()
+        started, limits = time.perf_counter(), self.club.limits
         if self.member:
             self.member.active_at = time.time()
         try:
-            self.club.limits.commands.spend(self._rate_key)
+            limits.commands.spend(self._rate_key)
             await self.handle(command)
         except (Refusal, IllegalAction, InvalidTerms) as error:
             self._refuse(error, command)
+            if isinstance(error, Refusal) and error.reason is Reason.RATE_LIMITED:
+                # Or a client that ignores the answer could keep the server busy refusing.
+                await limits.refusals.pace(limits.source(self.address))
         except DatabaseUnavailable:
             self._refuse(Refusal(Reason.UNAVAILABLE), command)
         except Exception:

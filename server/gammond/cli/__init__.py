@@ -8,8 +8,6 @@ import typer
 
 from gammond.club.text import printable
 from gammond.errors import OperatorError
-from gammond.ports import CannotListen
-from gammond.store.errors import StoreError
 
 # Each is imported only when it is needed: together they take a second to load.
 _COMMANDS = {
@@ -29,7 +27,7 @@ def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:
         application(asked or _COMMANDS)(prog_name="gammond")
-    except (OperatorError, StoreError, CannotListen) as error:
+    except OperatorError as error:
         sys.exit(f"gammond: {printable(str(error))}")
 
 
