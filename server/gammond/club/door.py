@@ -78,9 +78,9 @@ class Door:
         for table in list(member.tables.values()):
             await play.mark_connected(member, table, connected=True)
         self._tell_who_waits(member)
-        with suppress(DatabaseUnavailable):  # all of this keeps until the next login
+        with suppress(DatabaseUnavailable):  # they keep until the next login
             await club.talk.deliver_stored(member)
-            await club.absences.welcome_back(member)
+        await club.absences.welcome_back(member)
 
     async def leave(self, member: Member, client: Client, why: Departure) -> None:
         """`client` has closed. Does nothing if another has taken its place."""
@@ -152,7 +152,12 @@ class Door:
         for table in list(member.tables.values()):
             await play.mark_connected(member, table, connected=False)
 
+        deadline = club.stopwatch.seconds() + club.settings.hold_seconds
+
         async def give_up() -> None:
+            # Nobody can log in while the database is away, so that time does not count.
+            while (left := deadline - club.stopwatch.seconds()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(max(left, 0.05))
             async with club.member_locks.hold(member.id):
                 if self._holds.get(member) is timer and not club.closing:
                     del self._holds[member]

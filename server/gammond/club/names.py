@@ -13,8 +13,9 @@ DELETED_PREFIX = "Deleted_"
 OPERATOR = "operator"
 """The sender of what `gammond user` does."""
 
-# "You" stands for the receiver in FIBS's lines, and the others are words at its login prompt.
-_WORDS = ("You", "guest", "login", "connect", "recover")
+# "You" stands for the receiver in FIBS's lines, and "board: hello" would pass for a board.
+# The others are words at the login prompt.
+_WORDS = ("You", "board", "guest", "login", "connect", "recover")
 _RESERVED = {name.lower() for name in (*HOUSE_BOT_NAMES, OPERATOR, *_WORDS)}
 _RESERVED_PREFIXES = (GUEST_PREFIX.lower(), DELETED_PREFIX.lower())
 _LETTERS = re.compile(r"[A-Za-z_]+")  # some FIBS clients ignore any line with a digit in a name

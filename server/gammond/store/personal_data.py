@@ -48,7 +48,7 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
         .where(changes.user_id == user_id)
         .order_by(changes.id),
-        "imports": select(imports.c["match_id", "players", "shared"])
+        "imports": select(imports.c.match_id, imports.c.players, imports.c.shared)
         .where(imports.c.owner_id == user_id)
         .order_by(imports.c.match_id),
         "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)

@@ -100,4 +100,7 @@ async def shutdown(
 async def _set_rule(desk: Desk, name: str, value: str | None) -> None:
     async with desk.recording(None, printable(value or "default")) as stored:
         await house_rules.set_rule(stored, name, value)
-    await desk.club.moderation.load()
+    if value is None:
+        desk.club.moderation.rules.pop(name, None)
+    else:
+        desk.club.moderation.rules[name] = value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import asyncio
 from typing import TYPE_CHECKING
 
 import structlog
@@ -31,7 +31,9 @@ class Moderation:
         self._club = club
         self.bans = Bans()
         self.countdown = Countdown(club)
-        self.rules: Mapping[str, str] = {}
+        self.rules: dict[str, str] = {}
+        self.one_at_a_time = asyncio.Lock()
+        """Held by each order, so that memory changes in the same sequence as the database."""
         self.serving = False
         """False where `gammond user` stands in for a stopped server."""
 

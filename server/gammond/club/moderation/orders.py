@@ -54,7 +54,8 @@ class Order(NamedTuple):
         except ValidationError as error:
             first = error.errors(include_input=False)[0]
             raise Refusal(Reason.BAD_REQUEST, f"{first['loc'][0]}: {first['msg']}") from None
-        return await self.handler(desk, **dict(checked))
+        async with club.moderation.one_at_a_time:
+            return await self.handler(desk, **dict(checked))
 
 
 ORDERS: dict[str, Order] = {}

@@ -11,12 +11,14 @@ from gammond.club.deletion import delete_own_account
 from gammond.club.moderation import ORDERS, reporting
 from gammond.club.moderation.desk import Desk
 from gammond.club.moderation.orders import FREE_TEXT, Order
-from gammond.fibs.command_table import Reply, command, split_word
+from gammond.club.refusals import Reason
+from gammond.fibs.command_table import Reply, Wordings, command, split_word
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
 
 _IN_FIBS = ("alert", "shutdown")
+_CONFIRMING: Wordings = {Reason.WRONG_PASSWORD: f"** {Reason.WRONG_PASSWORD.template}"}
 
 
 @command("report", "NAME TEXT", repeatable=False)
@@ -29,7 +31,7 @@ async def report(connection: TextConnection, arguments: str) -> Reply:
     return f"Thank you. The staff have your report, #{number}."
 
 
-@command("recoverycode", "PASSWORD", repeatable=False)
+@command("recoverycode", "PASSWORD", repeatable=False, refusals=_CONFIRMING)
 async def recovery_code(connection: TextConnection, arguments: str) -> Reply:
     """Get a code that lets you set a new password if you forget yours.
 
@@ -54,17 +56,16 @@ async def export_account(connection: TextConnection, arguments: str) -> Reply:
     return to_json(data, indent=2, ensure_ascii=True).decode().split("\n")
 
 
-@command("deleteaccount", "PASSWORD", repeatable=False)
+@command("deleteaccount", "PASSWORD", repeatable=False, refusals=_CONFIRMING)
 async def delete_account(connection: TextConnection, arguments: str) -> Reply:
     """Delete your account for good.
 
     You lose your unfinished matches. Old ones stay in your opponents'
-    histories, without your name. A guest gives 'yes' for the password.
+    histories, without your name.
     """
-    account = connection.me.account
-    if not arguments or (account.is_guest and arguments.lower() != "yes"):
-        return f"** usage: deleteaccount {'yes' if account.is_guest else 'PASSWORD'}"
-    await delete_own_account(connection.club, account, arguments, connection.address)
+    if not arguments:
+        return "** usage: deleteaccount PASSWORD"
+    await delete_own_account(connection.club, connection.me.account, arguments, connection.address)
     return None
 
 

@@ -1,0 +1,135 @@
+"""Who may call each HTTP route. A new route fails here until it is listed."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from gammond.store import imports
+from gammond.web.site import create_site
+from tests.support import access
+from tests.support.short_matches import finished_match
+from tests.support.staff import bearer, coming_from
+
+NOBODY = ()
+ACCESS = {
+    "GET /": access.ANYONE,
+    "GET /learn": access.ANYONE,
+    "GET /docs": access.ANYONE,
+    "GET /players": access.ANYONE,
+    "GET /players/{name}": access.ANYONE,
+    "GET /matches/{match_id}": access.ANYONE,
+    "GET /static/favicon.svg": access.ANYONE,
+    "GET /openapi.json": access.ANYONE,
+    "GET /healthz": access.ANYONE,
+    "GET /readyz": access.ANYONE,
+    "GET /metrics": NOBODY,  # no account opens it: only the machine itself, or the metrics token
+    "POST /api/v1/tokens": access.ANYONE,
+    "GET /api/v1/session": access.ANYONE,
+    "POST /api/v1/session": access.ANYONE,
+    "DELETE /api/v1/session": access.ANYONE,
+    "GET /api/v1/account/export": access.MEMBERS,
+    "POST /api/v1/account/recovery-code": access.REGISTERED,
+    "POST /api/v1/account/deletion": access.MEMBERS,
+    "POST /api/v1/reports": access.MEMBERS,
+    "GET /api/v1/users/{name}": access.ANYONE,
+    "GET /api/v1/users/{name}/matches": access.ANYONE,
+    "GET /api/v1/users/{name}/matches.zip": access.ANYONE,
+    "GET /api/v1/users/{name}/ratings": access.ANYONE,
+    "GET /api/v1/users/{name}/versus/{opponent}": access.ANYONE,
+    "GET /api/v1/leaderboard": access.ANYONE,
+    "GET /api/v1/online": access.ANYONE,
+    "GET /api/v1/live": access.ANYONE,
+    "GET /api/v1/positions": access.ANYONE,
+    "GET /api/v1/matches/{match_id}": access.ANYONE,
+    "GET /api/v1/matches/{match_id}.mat": access.ANYONE,
+    "GET /api/v1/matches/{match_id}.sgf": access.ANYONE,
+    "GET /api/v1/matches/{match_id}/analysis": access.ANYONE,
+    "POST /api/v1/matches/{match_id}/analysis": access.MEMBERS,
+    "GET /api/v1/imports": access.MEMBERS,
+    "POST /api/v1/imports": access.REGISTERED,
+    "PATCH /api/v1/imports/{match_id}": access.MEMBERS,
+    "DELETE /api/v1/imports/{match_id}": access.MEMBERS,
+}
+BODY = {"name": "alice", "password": "wrong", "text": "x", "shared": True}
+MATCH_FILE = Path(__file__).parents[1] / "formats" / "files" / "short.mat"
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(analyse_here=False)
+
+
+def routes(server):
+    found = set()
+    for route in iter_route_contexts(create_site(server.club).routes):
+        if route.path == "/static":
+            found.add("GET /static/favicon.svg")
+        else:
+            found |= {f"{method} {route.path}" for method in route.methods - {"HEAD"}}
+    return found
+
+
+async def call(server, route, headers, match_id):
+    method, path = route.split()
+    names = defaultdict(lambda: "alice", match_id=match_id, opponent="bob")
+    body = {} if method == "GET" else {"json": BODY}
+    if route == "POST /api/v1/imports":
+        body = {"content": b""}
+    headers = headers | coming_from("203.0.113.7")
+    response = await server.http.request(method, path.format_map(names), headers=headers, **body)
+    assert response.status_code != 500, route
+    return response
+
+
+def code_of(response):
+    return None if response.is_success else response.json()["code"]
+
+
+async def test_every_route_is_listed(server):
+    assert set(ACCESS) == routes(server)
+
+
+@pytest.mark.parametrize("visitor", access.VISITORS)
+async def test_each_route_as(server, visitor):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    match_id = await finished_match(alice, bob)
+    bars, headers = {}, {}
+    for route in ACCESS:
+        if visitor != "stranger" and not headers:
+            headers = bearer(await access.arrive(server, visitor))
+        response = await call(server, route, headers, match_id)
+        assert code_of(response) != "bad_token", route
+        bars[route] = code_of(response) if code_of(response) in access.BARS else None
+        if response.status_code == 204:  # logged out, or deleted
+            headers = {}
+
+    assert bars == {
+        route: access.barred_with(visitor, group) if group else "forbidden"
+        for route, group in ACCESS.items()
+    }
+
+
+async def test_a_private_import_is_its_owners_alone(server):
+    owner = await server.register("alice")
+    prepared = imports.prepare(MATCH_FILE.read_bytes())
+    owner_id = server.club.roster.require("alice").id
+    match_id, _ = await imports.add_import(server.club.database, owner_id, prepared)
+    about_a_match = [route for route in ACCESS if "{match_id}" in route]
+
+    for visitor in access.VISITORS:
+        headers = {} if visitor == "stranger" else bearer(await access.arrive(server, visitor))
+        for route in about_a_match:
+            code = code_of(await call(server, route, headers, match_id))
+            assert code == (access.barred_with(visitor, ACCESS[route]) or "no_such_match"), route
+    for route in about_a_match:
+        assert code_of(await call(server, route, bearer(owner), match_id)) != "no_such_match", route
+
+
+async def test_no_other_site_can_act_with_the_cookie(server):
+    alice = await server.register("alice")
+    headers = {"Cookie": f"gammond_token={alice.token}", "Origin": "https://example.org"}
+    for route in ACCESS:
+        if not route.startswith("GET") and route != "POST /api/v1/tokens":  # it reads no cookie
+            assert code_of(await call(server, route, headers, 1)) == "foreign_origin", route
