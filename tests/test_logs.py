@@ -33,10 +33,9 @@ async def test_even_at_debug_level_and_in_tracebacks_the_log_is_json_without_sec
         assert await stranger.refusal("login", name="carol", password=PASSWORD) == "server_error"
         cookie = server.http.cookies["gammond_token"]
         await server.terminate()
-        log = server.log + server.directions
+        log = server.log
 
-    entries = [json.loads(line) for line in log.splitlines() if line.startswith("{")]
-    assert len(entries) == len(log.splitlines()) - len(server.directions.splitlines())
+    entries = [json.loads(line) for line in log.splitlines()]
     assert all({"event", "level", "timestamp"} <= entry.keys() for entry in entries)
     assert {"logged in", "table failed", "command failed"} <= {entry["event"] for entry in entries}
     secrets = [PASSWORD, WRONG, METRICS, DATABASE, alice.token, cookie, "$argon2"]

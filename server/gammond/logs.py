@@ -2,22 +2,22 @@
 
 import logging
 import sys
+import traceback
 
 import structlog
-from structlog.typing import Processor
+from structlog.typing import ExcInfo, Processor
 
 from gammond.settings import Settings
 
 
 def configure_logging(settings: Settings) -> None:
-    """Tracebacks never show local variables, which may hold a password or a seed."""
     as_text = settings.log_format == "text" or (
         settings.log_format == "auto" and sys.stderr.isatty()
     )
     shared: list[Processor] = [
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
-        structlog.processors.format_exc_info,
+        structlog.processors.ExceptionRenderer(_without_values),
     ]
     renderer: Processor = structlog.processors.JSONRenderer()
     if as_text:
@@ -32,6 +32,7 @@ def configure_logging(settings: Settings) -> None:
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()
+    handler.addFilter(_told_once)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=shared))
     # Below this level the libraries log frames and statements, secrets included.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
@@ -41,3 +42,27 @@ def configure_logging(settings: Settings) -> None:
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
     # The pool logs a traceback for each connection that an outage breaks; the writer says it once.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
+
+
+def _without_values(exception: ExcInfo) -> str:
+    """A traceback with no local variables, and only the first line of each error.
+
+    Further lines are where Postgres quotes a refused row and pydantic its input.
+    """
+    error: BaseException | None = exception[1]
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return "\nIt led to:\n".join(
+        "".join(traceback.format_tb(each.__traceback__))
+        + f"{type(each).__name__}: {each}".partition("\n")[0]
+        for each in reversed(chain)
+    )
+
+
+def _told_once(record: logging.LogRecord) -> bool:
+    """Structlog has rendered its own entries' tracebacks; `logging` would add them again, whole."""
+    if isinstance(record.msg, dict):
+        record.exc_info = None
+    return True

@@ -3,10 +3,12 @@
 import socket
 from contextlib import ExitStack
 
+from gammond.errors import OperatorError
+
 BACKLOG = 4096  # room for everyone who reconnects after a restart
 
 
-class CannotListen(Exception):
+class CannotListen(OperatorError):
     """The message is one line that names the address and the cause."""
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from typer.testing import CliRunner
 
-from gammond.cli import app
+from gammond.cli.db import app
 from gammond.cli.errors import CommandError
 from gammond.store.errors import StoreError
 from tests.support.databases import execute, rows_of, with_history
@@ -17,7 +17,7 @@ from tests.support.server import environment, run_command
 
 async def db(*arguments, stdin=None):
     """In this process, which is quicker; an error that `main` would print is raised."""
-    words = ["db", *map(str, arguments)]
+    words = list(map(str, arguments))
     return await asyncio.to_thread(CliRunner().invoke, app, words, stdin, catch_exceptions=False)
 
 

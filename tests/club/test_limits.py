@@ -58,6 +58,21 @@ def test_a_rate_allows_a_burst_and_then_its_pace(monkeypatch):
         rate.spend("alice")
 
 
+async def test_pacing_waits_instead_of_refusing_but_never_for_long(monkeypatch):
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    rate = Rate("refusals", 2, 4)
+    with monkeypatch.context() as patch:
+        patch.setattr("gammond.club.limits.time.monotonic", lambda: 1000)
+        patch.setattr("gammond.club.limits.asyncio.sleep", sleep)
+        for key in ["alice"] * 6 + ["bob"] + [None] * 6:
+            await rate.pace(key)
+    assert waits == [2, 4, 5, 5]
+
+
 async def test_connections_in_all(limited):
     server = await limited(max_connections=2)
     first, _ = await server.register("alice"), await text_client.register(server, "bob")

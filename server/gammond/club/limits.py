@@ -1,5 +1,6 @@
 """How much one address, account or connection may ask of the server."""
 
+import asyncio
 import math
 import time
 from collections import Counter
@@ -12,6 +13,7 @@ from gammond.settings import Settings
 
 _MINUTE = 60
 _HOUR = 3600
+_LONGEST_DELAY_SECONDS = 5
 
 
 def parse_address(address: str) -> IPv4Address | IPv6Address:
@@ -34,15 +36,22 @@ class Rate:
 
     def check(self, key: Hashable, count: float = 1) -> None:
         """Refuse if `key` has less than `count` left to spend."""
-        debt = self._paid_off_at.get(key, 0) - time.monotonic()
-        if (wait := debt + count * self._cost - self._seconds) > 1e-6 and debt > 0:
+        if (wait := self._wait(key, count)) > 1e-6:
             raise Refusal(Reason.RATE_LIMITED, self._what, math.ceil(wait))
 
     def spend(self, key: Hashable, count: float = 1) -> None:
         if key is not None:
             self.check(key, count)
-            paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
-            self._paid_off_at[key] = paid_off_at + count * self._cost
+            self._charge(key, count)
+
+    async def pace(self, key: Hashable, count: float = 1) -> None:
+        """Spend, but wait where `spend` would refuse."""
+        if key is not None:
+            wait = self._wait(key, count)
+            if wait < _LONGEST_DELAY_SECONDS:
+                self._charge(key, count)
+            if wait > 0:
+                await asyncio.sleep(min(wait, _LONGEST_DELAY_SECONDS))
 
     def refund(self, key: Hashable, count: int = 1) -> None:
         if key in self._paid_off_at:
@@ -51,6 +60,14 @@ class Rate:
     def prune(self) -> None:
         now = time.monotonic()
         self._paid_off_at = {key: at for key, at in self._paid_off_at.items() if at > now}
+
+    def _wait(self, key: Hashable, count: float) -> float:
+        debt = self._paid_off_at.get(key, 0) - time.monotonic()
+        return debt + count * self._cost - self._seconds if debt > 0 else 0
+
+    def _charge(self, key: Hashable, count: float) -> None:
+        paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
+        self._paid_off_at[key] = paid_off_at + count * self._cost
 
 
 class Occupancy:
@@ -99,6 +116,8 @@ class Limits:
         self.hints = Rate("hints", settings.hints_per_minute, _MINUTE)
         self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
         self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
+        # Refusing takes time too, so an address that ignores its refusals is answered slowly.
+        self.refusals = Rate("refusals", 2000, 4)
 
     @property
     def connections(self) -> int:

@@ -1,6 +1,7 @@
 """What every HTTP request passes: its limits on the way in, security headers on the way out."""
 
 from contextlib import suppress
+from http import HTTPStatus
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -23,6 +24,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _STATIC_FILE_COST = 0.1  # one page needs dozens
+_REFUSAL_COST = 10  # against that of a command
 _BODY_BYTES_A_REQUEST = 64 * 1024
 _SMALL_BODY_BYTES = 4096
 MOST_LARGE_BODIES = 32
@@ -54,6 +56,8 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
+                if message["status"] == HTTPStatus.TOO_MANY_REQUESTS:
+                    await club.limits.refusals.pace(source, _REFUSAL_COST)
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)

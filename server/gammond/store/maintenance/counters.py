@@ -1,4 +1,4 @@
-"""The last id that each table gave out, so that a link to a deleted row never leads to a new one."""
+"""The last id that each table gave out, so that a link to a deleted row finds no new one."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +12,8 @@ _SQLITE_COUNTERS = table("sqlite_sequence", column("name"), column("seq"))
 
 async def read_counters(connection: AsyncConnection, tables: Sequence[Table]) -> dict[str, int]:
     if connection.dialect.name == "sqlite":
-        return {name: last for name, last in await connection.execute(select(_SQLITE_COUNTERS))}
+        rows = await connection.execute(select(_SQLITE_COUNTERS))
+        return {row.name: row.seq for row in rows}
     return {
         each.name: await connection.scalar(func.pg_sequence_last_value(_sequence(each))) or 0
         for each in tables
