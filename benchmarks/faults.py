@@ -39,7 +39,7 @@ from gammond.web.socket.state import Json, event_json, state_json
 from tests.support.ports import free_port
 from tests.support.postgres import PostgresCluster
 
-RECOVERY_SECONDS = 300
+RECOVERY_SECONDS = 100
 THINKING_SECONDS = 0.2
 NEWCOMER = Standing(1500, 0)
 # How readily a player makes each request that the state allows.
@@ -72,6 +72,7 @@ class Player:
 
     def __init__(self, name: str, invitee: str | None, told: Testimony, seed: float) -> None:
         self.has_played = asyncio.Event()
+        self.last_heard = ""
         self._invitee, self._told, self._chance = invitee, told, random.Random(seed)
         self._entry = {"type": "register", "name": name, "password": "correct-horse"}
         self._seat = 0 if invitee else 1
@@ -85,6 +86,7 @@ class Player:
                 ) as server:
                     await server.send(json.dumps(self._entry | {"id": "enter"}))
                     async for text in server:
+                        self.last_heard = str(text)
                         if request := self._answer(json.loads(text)):
                             self._plan(server, request)
             await asyncio.sleep(THINKING_SECONDS)
@@ -196,12 +198,14 @@ async def play_through_faults(
 
 
 async def _all_have_played(players: list[Player]) -> None:
-    async with asyncio.timeout(RECOVERY_SECONDS):
-        for _ in range(2):  # the first update may have been sent before the fault
-            for player in players:
-                player.has_played.clear()
-            for player in players:
-                await player.has_played.wait()
+    for _ in range(2):  # the first update may have been sent before the fault
+        for player in players:
+            player.has_played.clear()
+        for player in players:
+            try:
+                await asyncio.wait_for(player.has_played.wait(), RECOVERY_SECONDS)
+            except TimeoutError:
+                raise TimeoutError(f"play did not go on after {player.last_heard}") from None
 
 
 async def audit(url: str, told: Testimony) -> list[str]:
