@@ -35,8 +35,8 @@ async def drag(page, start, end):
     await page.mouse.up()
 
 
-async def seated_with_two_different_dice(page, server):
-    """Returns bob and the browser's dice, larger first, with the opening position on the board."""
+async def seated_to_start(page, server):
+    """Returns bob and the browser's dice, larger first, once it has won an opening roll."""
     bob = await sit_down(page, server)
     while bob.state["turn"] == bob.seat:
         await bob.ask("resign")
@@ -51,7 +51,7 @@ async def seated_with_two_different_dice(page, server):
 
 async def test_tap_swap_undo_and_drag(server, open_page):
     page = await open_page(viewport=UPRIGHT, has_touch=True)
-    bob, (high, low) = await seated_with_two_different_dice(page, server)
+    bob, (high, low) = await seated_to_start(page, server)
     latest = page.locator("#announcements p").last
 
     await page.touchscreen.tap(*await spot(page, 8))
@@ -107,7 +107,7 @@ async def test_only_a_deliberate_answer_takes_a_double_or_beavers(server, page):
 async def test_resigning_leads_to_the_crawford_game(server, page):
     bob = await sit_down(page, server, length=3)
     await button(page, "Resign").click()
-    await button(page, "Gammon game").click()
+    await button(page, "A gammon").click()
     await bob.until(lambda: "accept" in bob.allowed)
     await bob.ask("accept")
     await expect(page.get_by_role("heading", name="bob wins a gammon: 2 points")).to_be_visible()

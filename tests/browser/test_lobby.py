@@ -74,7 +74,7 @@ async def test_a_challenge_link_outlives_a_reload_and_seats_a_guest(server, open
 
 async def test_chat_stays_text_and_an_offer_finds_an_opponent(server, page):
     await page.set_viewport_size(UPRIGHT)
-    await register(page, server, "alice")
+    await register(page, server, "a_name_of_twenty_ltr")
     bob = await server.register("bob")
     await bob.ask("shout", text=HOSTILE)
     await bob.ask("away", text=HOSTILE)

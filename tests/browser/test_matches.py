@@ -13,7 +13,7 @@ from gammond.formats.notation import format_play
 from gammond.rules.game import Phase
 from gammond.rules.plays import legal_plays
 from tests.support import text_client
-from tests.support.browser import button, checkers_that_can_move, register
+from tests.support.browser import SIDEWAYS, button, checkers_that_can_move, register
 
 MOST_BYTES_TO_FIRST_BOARD = 150_000
 SOMETHING_TO_DO = "#cursor button, #actions .primary:enabled, #result:not([hidden]) .primary"
@@ -86,6 +86,7 @@ async def test_a_browser_and_a_telnet_user_play_a_rated_match(server, page):
     await page.keyboard.press("Enter")
     await bob.expect("alice kibitzes: You too")
 
+    await page.set_viewport_size(SIDEWAYS)
     await page.locator("#stage").focus()
     await asyncio.gather(play_over_telnet(bob, table), play_by_keyboard(page))
 
@@ -109,7 +110,8 @@ async def test_a_browser_and_a_telnet_user_play_a_rated_match(server, page):
     await bob.expect("alice wants to play a 2 point match")
 
 
-async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, page):
+async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, open_page):
+    page = await open_page(viewport=SIDEWAYS)
     await page.goto(server_with_bots.url)
     await tab_to(page, button(page, "Play a bot"))
     await page.keyboard.press("Enter")
@@ -125,7 +127,9 @@ async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, page):
 
     await play_by_keyboard(page)
     await expect(heard).to_contain_text(re.compile("wins? "))
-    await expect(button(page, "Rematch")).to_be_focused()
+    await tab_to(page, button(page, "Rematch"))
+    await page.keyboard.press("Enter")
+    await expect(checkers_that_can_move(page).first).to_be_focused()
 
 
 async def test_a_newcomer_plays_a_bot_in_two_clicks_and_few_bytes(server_with_bots, open_page):
@@ -143,7 +147,6 @@ async def test_a_newcomer_plays_a_bot_in_two_clicks_and_few_bytes(server_with_bo
     sizes = [await request.sizes() for request in requests]
     received = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
     assert 20_000 < received < MOST_BYTES_TO_FIRST_BOARD
-    print("BYTES", received, len(sizes))
     assert await page.evaluate("document.cookie") == ""
 
     await button(page, "Hint").click()

@@ -153,7 +153,7 @@ export class Board {
 
   /** @param {Cube} shown */
   #cube({ value, owner, offeredTo = null }) {
-    if (offeredTo !== null) return cube(value, this.geometry.lane(!this.#isNear(offeredTo)), true);
+    if (offeredTo !== null) return cube(value, this.geometry.cube(null), true);
     const spot = this.geometry.cube(owner === null ? null : this.#isNear(owner));
     return cube(value === 1 ? 64 : value, spot, false);
   }

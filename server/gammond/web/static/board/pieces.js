@@ -32,7 +32,7 @@ export function cube(value, spot, offered) {
   const face = svg("g", { class: "cube" }, ...block(CUBE_SIZE), svg("text", {}, value));
   face.classList.toggle("long", value > 99);
   face.classList.toggle("offered", offered);
-  if (offered) face.setAttribute("transform", "scale(1.3)");
+  if (offered) face.setAttribute("transform", "scale(1.25)");
   return placed(spot, face);
 }
 

@@ -25,9 +25,10 @@ export const session = {
   seen: {},
 };
 
-/** @type {((refusal?: Refusal) => void)[]} */
+/** @type {(() => void)[]} */
 const waiting = [];
-let settled = false;
+/** @type {Refusal | "done" | "pending"} how the latest attempt to come in stands */
+let attempt = "pending";
 
 /**
  * Call the HTTP API.
@@ -68,7 +69,7 @@ export async function logOut() {
 
 /** Connect as whoever the cookie now stands for. */
 export function startAfresh() {
-  settled = false;
+  attempt = "pending";
   session.you = null;
   connect();
 }
@@ -76,15 +77,16 @@ export function startAfresh() {
 /** @returns {Promise<void>} */
 function untilSettled() {
   return new Promise((resolve, reject) => {
-    if (settled) resolve();
-    else waiting.push((refusal) => (refusal ? reject(refusal) : resolve()));
+    const conclude = () => (attempt === "done" ? resolve() : reject(attempt));
+    if (attempt === "pending") waiting.push(conclude);
+    else conclude();
   });
 }
 
 /** @param {Refusal} [refusal] */
 function settle(refusal) {
-  settled = true;
-  for (const wake of waiting.splice(0)) wake(refusal);
+  attempt = refusal ?? "done";
+  for (const conclude of waiting.splice(0)) conclude();
 }
 
 /**

@@ -13,7 +13,7 @@ const IN_BROWSER = [
   ["sound", "Sound"],
   ["pips", "Show pip counts"],
   ["homeOnLeft", "Home board on the left"],
-  ["turnUpright", "Turn the board on an upright screen"],
+  ["turnUpright", "Turn the board when upright"],
 ];
 const ON_SERVER = [
   ["automove", "Play forced moves for me"],

@@ -11,7 +11,7 @@ import { postOffer, showLink } from "./offers.js";
 /** @import { Values } from "../dialogs.js" */
 /** @import { Player } from "../protocol.js" */
 
-/** The house bots, weakest first. Their ratings move with their results, so tell less. */
+/** The house bots, weakest first. Their ratings only follow their results. */
 export const BOTS = new Map([
   ["BeginnerBot", "Has just learnt the game"],
   ["CasualBot", "A friendly club player"],

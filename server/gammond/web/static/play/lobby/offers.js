@@ -23,6 +23,8 @@ let offers = new Map();
  * @type {Posted | null}
  */
 let posted = null;
+/** @type {HTMLDialogElement | null} */
+let linkDialog = null;
 
 export async function loadOffers() {
   /** @type {{offers: Offer[]}} */
@@ -96,9 +98,6 @@ async function accept({ id }) {
   await ensureLogin();
   await request("accept_offer", { offer: id });
 }
-
-/** @type {HTMLDialogElement | null} */
-let linkDialog = null;
 
 async function followLink() {
   const id = CHALLENGE_LINK.exec(location.hash)?.[1];

@@ -6,6 +6,9 @@ import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 
+/** @type {Set<string>} */
+const ignored = new Set();
+
 /** @param {{name: string} | {match: number}} whom */
 export async function watch(whom) {
   await ensureLogin();
@@ -37,9 +40,6 @@ export async function openPlayer(name) {
     ),
   );
 }
-
-/** @type {Set<string>} */
-const ignored = new Set();
 
 /** @param {string} name */
 async function switchIgnored(name) {

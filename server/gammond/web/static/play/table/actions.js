@@ -29,6 +29,8 @@ export class Actions {
   constructor(element) {
     this.#element = element;
     element.addEventListener("pointerdown", () => this.#keepAsleep());
+    // Otherwise a stray tap would focus a sleeping button, and a stray Enter then press it.
+    element.addEventListener("mousedown", (event) => event.preventDefault());
     element.ownerDocument.addEventListener("keydown", () => this.#keepAsleep(), true);
   }
 

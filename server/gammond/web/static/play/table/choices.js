@@ -1,6 +1,6 @@
 /** What the user is asked in each state, and the buttons that answer. */
 
-import { capital, offerName } from "./words.js";
+import { capital, levelWords, offerName } from "./words.js";
 
 /** @import { Action } from "./actions.js" */
 /** @import { Table } from "./table.js" */
@@ -24,7 +24,7 @@ export function choices(table) {
 
   if (state.saved) return ["", []];
   if (resignation) {
-    const prompt = `${narrator.does(resignation.by, "resign")} a ${resignation.level} game`;
+    const prompt = `${narrator.does(resignation.by, "resign")} ${levelWords(resignation.level)}`;
     const accept = action("Accept", "accept", "a", { ...answer, primary: true });
     return [prompt, answering ? [action("Play on", "reject", "n", answer), accept] : []];
   }

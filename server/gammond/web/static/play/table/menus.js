@@ -6,7 +6,7 @@ import { openPlayer } from "../lobby/player.js";
 import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";
-import { capital } from "./words.js";
+import { capital, levelWords } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Table } from "./table.js" */
@@ -81,7 +81,7 @@ export function openResign(table) {
   const levels = state.resign_levels[seating.seat];
   if (!table.inPlay || !levels.length) return toast("You cannot resign just now.");
   const offers = levels.map((level) =>
-    choice(`${capital(level)} game`, () => request("resign", { match: state.match, level })),
+    choice(capital(levelWords(level)), () => request("resign", { match: state.match, level })),
   );
   ask("Resign this game", `What do you offer to lose? ${opponent} may accept or play on.`, offers);
 }

@@ -137,12 +137,12 @@ on("chat", ({ channel, from, text }) => {
   if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
 });
 
-on("notice", ({ topic, match }) => {
+on("notice", async ({ topic }) => {
   if (topic === "paused") view.stopClocks();
-  const table = topic === "unpaused" && view.table?.inPlay && view.table;
-  if (!table || (match && !tableOf(match))) return;
-  const asked = request("state", { match: table.seating.match });
-  return asked.then(({ state }) => view.setClocks(state, table.seating.seat));
+  if (topic !== "unpaused" || !view.table?.inPlay) return;
+  const { match, seat } = view.table.seating;
+  const { state } = await request("state", { match });
+  view.setClocks(state, seat);
 });
 
 on("lost", () => view.stopClocks());

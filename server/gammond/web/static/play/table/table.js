@@ -1,8 +1,8 @@
 /** One match as the user sees it: it acts out updates in order, and sends the user's answers. */
 
+import { announce, toast } from "../notices.js";
 import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
-import { announce, toast } from "../notices.js";
 import { sound } from "../sound.js";
 import { nonceFor } from "./dice-notes.js";
 import { Scene } from "./scene.js";
@@ -16,14 +16,14 @@ import { Narrator } from "./words.js";
 const LONGEST_BACKLOG = 4;
 /** The user's clock runs while the opponent's play is shown. */
 const CLOCKED_PACE = 0.6;
+const ASK_AGAIN_MS = 1000;
 
 export class Table {
   /** @type {RatingChange[] | null} */
   ratings = null;
-  /** @type {Update[]} the first is being acted out */
+  /** @type {(Update & {past: boolean})[]} the first is being acted out */
   #backlog = [];
   #sending = false;
-  #catchingUp = false;
   #turnKey = "";
   #noncedGame = 0;
   #view;
@@ -72,11 +72,11 @@ export class Table {
   receive(update, fresh = false) {
     const { state } = update;
     if (fresh) this.#noncedGame = 0;
-    this.#catchingUp = fresh && this.seating.how !== "started";
+    const past = fresh && this.seating.how !== "started";
     if (this.seating.playing) this.#seed(state);
     session.seen = { [state.match]: state.seq };
     this.#view.setClocks(state, this.seating.seat);
-    if (this.#backlog.push(update) === 1) this.#actOut();
+    if (this.#backlog.push({ ...update, past }) === 1) this.#actOut();
   }
 
   /**
@@ -153,7 +153,7 @@ export class Table {
   }
 
   #pace() {
-    const behind = this.#catchingUp || this.#backlog.length > LONGEST_BACKLOG;
+    const behind = this.#backlog[0]?.past || this.#backlog.length > LONGEST_BACKLOG;
     if (behind || document.hidden || !this.#showing) return 0;
     return this.state.clocks ? CLOCKED_PACE : 1;
   }
@@ -161,7 +161,7 @@ export class Table {
   async #actOut() {
     const you = this.seating.playing ? this.seating.seat : null;
     while (this.#backlog.length && this.#showing) {
-      const { events, state, ratings } = this.#backlog[0];
+      const { events, state, ratings, past } = this.#backlog[0];
       if (turnKey(state) !== this.#turnKey) this.#dropTurn();
       for (const event of events) {
         await this.scene.act(event, you);
@@ -169,6 +169,7 @@ export class Table {
         this.#view.report(this, event);
         if (event.result && you !== null) sound(event.result.winner === you ? "win" : "loss");
       }
+      if (past) this.scene.trail = null; // the events may not lead on from what was showing
       this.state = state;
       this.ratings = ratings ?? this.ratings;
       if (!this.scene.playedAhead) this.scene.settle(state, this.#hasCube);
@@ -196,7 +197,7 @@ export class Table {
       this.#turnKey = "";
       // Offline, the next `table` message asks again; otherwise only asking again can help.
       if (refusal instanceof Refusal && refusal.code !== OFFLINE.code) {
-        setTimeout(() => this.#rest(), 1000);
+        setTimeout(() => this.#rest(), ASK_AGAIN_MS);
       }
     }
   }

@@ -5,6 +5,7 @@ import { pips } from "../../board/position.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { onPreferenceChange, preferences } from "../../lib/preferences.js";
 import { announce, flagTab } from "../notices.js";
+import { sound } from "../sound.js";
 import { detailWords, lengthWords } from "../terms.js";
 import { Actions } from "./actions.js";
 import { choices } from "./choices.js";
@@ -25,6 +26,7 @@ export class View {
   #board = new Board(find("#board"), { fit: true });
   #cards = [find("#near-player"), find("#far-player")].map((card) => new PlayerCard(card));
   #byKeyboard = false;
+  #wasYourTurn = false;
   #log;
   mover = new Mover(this.#board, find("#cursor"), {
     changed: (animate) => this.draw({ animate }),
@@ -121,8 +123,9 @@ export class View {
     for (const card of this.#cards) card.stopClock();
   }
 
-  /** The button that Enter may safely press. */
+  /** The button that Enter may safely press. One Enter too many must not begin a rematch. */
   get safest() {
+    if (this.table?.state.outcome) return undefined;
     const onCard = this.stage.querySelector("#result:not([hidden]) .primary");
     return onCard instanceof HTMLElement ? onCard : this.actions.safest;
   }
@@ -147,6 +150,8 @@ export class View {
     if (atRest) {
       this.actions.show(...choices(table));
       showResult(find("#result"), table);
+      if (yourTurn && !this.#wasYourTurn && document.hidden) sound("notice");
+      this.#wasYourTurn = yourTurn;
       flagTab(yourTurn ? "Your turn" : null);
     } else {
       this.actions.show(table.scene.caption, []);

@@ -20,6 +20,11 @@ export function offerName(redoubles) {
   return REDOUBLES[redoubles] ?? "redouble";
 }
 
+/** @param {string} level */
+export function levelWords(level) {
+  return level === "single" ? "a single game" : `a ${level}`;
+}
+
 /** @param {string} word */
 export function capital(word) {
   return word[0].toUpperCase() + word.slice(1);
@@ -128,7 +133,7 @@ export class Narrator {
       case "drop":
         return this.does(seat, "pass");
       case "resign":
-        return `${this.does(seat, "offer")} to resign a ${event.level} game`;
+        return `${this.does(seat, "offer")} to resign ${levelWords(event.level)}`;
       case "reject_resignation":
         return this.does(seat, "reject the resignation");
       case "disconnect":
