@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, or_, select, update
+from sqlalchemy import Row, bindparam, select, union_all, update
 
 from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
 from gammond.rules.actions import Departure, Ending
@@ -81,11 +81,15 @@ SUMMARIES = select(
     .outerjoin(imports, imports.c.match_id == matches.c.id)
 )
 """The query whose rows `summary_of` reads."""
+# One lookup for each result: given both at once, Postgres's reused plan reads a whole history.
+_OWN_SEATS = select(seats.c.match_id).where(seats.c.user_id == bindparam("user"))
+_RESUMABLE = union_all(
+    _OWN_SEATS.where(seats.c.result == SeatResult.OPEN),
+    _OWN_SEATS.where(seats.c.result == SeatResult.SETTLED),
+)
 _UNFINISHED = (
-    SUMMARIES.join(seats, seats.c.match_id == matches.c.id)
-    .where(seats.c.user_id == bindparam("user"))
-    .where(or_(seats.c.result == SeatResult.OPEN, seats.c.result == SeatResult.SETTLED))
-    .order_by(seats.c.match_id.desc())
+    SUMMARIES.where(matches.c.id.in_(_RESUMABLE))
+    .order_by(matches.c.id.desc())
     .limit(_MOST_UNFINISHED)
 )
 
