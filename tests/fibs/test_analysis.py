@@ -28,7 +28,7 @@ async def test_analyse_queues_then_sums_up_then_shows_a_games_errors(server):
 async def test_a_hint_can_be_typed_back_as_a_move(start_server):
     alice = await text.player(await start_server(no_bots=False), "alice")
     await alice.send("invite CasualBot 1 unrated")
-    await alice.expect("Please move")
+    await alice.expect("Please move|your turn to move")
     await alice.send("hint")
     best = re.match(r" +1\. (.+?) +[+-]\d", await alice.expect(r"^ +1\. "))[1]
     await alice.send(f"move {best}")

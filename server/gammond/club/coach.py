@@ -62,7 +62,7 @@ class Coach:
             raise Refusal(Reason.CANNOT_JUDGE, objection)
         async with self._admitting:  # so that requests sent together cannot pass the quota
             job = await jobs.find_job(database, match.id)
-            if job is None or _is_worth_repeating(job, match):
+            if job is None or is_worth_repeating(job, match):
                 await self._admit(account)
                 job = await jobs.enqueue(database, match.id, account.id)
                 self._runner.wake()
@@ -128,7 +128,7 @@ class Coach:
                     member.send(Notice(Topic.ANALYSIS, text, match_id))
 
 
-def _is_worth_repeating(job: Job, match: MatchSummary) -> bool:
+def is_worth_repeating(job: Job, match: MatchSummary) -> bool:
     """After a failure, or when an unlimited session has gone on since."""
     outgrown = match.terms.unlimited and match.changed_at > job.requested_at
     return job.state is JobState.FAILED or (job.state is JobState.DONE and outgrown)
