@@ -5,11 +5,13 @@ from datetime import UTC, date, datetime, time
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, case, func, select, tuple_
 
 from gammond.store.database import Database
 from gammond.store.matches import SUMMARIES, MatchSummary, SeatResult, summary_of
+from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users
+from gammond.store.tables.base import MAX_ID
 from gammond.store.tables.matches import matches, rating_changes, seats
 
 T = TypeVar("T")
@@ -86,7 +88,7 @@ async def matches_of(
     """A player's matches, newest first."""
     # The page is chosen from the seats alone, so that only its own matches are joined.
     chosen = _choose_seats(user_id, wanted, before).limit(limit + 1)
-    async with database.transaction() as connection:
+    async with planned_afresh(database) as connection:
         ids = (await connection.scalars(chosen)).all()
         page = page_of(ids, limit, int)
         rows = await connection.execute(SUMMARIES.where(matches.c.id.in_(page.items)))
@@ -99,10 +101,12 @@ async def rating_history(
 ) -> Page[RatingPoint]:
     """The changes of a player's rating, newest first."""
     change = rating_changes.c
+    played = matches.c
+    other_id = case((played.player0_id == user_id, played.player1_id), else_=played.player0_id)
     opponent = (
         select(users.c.name)
-        .join(seats, seats.c.opponent_id == users.c.id)
-        .where(seats.c.user_id == change.user_id, seats.c.match_id == change.match_id)
+        .join(matches, users.c.id == other_id)
+        .where(played.id == change.match_id)
     )
     query = select(
         change.id,
@@ -113,11 +117,14 @@ async def rating_history(
         change.rating_after,
         change.experience_after,
         change.at,
-    ).where(change.user_id == user_id)
-    if before is not None:
-        query = query.where(change.id < before)
-    async with database.transaction() as connection:
-        rows = await connection.execute(query.order_by(change.id.desc()).limit(limit + 1))
+    )
+    # As a range of the player's index: given an equality, Postgres may walk everyone's changes.
+    key, last = tuple_(change.user_id, change.id), (user_id, before or MAX_ID)
+    query = query.where(change.user_id >= user_id, key < last).order_by(
+        change.user_id.desc(), change.id.desc()
+    )
+    async with planned_afresh(database) as connection:
+        rows = await connection.execute(query.limit(limit + 1))
         return page_of([RatingPoint(*row) for row in rows], limit, lambda point: point.id)
 
 
@@ -131,7 +138,7 @@ async def rating_gains(
         .where(change.user_id == user_id, change.match_id.in_(match_ids))
         .group_by(change.match_id)
     )
-    async with database.transaction() as connection:
+    async with planned_afresh(database) as connection:
         return dict((await connection.execute(query)).all())
 
 
@@ -141,12 +148,12 @@ async def head_to_head(database: Database, user_id: int, opponent_id: int) -> He
         func.count().filter(seats.c.result == SeatResult.WON),
         func.count().filter(seats.c.result == SeatResult.LOST),
     ).where(seats.c.user_id == user_id, seats.c.opponent_id == opponent_id)
-    async with database.transaction() as connection:
+    async with planned_afresh(database) as connection:
         return HeadToHead(*(await connection.execute(query)).one())
 
 
 async def count_matches(database: Database, user_id: int) -> int:
-    async with database.transaction() as connection:
+    async with planned_afresh(database) as connection:
         counted = await connection.execute(select(func.count()).where(seats.c.user_id == user_id))
         return counted.scalar_one()
 

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, and_, func, literal, select, tuple_
 
 from gammond.store.accounts import ACCOUNTS, Account, Kind, account_of
 from gammond.store.database import Database
+from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users
 
 # Of two equal ratings the newer account comes first, which is the order of the index.
@@ -74,7 +75,7 @@ async def search(database: Database, prefix: str, limit: int) -> list[Account]:
         return []
     named = users.c.name_key.startswith(prefix.lower(), autoescape=True)
     query = ACCOUNTS.where(_is_ranked(0), named).order_by(users.c.name_key).limit(limit)
-    async with database.transaction() as connection:
+    async with planned_afresh(database) as connection:
         return [account_of(row) for row in await connection.execute(query)]
 
 
