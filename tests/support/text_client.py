@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import re
-import string
 from contextlib import suppress
 
 from websockets.asyncio.client import connect as connect_websocket
@@ -14,7 +13,7 @@ from tests.support.server import PASSWORD
 
 _NEGOTIATION = re.compile(rb"\xff[\xfb-\xfe].")
 _PRESENCE = re.compile(r"[5-8]( |$)|\w+ (logs|just registered|drops connection\.$)(?!.*\. )")
-_MARKS = ("zz" + "".join(word) for word in itertools.product(string.ascii_lowercase, repeat=5))
+_MARKS = (f"mark{number}" for number in itertools.count())
 
 
 class TextClient:

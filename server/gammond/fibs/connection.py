@@ -99,9 +99,11 @@ class TextConnection(Connection[Input]):
     def received(self, data: bytes) -> None:
         self._reader.feed(data)
         for _ in range(_LINES_READ_AT_ONCE):  # the rest of a flood is read as these are answered
-            if not self._read_line():
+            line = self._read_line()
+            if line is None:
                 return
-            self.terminal.line_entered()
+            if isinstance(line, str) or line is Signal.TOO_LONG:
+                self.terminal.line_entered()
 
     async def handle(self, command: Input) -> None:
         self._replying = True
@@ -109,8 +111,7 @@ class TextConnection(Connection[Input]):
             await self._release_events()
         if command is Signal.TIMING_MARK:
             self.write(TIMING_MARK)
-            self.terminal.new_line()
-        elif command is not None:
+        if command is not None:
             self.terminal.leave_prompt()
             await self._take(command)
         if self._held is not None:
@@ -156,7 +157,6 @@ class TextConnection(Connection[Input]):
         if line is Signal.END:
             self.dismiss(Departure.LOGGED_OUT)
         elif isinstance(line, Signal):
-            self.terminal.new_line()
             if self._reception:
                 self._reception.cancel()
         elif self._reception:
@@ -202,11 +202,11 @@ class TextConnection(Connection[Input]):
         self.terminal.prompt(self._reader.typed)
         self._read_line()
 
-    def _read_line(self) -> bool:
+    def _read_line(self) -> Input:
         line = self._reader.read()
         if line is not None:
             self.enqueue(line)
-        return line is not None
+        return line
 
     def _ask_for_release(self) -> None:
         self.played()  # the limit on commands must not refuse this one
@@ -248,6 +248,6 @@ class TextConnection(Connection[Input]):
 
     async def _with_move_list(self, update: events.TableUpdate, view: View) -> bytes:
         moves: list[str] = []
-        with suppress(DatabaseUnavailable):  # the result matters more than the list
-            moves = await move_list(self.club.database, update.info.id, last_only=True)
+        with suppress(DatabaseUnavailable, Refusal):  # the result matters more than the list
+            moves = await move_list(self.club.library, update.info.id, last_only=True)
         return block(narrate(update, view, moves))

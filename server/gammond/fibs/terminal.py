@@ -33,7 +33,8 @@ class Terminal:
         self._prompt = ""
         self._secret = False
         self._hiding = False
-        self._at_prompt = False
+        self._prompted = False
+        self._mid_line = False
         self._width = 0
 
     def ask(self, prompt: str, *, secret: bool = False) -> None:
@@ -48,32 +49,32 @@ class Terminal:
         self._width = max(preferences.linelength or _USUAL_WIDTH, _NARROWEST) if wraps else 0
 
     def show(self, lines: bytes) -> None:
-        if self._at_prompt:
-            self.new_line()
+        self.leave_prompt()
         self._write(self._wrapped(lines) if self._width else lines)
 
     def prompt(self, typed: str = "") -> None:
         """Show the prompt and what was typed at it, unless they are the last thing on screen."""
-        if self._at_prompt or not self._prompt:
+        if self._prompted or not self._prompt:
             return
         if self._secret:
             self._hiding = True
             self._write(HIDE_TYPING + self._prompt.encode())
         else:
             self._write((self._prompt + typed).encode())
-        self._at_prompt = not self._prompt.endswith("\n")
+        self._prompted, self._mid_line = True, not self._prompt.endswith("\n")
 
     def line_entered(self) -> None:
         """The user's own program has moved to the next line, unless typing was hidden."""
-        self._at_prompt = self._hiding
+        self._mid_line = self._hiding
 
     def leave_prompt(self) -> None:
-        if self._at_prompt:
+        self._prompted = False
+        if self._mid_line:
             self.new_line()
 
     def new_line(self) -> None:
         self._write(SHOW_TYPING + _CRLF if self._hiding else _CRLF)
-        self._at_prompt = self._hiding = False
+        self._prompted = self._mid_line = self._hiding = False
 
     def _wrapped(self, lines: bytes) -> bytes:
         """Boards stay whole, and the indent keeps the rest of a line from passing for a new one."""

@@ -68,6 +68,8 @@ def _overview(reader: Member) -> Iterator[str]:
 def _page(declared: Command) -> Iterator[str]:
     """Indented, so that no client takes a line of it for something that has happened."""
     yield f"  Usage: {declared.usage}"
-    yield from (f"  {line}".rstrip() for line in declared.help)
+    summary, *details = declared.help
+    yield from textwrap.wrap(summary, 78, initial_indent="  ", subsequent_indent="  ")
+    yield from (f"  {line}".rstrip() for line in details)
     if declared.other_names:
         yield f"  Also typed as: {', '.join(declared.other_names)}"
