@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from datetime import timedelta
 from itertools import pairwise
 
 import pytest
@@ -10,7 +11,9 @@ import pytest
 from gammond.formats.record import MatchRecord
 from gammond.rules import actions
 from gammond.rules.actions import Departure, Ending
+from gammond.rules.position import Level
 from gammond.rules.terms import Terms
+from gammond.store import jobs
 from gammond.store.accounts import Kind
 from gammond.web.move_list import render_move_list
 from gammond.web.pages.charts import Chart, Sample
@@ -176,6 +179,26 @@ async def test_a_match_in_play_offers_no_analysis(server, pair):
     assert steps_of(page)[-1]["text"] == "This game is not finished"
     assert "can be analysed once it is over" in page
     assert "Analyse this match" not in page
+
+
+@pytest.mark.parametrize(("last_played", "asked"), [("2025-03-14", "yes"), ("2999-01-01", "")])
+async def test_a_session_that_went_on_can_be_analysed_again(start_server, last_played, asked):
+    server = await start_server(analyse_here=False)
+    database = server.club.database
+    alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
+    game = (
+        actions.OpeningRoll((3, 1)),
+        actions.Resign(0, Level.SINGLE),
+        actions.AcceptResignation(1),
+    )
+    left = actions.Adjourn(0, Departure.LEFT, None)
+    match_id = await add_short_match(
+        database, alice, bob, *game, left, terms=Terms(0), at=last_played
+    )
+    await jobs.enqueue(database, match_id, alice.id)
+    await jobs.finish(database, await jobs.claim(database, timedelta(minutes=1)), "", {})
+
+    assert f'data-asked="{asked}"' in await get(server, f"/matches/{match_id}")
 
 
 async def test_an_import_is_private_text_until_it_is_shared(server):

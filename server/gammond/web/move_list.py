@@ -115,9 +115,10 @@ def _list_game(transitions: list[Transition], players: tuple[str, str]) -> Liste
 
 def _step(transition: Transition) -> Step | None:
     number, entry, before, after = transition
-    play = None
+    play: Play | None = None
     match action := entry.action:
-        case actions.Move(seat, play) if before.game:
+        case actions.Move(seat) if before.game:
+            play = action.play
             text = format_play(before.game.position(seat), play) or "Cannot move"
         case actions.Double(seat) | actions.Redouble(seat) if after.game and after.game.offer:
             text = f"{type(action).__name__}s to {after.game.offer.value}"
