@@ -96,7 +96,8 @@ async def test_voiding_never_deadlocks_with_a_commit(start_server, postgres_url,
     writer = await asyncpg.connect(postgres_url)
     server.stack.push_async_callback(writer.close)
     rate = "UPDATE users SET rating = rating + 100 WHERE name = $1"
-    trying = "SELECT count(*) FROM pg_stat_activity WHERE query ~ '^(SAVEP|ROLLBACK TO|UPDATE)'"
+    trying = """SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+        AND (wait_event_type = 'Lock' OR query LIKE 'ROLLBACK TO%')"""
 
     async with writer.transaction():
         await writer.execute(rate, order[0])
