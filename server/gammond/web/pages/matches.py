@@ -3,8 +3,9 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
+from gammond.club.coach import is_worth_repeating
 from gammond.engine.situation import terms_objection
-from gammond.store.jobs import Job, JobState, find_job
+from gammond.store.jobs import find_job
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
 from gammond.web.context import TheClub, Viewer
@@ -25,15 +26,9 @@ async def review(match: TheMatch, club: TheClub, viewer: Viewer, at: int = 0) ->
         moves=await club.library.read(match, render_move_list, at, near),
         forfeits=FORFEITS,
         objection=_objection(match),
-        asked=job is not None and _still_stands(job, match),
+        asked=job is not None and not is_worth_repeating(job, match),
         viewer=viewer,
     )
-
-
-def _still_stands(job: Job, match: MatchSummary) -> bool:
-    """Not after a failure, nor when an unlimited session has gone on since."""
-    outgrown = match.terms.unlimited and match.changed_at > job.requested_at
-    return job.pending or (job.state is JobState.DONE and not outgrown)
 
 
 def _objection(match: MatchSummary) -> str | None:

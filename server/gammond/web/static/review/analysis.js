@@ -1,7 +1,7 @@
 /** Asking for a match's analysis, and waiting for it. */
 
 import { find } from "../lib/dom.js";
-import { request, RequestFailed } from "./request.js";
+import { request, RequestFailed } from "../lib/request.js";
 
 /** @import { Report } from "./report.js" */
 

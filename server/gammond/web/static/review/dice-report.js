@@ -3,7 +3,7 @@
 import { fill, find, html } from "../lib/dom.js";
 import { load } from "../lib/storage.js";
 import { checkDice } from "./dice-check.js";
-import { request, RequestFailed } from "./request.js";
+import { request, RequestFailed } from "../lib/request.js";
 
 /** @import { Finding, Note } from "./dice-check.js" */
 /** @import { Step } from "./steps.js" */

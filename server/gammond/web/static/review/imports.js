@@ -1,7 +1,7 @@
 /** On one's own page: uploading match files, and sharing or deleting them. */
 
 import { fill, find, html } from "../lib/dom.js";
-import { request, RequestFailed } from "./request.js";
+import { request, RequestFailed } from "../lib/request.js";
 
 const picker = find("#imports input[type=file]", HTMLInputElement);
 const log = find("#import-log");
