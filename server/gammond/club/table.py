@@ -82,9 +82,8 @@ class Table:
 
     def seconds_awaited(self, seat: Seat) -> float:
         """How long `seat` has kept the other waiting for the present decision."""
-        if _holding_up(self.match) != seat:
-            return 0
-        return (self._thought_ms[seat] + self._idle_ms()) / 1000
+        idle_ms = self._idle_ms() if _holding_up(self.match) == seat else 0
+        return (self._thought_ms[seat] + idle_ms) / 1000
 
     def since(self, seq: int) -> list[Transition]:
         """Every transition after `seq`, or none if they are not all remembered."""
