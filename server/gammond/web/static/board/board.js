@@ -59,6 +59,9 @@ import { addLighting, scenery } from "./scenery.js";
  * @property {"source" | "target"} kind a ring on the top checker, or where the next would land
  */
 
+/** In pixels. On a narrower board that lies flat, the points are too slim for a finger. */
+const CRAMPED_WIDTH = 600;
+
 export class Board {
   /** @type {View} */
   #view = { sides: STARTING_SIDES };
@@ -75,7 +78,7 @@ export class Board {
    * @param {HTMLElement} host
    * @param {object} [options]
    * @param {boolean} [options.fit] fill the host, which must be positioned and have a size, and
-   *   turn upright in a tall one. Otherwise the board is as wide as the host.
+   *   turn upright in a narrow one. Otherwise the board is as wide as the host.
    */
   constructor(host, { fit = false } = {}) {
     this.#host = host;
@@ -134,8 +137,9 @@ export class Board {
   #measure() {
     const homeOnLeft = this.#view.homeOnLeft ?? preferences.homeOnLeft;
     if (!this.#fit) return new Geometry({ homeOnLeft, upright: false });
-    const aspect = this.#host.clientWidth / this.#host.clientHeight;
-    return new Geometry({ homeOnLeft, aspect, upright: aspect < 0.95 && preferences.turnUpright });
+    const { clientWidth: width, clientHeight: height } = this.#host;
+    const upright = width < Math.min(height, CRAMPED_WIDTH) && preferences.turnUpright;
+    return new Geometry({ homeOnLeft, upright, aspect: width / height });
   }
 
   #drawScenery() {

@@ -1,9 +1,10 @@
 /** Logging in, registering, and one's own account. */
 
 import { fill, find, html, icon } from "../lib/dom.js";
+import { request as callApi } from "../lib/request.js";
 import { button, closeDialog, copyable, field, form, openDialog } from "./dialogs.js";
 import { toast } from "./notices.js";
-import { callApi, enter, logOut, session, startAfresh } from "./session.js";
+import { enter, logOut, session, startAfresh } from "./session.js";
 import { settingsFields } from "./settings.js";
 import { on, request } from "./socket.js";
 
@@ -93,7 +94,7 @@ function openPasswordChange(name) {
   const change = async (values) => {
     await request("password", values);
     // The change has revoked the cookie, like every other login.
-    await callApi("POST", "session", { name, password: values.new });
+    await callApi("POST", "/session", { name, password: values.new });
     toast("Your password is changed, and your other devices are logged out.");
   };
   const fields = [passwordField("Old password", "old"), newPasswordField("New password", "new")];
@@ -119,7 +120,7 @@ function openDeletion(guest) {
     "finished ones stay in your opponents' histories.";
   /** @param {Values} values */
   const remove = async (values) => {
-    await callApi("POST", "account/deletion", values);
+    await callApi("POST", "/account/deletion", values);
     startAfresh();
     toast("Your account is deleted.");
   };

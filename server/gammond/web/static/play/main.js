@@ -3,14 +3,16 @@
 import "./account.js";
 import "./lobby/lobby.js";
 import "./table/room.js";
+import { RequestFailed } from "../lib/request.js";
 import { toast } from "./notices.js";
 import { connect, OFFLINE, on, Refusal } from "./socket.js";
 
 // A refusal that no form has shown is shown here. Being offline has a banner of its own.
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
+  const { reason } = event;
+  if (!(reason instanceof Refusal || reason instanceof RequestFailed)) return;
   event.preventDefault();
-  if (event.reason.code !== OFFLINE.code) toast(event.reason.message);
+  if (reason.message !== OFFLINE.message) toast(reason.message);
 });
 
 on("error", ({ message }) => toast(message));

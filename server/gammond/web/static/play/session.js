@@ -5,6 +5,7 @@
  */
 
 import { fill, find } from "../lib/dom.js";
+import { request as callApi } from "../lib/request.js";
 import { button } from "./dialogs.js";
 import { connect, disconnect, emit, lose, OFFLINE, on, Refusal, request } from "./socket.js";
 
@@ -31,27 +32,11 @@ const waiting = [];
 let attempt = "pending";
 
 /**
- * Call the HTTP API.
- * @param {string} method
- * @param {string} path
- * @param {object} [body]
- * @returns {Promise<any>} rejects with a `Refusal`
- */
-export async function callApi(method, path, body) {
-  const headers = { "Content-Type": "application/json" };
-  const sent = fetch(`/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-  const response = await sent.catch(() => null);
-  const reply = await response?.json().catch(() => null);
-  if (!response?.ok) throw new Refusal(reply ?? OFFLINE);
-  return reply;
-}
-
-/**
  * Get the cookie, and come in with it.
  * @param {Record<string, string>} how an `action` and what it needs
  */
 export async function enter(how) {
-  await callApi("POST", "session", how);
+  await callApi("POST", "/session", how);
   startAfresh();
   await untilSettled();
 }
@@ -63,7 +48,7 @@ export async function ensureLogin() {
 }
 
 export async function logOut() {
-  await callApi("DELETE", "session");
+  await callApi("DELETE", "/session");
   startAfresh();
 }
 

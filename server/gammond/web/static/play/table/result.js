@@ -7,6 +7,7 @@ import { emit, request } from "../socket.js";
 import { endingWords } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
+/** @import { Result } from "../protocol.js" */
 /** @import { Table } from "./table.js" */
 
 const DEPARTURES = new Map([
@@ -33,7 +34,7 @@ export function showResult(card, table) {
 
 /**
  * @param {Table} table
- * @param {import("../protocol.js").Result} result
+ * @param {Result} result
  */
 function gameOver(table, result) {
   const next = table.allowed.includes("next_game")
@@ -66,6 +67,13 @@ function matchOver(table, { winner, ending }) {
         button("Rematch", () => inviteAgain(table, "invite", table.seating.terms), "primary"),
       html("a", { class: "button", href: `/matches/${match}` }, "Review"),
       lobbyButton(),
+    ),
+    html(
+      "p",
+      { class: "small" },
+      html("a", { href: `/matches/${match}#analyse` }, "Analyse"),
+      " · ",
+      html("a", { href: `/matches/${match}#dice` }, "Verify the dice"),
     ),
   ];
 }

@@ -12,7 +12,7 @@ import { choices } from "./choices.js";
 import { Mover } from "./mover.js";
 import { isAwaited, PlayerCard } from "./player-card.js";
 import { showResult } from "./result.js";
-import { writtenPlay } from "./words.js";
+import { capital, writtenPlay } from "./words.js";
 
 /** @import { Chat } from "../chat.js" */
 /** @import { State, TableEvent } from "../protocol.js" */
@@ -137,7 +137,7 @@ export class View {
       lengthWords(state.length),
       state.crawford && " ",
       state.crawford && html("span", { class: "badge warning" }, "Crawford"),
-      html("small", {}, `Game ${state.game} · ${detailWords(seating.terms)}`),
+      html("small", {}, capital(detailWords(seating.terms))),
     );
   }
 

@@ -1,0 +1,32 @@
+/** Calls to the REST API. */
+
+export class RequestFailed extends Error {
+  /**
+   * @param {string} message fit to show
+   * @param {boolean} mayPass whether trying again later could work
+   */
+  constructor(message, mayPass) {
+    super(message);
+    this.mayPass = mayPass;
+  }
+}
+
+/**
+ * The JSON of the answer, if it has any; throws `RequestFailed`.
+ * @param {string} method
+ * @param {string} path under /api/v1
+ * @param {object} [content] a file goes as it is, and anything else as JSON
+ */
+export async function request(method, path, content) {
+  const isJson = content && !(content instanceof Blob);
+  const response = await fetch(`/api/v1${path}`, {
+    method,
+    body: isJson ? JSON.stringify(content) : /** @type {Blob | undefined} */ (content),
+    headers: { "Content-Type": isJson ? "application/json" : "application/octet-stream" },
+  }).catch(() => null);
+  if (!response) throw new RequestFailed("The server cannot be reached.", true);
+  const answer = await response.json().catch(() => null);
+  if (response.ok) return answer;
+  const message = answer?.message ?? `The server answered with status ${response.status}.`;
+  throw new RequestFailed(message, response.status === 429 || response.status >= 500);
+}
