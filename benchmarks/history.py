@@ -51,7 +51,7 @@ class Cost(NamedTuple):
 
 
 def main(
-    divisor: Annotated[int, typer.Option(min=1, max=100, help="Shrinks both databases.")] = 1,
+    divisor: Annotated[int, typer.Option(min=1, max=10, help="Shrinks both databases.")] = 1,
     requests: Annotated[int, typer.Option(min=_ROUNDS, help="For each page and size.")] = 200,
     seconds: Annotated[float, typer.Option(min=1, help="The length of a sample of play.")] = 5,
 ) -> None:
