@@ -8,6 +8,7 @@ import asyncpg
 import pytest
 
 from tests.support.postgres import PostgresCluster
+from tests.support.postgres_proxy import proxied
 from tests.support.programs import require_program
 from tests.support.server import started
 
@@ -31,6 +32,13 @@ async def postgres_url(postgres_server):
     yield f"{postgres_server.rpartition('/')[0]}/{name}"
     await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     await admin.close()
+
+
+@pytest.fixture
+async def proxy(postgres_url):
+    """A relay to `postgres_url` that can be cut or made to hang."""
+    async with proxied(postgres_url) as proxy:
+        yield proxy
 
 
 @pytest.fixture

@@ -167,7 +167,7 @@ async def load_stored_log(database: Database, summary: MatchSummary) -> StoredLo
         games.c.match_id == summary.id, games.c.ending.is_not(None), games.c.seed.is_not(None)
     )
     columns = journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"]
-    query = select(columns).where(journal.c.match_id == summary.id).order_by(journal.c.number)
+    query = select(*columns).where(journal.c.match_id == summary.id).order_by(journal.c.number)
     rows: list[tuple[Any, ...]] = []
     async with database.transaction() as connection:
         # Seeds first: a game that ends between the reads then only lacks its seed.
