@@ -1,6 +1,6 @@
 """One match, as its record or as a file for another program, and one position."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
@@ -19,19 +19,20 @@ from gammond.web.context import TheClub
 router = APIRouter(tags=["matches"])
 
 _JSON = "application/json"
+_TEXT_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {}}}}
 
 
 def as_download(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
-@router.get("/matches/{match_id}.mat", response_class=PlainTextResponse)
+@router.get("/matches/{match_id}.mat", response_class=Response, responses=_TEXT_FILE)
 async def export_mat(match: TheMatch, club: TheClub) -> Response:
     """The match as a Jellyfish file, which every backgammon program reads."""
     return await _export(club, match, Format.MAT)
 
 
-@router.get("/matches/{match_id}.sgf", response_class=PlainTextResponse)
+@router.get("/matches/{match_id}.sgf", response_class=Response, responses=_TEXT_FILE)
 async def export_sgf(match: TheMatch, club: TheClub) -> Response:
     """The match in GNU Backgammon's own format."""
     return await _export(club, match, Format.SGF)
