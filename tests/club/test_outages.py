@@ -9,15 +9,8 @@ from tests.support import text_client
 from tests.support.databases import problems_in
 from tests.support.interruptions import come_back, resumed
 from tests.support.json_play import act, awaited, seated_pair
-from tests.support.postgres_proxy import proxied
 from tests.support.raw import eventually
 from tests.support.server import PASSWORD
-
-
-@pytest.fixture
-async def proxy(postgres_url):
-    async with proxied(postgres_url) as proxy:
-        yield proxy
 
 
 async def readiness(server):

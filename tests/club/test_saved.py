@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import text_client
 from tests.support.databases import execute
+from tests.support.engine import needs_engine
 from tests.support.interruptions import come_back, leave, log_out, only_saved, resume, standing
 from tests.support.json_play import act, awaited, resign_game, seated_pair, start_match
 from tests.support.short_matches import finished_match
@@ -191,6 +192,15 @@ async def test_a_session_left_between_games_is_settled_and_stays_resumable(serve
     await server.club.saved.expire()
     await resume(alice, bob)
     assert (alice.state["score"], alice.state["game"]) == ([0, 1], 2)
+
+
+@needs_engine
+async def test_a_session_can_be_analysed_once_it_is_settled(start_server):
+    alice, bob = await seated_pair(await start_server(analyse_here=False), length=0)
+    await resign_game(alice, bob)
+    assert await alice.refusal("analyse", match=1) == "match_unfinished"
+    await leave(alice, bob)
+    assert (await alice.ask("analyse", match=1))["state"] == "queued"
 
 
 @pytest.mark.parametrize("first", ["login", "expiry"])

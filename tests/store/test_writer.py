@@ -7,7 +7,7 @@ import pytest
 from tests.support.databases import execute, problems_in, rows_of
 from tests.support.interruptions import resume, standing
 from tests.support.json_play import act, awaited, in_step, play_until, seated_pair, start_match
-from tests.support.postgres_proxy import COMMIT, MOVE_ROW, proxied
+from tests.support.postgres_proxy import COMMIT, MOVE_ROW
 from tests.support.raw import eventually
 
 REFUSE_MATCH_1 = {
@@ -19,12 +19,6 @@ RELENT = {
     "sqlite": "DROP TRIGGER refusal",
     "postgresql": "ALTER TABLE journal DROP CONSTRAINT refusal",
 }
-
-
-@pytest.fixture
-async def proxy(postgres_url):
-    async with proxied(postgres_url) as proxy:
-        yield proxy
 
 
 async def test_a_play_takes_one_round_trip_to_postgres(proxy, start_server):

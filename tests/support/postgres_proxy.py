@@ -20,6 +20,7 @@ class PostgresProxy:
         self._away = False
         self._trap = None
         self._sockets = set()
+        self._relays = set()
 
     def cut_at(self, marker, *, delivered, writer=True):
         """Break the writer's connection, or another, when it next sends `marker`.
@@ -40,13 +41,18 @@ class PostgresProxy:
         self._away = False
         self._flowing.set()
 
+    async def close(self):
+        self.come_back()
+        self.go_away()
+        await asyncio.gather(*self._relays)
+
     async def serve(self, from_client, to_client):
-        if self._away:
-            to_client.transport.abort()
-            return
+        self._relays.add(asyncio.current_task())
         target = self._target
         from_postgres, to_postgres = await asyncio.open_connection(target.hostname, target.port)
         self._sockets |= {to_client, to_postgres}
+        if self._away:
+            self.go_away()
         doomed = is_writer = False
 
         def passes_request(data):
@@ -89,5 +95,4 @@ async def proxied(url):
         try:
             yield proxy
         finally:
-            proxy.come_back()
-            proxy.go_away()
+            await proxy.close()
