@@ -7,6 +7,9 @@ from tests.support.browser import DESKTOP
 from tests.support.json_client import PATIENCE_SECONDS
 from tests.support.programs import require_program
 
+NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
+"""Even headless, chromium would spend a second on each window's address bar."""
+
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
@@ -24,7 +27,7 @@ async def open_page():
             problems.append(message.text)
 
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
+        browser = await playwright.chromium.launch(executable_path=chromium, args=[NO_ADDRESS_BAR])
 
         async def new_page(**options):
             usual = {"viewport": DESKTOP, "reduced_motion": "reduce"}

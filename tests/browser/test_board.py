@@ -14,6 +14,7 @@ from tests.support.browser import (
     enter_play,
     overflow,
     pass_turn_to_browser,
+    plays_heard,
     sit_down,
 )
 from tests.support.json_play import act
@@ -69,10 +70,7 @@ async def test_tap_swap_undo_and_drag(server, open_page):
     await drag(page, 13, 13 - high)
     await button(page, "Confirm").tap()
 
-    def plays():
-        return [e for m in bob.heard for e in m.get("events", ()) if e["kind"] == "move"]
-
-    (play,) = await bob.until(plays)
+    (play,) = await bob.until(lambda: plays_heard(bob))
     assert play["steps"] == [[8, 8 - low], [13, 13 - high]]
 
 

@@ -48,7 +48,7 @@ async def tab_to(page, target):
 
 
 async def play_over_telnet(bob, table):
-    """Double at the first chance, and otherwise run."""
+    """Double at the first chance, play the first game out, and resign any others."""
     doubled = False
     while not table.match.outcome:
         match, heard = table.match, len(bob.heard)
@@ -57,7 +57,7 @@ async def play_over_telnet(bob, table):
             await bob.until(lambda heard=heard: len(bob.heard) > heard)
         elif game.phase is Phase.OVER:
             await bob.ask("join")
-        elif game.number == 3:
+        elif game.number > 1:
             await bob.ask("resign n")
         elif game.phase is Phase.ROLL:
             await bob.ask("roll" if doubled else "double")
@@ -72,12 +72,12 @@ async def test_a_browser_and_a_telnet_user_play_a_rated_match(server, page):
     await register(page, server, "alice")
     bob = await text_client.player(server, "bob", mode="telnet")
     await expect(page.get_by_role("region", name="Online")).to_contain_text("bob")
-    await bob.ask("invite alice 2")
+    await bob.ask("invite alice 3")
     await expect(page.get_by_role("region", name="Invitations")).to_contain_text(
-        "2-point match · rated"
+        "3-point match · rated"
     )
     await button(page, "Accept").click()
-    await expect(page.get_by_role("heading", name="2-point match")).to_be_visible()
+    await expect(page.get_by_role("heading", name="3-point match")).to_be_visible()
     (table,) = server.club.hall
 
     await bob.ask("kibitz Good luck")
@@ -107,7 +107,7 @@ async def test_a_browser_and_a_telnet_user_play_a_rated_match(server, page):
     assert len(notes["1"]["nonce"]) == 32
 
     await button(page, "Rematch").click()
-    await bob.expect("alice wants to play a 2 point match")
+    await bob.expect("alice wants to play a 3 point match")
 
 
 async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, open_page):

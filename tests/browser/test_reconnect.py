@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.browser import button, enter_play, pass_turn_to_browser, sit_down
+from tests.support.browser import button, enter_play, pass_turn_to_browser, plays_heard, sit_down
 from tests.support.server import spawned
 
 
@@ -31,7 +31,7 @@ async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
         await enter_play(page)
         assert await position(page) == entered
         await button(page, "Confirm").click()
-        await bob.until(lambda: bob.state and "move" in bob.allowed)
+        assert (await bob.until(lambda: plays_heard(bob)))[0]["seat"] == 1
 
 
 async def test_a_replaced_window_waits_to_be_asked_back(server, page):

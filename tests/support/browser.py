@@ -70,6 +70,12 @@ async def pass_turn_to_browser(bob):
     await bob.until(lambda: bob.state["turn"] != bob.seat)
 
 
+def plays_heard(client):
+    """The `move` events that a JSON client has had."""
+    events = (event for message in client.heard for event in message.get("events", ()))
+    return [event for event in events if event["kind"] == "move"]
+
+
 async def enter_play(page):
     """Roll if need be, and move the rearmost checkers until the play only needs confirming."""
     checkers, roll = checkers_that_can_move(page), button(page, "Roll")
