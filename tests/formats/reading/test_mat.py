@@ -46,6 +46,10 @@ def read(text):
         ("62: ????", "Resigned Game"),
         ("62: ????", " Losses 2 point"),
         ("13/9                    61", "13/9 61"),
+        ("13/9                    61", "13/961"),
+        ("24/21                    Wins", "24/21Wins"),
+        (" Zoë : 0                               bob : 0", " Zoë:0 bob:0"),
+        (" Zoë : 1                               bob", " Zoë : 1bob"),
         ("  1)                                   31", "  1)\t31"),
         ("      Wins 1 point", "  2) Wins 1 points\n  3)"),
         ("      Wins 1 point\n", ""),
@@ -60,6 +64,12 @@ def test_a_dialect_makes_no_difference(old, new):
     log, warnings = read_match_file(changed(MAT, old, new).encode())
 
     assert (log.players, log.final_state().score, warnings) == (("Zoë", "bob"), SCORE, ())
+
+
+@pytest.mark.parametrize("name", ["agent:007 x", "012345", "Wins", "a : b", "; [x]"])
+def test_a_name_may_look_like_anything(name):
+    log, _ = read_match_file(MAT.replace("Zoë", name).encode())
+    assert (log.players, log.final_state().score) == ((name, "bob"), SCORE)
 
 
 def test_players_may_change_columns_between_games():
@@ -200,6 +210,15 @@ class TestRules:
         score = (0, 3) if loser == 0 else (3, 0)
         match, warnings = read(f"{bearing_off}\n{game(OPENING, score=score)}")
         assert (match.score, match.terms.capped_resignations, warnings) == (score, False, ())
+
+    @pytest.mark.parametrize(
+        ("rows", "score"),
+        [(["Doubles => 2|Drops"], (1, 0)), (["Doubles => 2|Takes", "|Wins 1 point"], (0, 1))],
+    )
+    def test_a_double_in_a_one_point_match_is_left_out(self, rows, score):
+        match, (warning,) = read(mat(game(OPENING, *rows), length=1))
+        assert (match.score, match.game.cube.value) == (score, 1)
+        assert warning.startswith("Line 5: A double means nothing")
 
     def test_money_rules_in_a_match_are_ignored(self):
         assert read(mat(game(OPENING), Jacoby="On", Beaver="On"))[0].terms == Terms(5)

@@ -25,7 +25,9 @@ MARKER = re.compile(
 )
 _TAG = re.compile(r'[;#]? ?\[ ?([^"“\]]+)["“](.*)["”] ?\]')
 _GAME = re.compile(r"game ?[0-9]{1,6}(?: of [0-9]+)?:?", re.IGNORECASE)
-_HEADING = re.compile(r"(.*?) ?: ?([0-9]{1,6}) (.*?) ?: ?([0-9]{1,6})")
+_HEADING = re.compile(r"(.*?) ?: ([0-9]{1,6}) ?(.*?) ?: ?([0-9]{1,6})")
+_TIGHT_HEADING = re.compile(r"(.*?) ?:([0-9]{1,6}) (.*?) ?: ?([0-9]{1,6})")
+"""Tried second, since `agent:007` may be a name."""
 _RATING = re.compile(r", ?[0-9][0-9./]*$")
 _SET_POSITION = re.compile(r"; ?set pos ?= ?(\S{26})", re.IGNORECASE)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
@@ -107,7 +109,10 @@ def _tags(header: list[Line]) -> Iterator[tuple[str, str]]:
 
 
 def _heading(line: Line) -> re.Match[str] | None:
-    return _HEADING.fullmatch(line.words) if len(line.words) <= MAX_LINE else None
+    words = line.words
+    if len(words) > MAX_LINE:
+        return None
+    return _HEADING.fullmatch(words) or _TIGHT_HEADING.fullmatch(words)
 
 
 def _game(transcript: Transcript, block: list[Line], layout: Layout) -> GameText:

@@ -32,7 +32,7 @@ _TAKES = r"takes?|accepts?"
 _DROPS = r"drops?|pass(?:es)?|rejects?"
 _RESIGNS = r"(?:resign|forfeit)(?:s|ed)?"
 _CELL_START = re.compile(
-    rf"(?<![^\s)])(?:[0-9][0-9] ?:|(?:{_DOUBLES}|{_TAKES}|{_DROPS}|{_RESIGNS}|wins?|loss?es)\b)",
+    rf"[0-9][0-9] ?:|(?<![a-z])(?:{_DOUBLES}|{_TAKES}|{_DROPS}|{_RESIGNS}|wins?|loss?es)\b",
     re.IGNORECASE,
 )
 _MARKS_WITHOUT_DICE = re.compile(r"(?<=[^ :?]) ++\?+")

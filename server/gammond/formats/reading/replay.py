@@ -211,6 +211,8 @@ class _Replay:
             case Verb.ROLL:
                 self._roll(note, seat)
                 self._move(note, seat, is_last, verdict)
+            case _ if self._match.terms.length == 1:
+                self._leave_out_dead_cube(note)
             case Verb.DOUBLE:
                 # A file that starts at match point may start after the Crawford game.
                 if game.crawford and (self._transcript.crawford is None or game.number == 1):
@@ -221,6 +223,15 @@ class _Replay:
                 self._do(actions.Take(seat))
             case Verb.DROP:
                 self._do(actions.Drop(seat))
+
+    def _leave_out_dead_cube(self, note: Note) -> None:
+        """The rules have no cube in a one-point match, so a drop becomes a resignation."""
+        if note.verb is Verb.DOUBLE:
+            self._warn(note.line, "A double means nothing in a 1-point match, and is left out.")
+        elif note.verb is Verb.DROP:
+            loser = 1 - self._game.turn if note.seat is None else note.seat
+            self._do(actions.Resign(loser, Level.SINGLE))
+            self._do(actions.AcceptResignation(1 - loser))
 
     def _check_offer(self, note: Note) -> None:
         offer = self._game.offer
