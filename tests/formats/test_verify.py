@@ -77,6 +77,7 @@ TAMPERINGS = {
     "other nonces": lambda game: game["dice"]["rolls"][-1].update(nonces=["x", "y"]),
     "lists other nonces": lambda game: of_type(game, "nonce")[0].update(nonce="x"),
     "shows other dice": lambda game: of_type(game, "move")[0].update(dice=[1, 1]),
+    "its result does not follow": lambda game: game["result"].update(winner="eve"),
     "games are not those": lambda game: game.update(number=9),
 }
 

@@ -59,6 +59,8 @@ def _differences(stated: GameRecord, played: GameRecord) -> Iterator[str]:
     """The rules have accepted `played`, so its nonces came in time and never changed."""
     if stated.dice.commitment != played.dice.commitment:
         yield "the commitment is not the one that the game started with."
+    if (stated.score, stated.result) != (played.score, played.result):
+        yield "its score or its result does not follow from the actions."
     if len(stated.dice.rolls) != len(played.dice.rolls):
         yield f"it lists {len(stated.dice.rolls)} rolls, not the {len(played.dice.rolls)} played."
     for index, (listed, rolled) in enumerate(
