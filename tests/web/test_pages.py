@@ -20,6 +20,7 @@ from gammond.web.pages.charts import Chart, Sample
 from gammond.web.pages.players import PLAYERS_PER_PAGE
 from tests.support.match_files import MAT, changed
 from tests.support.random_matches import STARTED_AT, random_match
+from tests.support.staff import operator
 from tests.support.stored_matches import add_match, add_player, add_short_match
 
 MARKUP = "<img src=x>"
@@ -136,6 +137,19 @@ async def test_every_download_on_the_pages_works(server, pair):
     assert len(links) == 6
     for link in links:
         assert (await server.http.get(html.unescape(link))).status_code == 200, link
+
+
+async def test_no_page_links_to_a_deleted_account(server, pair):
+    match_id = await add_short_match(*pair)
+    await operator(server, "delete", name="bob")
+
+    match_page = await get(server, f"/matches/{match_id}")
+    (name,) = set(re.findall("Deleted_[a-z]+", match_page))
+    versus = await get(server, f"/players/alice?opponent={name}")
+
+    assert 'href="/players/alice"' in match_page
+    assert f"alice 1\N{EN DASH}0 {name}" in words(versus)
+    assert f"/players/{name}" not in match_page + versus
 
 
 async def test_a_match_page_links_to_each_position(server, pair):

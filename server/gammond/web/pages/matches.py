@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from gammond.club.coach import is_worth_repeating
+from gammond.club.names import DELETED_PREFIX
 from gammond.engine.situation import terms_objection
 from gammond.store.jobs import find_job
 from gammond.store.matches import MatchStatus, MatchSummary
@@ -23,12 +24,18 @@ async def review(match: TheMatch, club: TheClub, viewer: Viewer, at: int = 0) ->
         "review/match.html",
         match=match,
         near=near,
+        profiles=[name for name in match.players if _has_profile(match, name)],
         moves=await club.library.read(match, render_move_list, at, near),
         forfeits=FORFEITS,
         objection=_objection(match),
         asked=job is not None and not is_worth_repeating(job, match),
         viewer=viewer,
     )
+
+
+def _has_profile(match: MatchSummary, name: str) -> bool:
+    """A name in an imported file is only text: it is not the local account of that name."""
+    return match.status is not MatchStatus.IMPORTED and not name.startswith(DELETED_PREFIX)
 
 
 def _objection(match: MatchSummary) -> str | None:
