@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gammond.club.moderation import countdown
+from gammond.club.moderation import ORDERS, countdown
 from tests.support.server import PASSWORD
 from tests.support.staff import appoint, audit_trail, operator, session
 
@@ -25,6 +25,19 @@ async def test_alerts_reach_one_or_all_through_any_gag(server):
     ]
     assert [each["channel"] for each in await bob.unread("chat")] == ["alert"]
     assert await register(server, "Operator") == "name_taken"
+
+
+async def test_an_order_that_waits_its_turn_needs_the_role_still(server):
+    await appoint(server, "admin")
+    admin = server.club.roster.require("admin").account
+
+    _, refused = await asyncio.gather(
+        operator(server, "revoke", name="admin"),
+        ORDERS["registration"].give(server.club, admin, {"mode": "closed"}),
+        return_exceptions=True,
+    )
+
+    assert (refused.reason, server.club.moderation.registration) == ("forbidden", "open")
 
 
 async def test_house_rules_outlast_a_restart_and_can_be_reset(start_server, database_url):

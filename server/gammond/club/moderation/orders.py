@@ -55,6 +55,7 @@ class Order(NamedTuple):
             first = error.errors(include_input=False)[0]
             raise Refusal(Reason.BAD_REQUEST, f"{first['loc'][0]}: {first['msg']}") from None
         async with club.moderation.one_at_a_time:
+            desk.require(self.role)  # an order ahead of this one may have revoked it
             return await self.handler(desk, **dict(checked))
 
 
