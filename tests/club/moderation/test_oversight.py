@@ -60,6 +60,8 @@ async def test_reports_about_staff_are_for_administrators(server):
     assert (await mod.ask("reports"))["reports"] == []
     assert await mod.refusal("resolve", report=number) == "no_such_report"
     await admin.ask("resolve", report=number)
+    assert "resolve" in (await admin.ask("audit"))["message"]
+    assert "resolve" not in (await mod.ask("audit"))["message"]
 
 
 async def test_the_audit_log_is_paged_and_filtered(server):

@@ -5,7 +5,7 @@ from gammond.club.moderation.orders import Answer, Number, Text, order
 from gammond.club.moderation.times import in_words
 from gammond.club.names import OPERATOR
 from gammond.club.refusals import Reason, Refusal
-from gammond.store.accounts import Role
+from gammond.store.accounts import Role, staff
 from gammond.store.audit import AuditEntry, latest_entries
 from gammond.store.reports import Report, open_reports, resolve_report
 
@@ -51,7 +51,12 @@ async def audit(desk: Desk, name: str = "all", before: Number | None = None) -> 
     involving = None if name == "all" else (await club.accounts.named(name, deleted_too=True)).id
     entries = await latest_entries(club.database, _PAGE, before, involving)
     if not desk.holds(Role.ADMINISTRATOR):
-        entries = [_without_address(entry) for entry in entries]
+        colleagues = {member.name for member in await staff(club.database)}
+        entries = [
+            _without_address(entry)
+            for entry in entries
+            if not (entry.action == "resolve" and entry.subject in colleagues)
+        ]
     lines = "\n".join(map(_line, entries))
     return Answer(lines or "No entries.", {"entries": [entry._asdict() for entry in entries]})
 
