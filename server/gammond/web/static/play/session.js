@@ -59,8 +59,11 @@ export function startAfresh() {
   connect();
 }
 
-/** @returns {Promise<void>} */
-function untilSettled() {
+/**
+ * Wait until it is known who, if anyone, is logged in.
+ * @returns {Promise<void>}
+ */
+export function untilSettled() {
   return new Promise((resolve, reject) => {
     const conclude = () => (attempt === "done" ? resolve() : reject(attempt));
     if (attempt === "pending") waiting.push(conclude);

@@ -6,7 +6,7 @@ import { find, html, icon } from "../../lib/dom.js";
 import { Chat } from "../chat.js";
 import { button } from "../dialogs.js";
 import { toast } from "../notices.js";
-import { ensureLogin, session } from "../session.js";
+import { ensureLogin, session, untilSettled } from "../session.js";
 import { on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
 import "./invitations.js";
@@ -142,11 +142,12 @@ on("told", ({ name, text }) => chat.say(`You (to ${name})`, text));
 on("awaited", ({ by }) => chat.note(`${by} is waiting for you.`));
 
 find("#play-bot").addEventListener("click", async () => {
+  await untilSettled();
   await loaded;
   openBotGame([...players.values()].filter((player) => player.house_bot));
 });
-find("#seek").addEventListener("click", openSeek);
-find("#challenge").addEventListener("click", openChallenge);
+find("#seek").addEventListener("click", () => untilSettled().then(openSeek));
+find("#challenge").addEventListener("click", () => untilSettled().then(openChallenge));
 setInterval(() => session.you || document.hidden || load(), POLL_MS);
 
 new Board(find("#welcome-board")).show({
