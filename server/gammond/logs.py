@@ -32,24 +32,24 @@ def configure_logging(settings: Settings) -> None:
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()
-    handler.addFilter(_told_once)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=shared))
     # Below this level the libraries log frames and statements, secrets included.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("gammond").setLevel(level)
     logging.captureWarnings(True)
+    sys.excepthook = lambda *exc_info: structlog.get_logger().critical("crashed", exc_info=exc_info)
     # Any stranger can make uvicorn warn of a malformed request, as often as they like.
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
     # The pool logs a traceback for each connection that an outage breaks; the writer says it once.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
 
 
-def _without_values(exception: ExcInfo) -> str:
+def _without_values(exc_info: ExcInfo) -> str:
     """A traceback with no local variables, and only the first line of each error.
 
     Further lines are where Postgres quotes a refused row and pydantic its input.
     """
-    error: BaseException | None = exception[1]
+    error: BaseException | None = exc_info[1]
     chain: list[BaseException] = []
     while error is not None and error not in chain:
         chain.append(error)
@@ -59,10 +59,3 @@ def _without_values(exception: ExcInfo) -> str:
         + f"{type(each).__name__}: {each}".partition("\n")[0]
         for each in reversed(chain)
     )
-
-
-def _told_once(record: logging.LogRecord) -> bool:
-    """Structlog has rendered its own entries' tracebacks; `logging` would add them again, whole."""
-    if isinstance(record.msg, dict):
-        record.exc_info = None
-    return True

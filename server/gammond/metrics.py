@@ -23,6 +23,7 @@ REFUSALS = Counter("gammond_refusals", "Commands and connections refused.", ["re
 READY = Gauge("gammond_ready", "1 while a move would be committed.")
 USERS = Gauge("gammond_users", "Players logged in, house bots included.")
 TABLES = Gauge("gammond_tables", "Matches in play.")
+TASKS = Gauge("gammond_tasks", "Tasks in the event loop.")
 CONNECTIONS = Gauge("gammond_connections", "Open connections.", ["kind"])
 QUEUED = Gauge("gammond_queued", "Work that waits its turn.", ["queue"])
 

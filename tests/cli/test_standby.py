@@ -29,17 +29,17 @@ async def assert_all_go_on(server, states):
         await play_until(first, second, lambda now, state=state: now["seq"] > state["seq"] + 6)
 
 
-async def test_a_standby_takes_over_a_killed_servers_ports_and_matches(database_url):
-    async with spawned(database_url=database_url) as first:
+async def test_a_standby_takes_over_a_killed_servers_ports_and_matches(postgres_url):
+    async with spawned(database_url=postgres_url) as first:
         ports = {"telnet_port": first.telnet_port, "http_port": first.http_port}
-        async with standing_by(database_url=database_url, **ports) as takeover:
+        async with standing_by(database_url=postgres_url, **ports) as takeover:
             states = await matches_under_way(first)
             assert not takeover.done()
             await first.kill()
             second = await takeover
             assert second.http_port == first.http_port
             await assert_all_go_on(second, states)
-            assert await problems_in(database_url) == []
+            assert await problems_in(postgres_url) == []
 
 
 async def test_a_frozen_server_is_replaced_and_exits_when_it_wakes(postgres_url):

@@ -11,8 +11,9 @@ from gammond.club.refusals import Refusal
 from tests.support import text_client
 from tests.support.json_client import Refused
 from tests.support.json_play import play_until, start_match
-from tests.support.raw import coming_from, eventually, frame, raw, raw_websocket
+from tests.support.raw import eventually, frame, raw, raw_websocket
 from tests.support.server import PASSWORD
+from tests.support.staff import coming_from
 
 HERE, THERE = "192.0.2.1", "192.0.2.2"
 
@@ -29,7 +30,7 @@ def limited(start_server):
 
 async def outcome(server, address, kind, **fields):
     """`ok`, or the code of the refusal, for one request on a new connection."""
-    client = await server.connect(**coming_from(address))
+    client = await server.connect(additional_headers=coming_from(address))
     try:
         return (await client.ask(kind, **fields))["type"]
     except Refused as refused:
@@ -37,7 +38,7 @@ async def outcome(server, address, kind, **fields):
 
 
 async def greeting(server, address):
-    client = await server.connect(**coming_from(address))
+    client = await server.connect(additional_headers=coming_from(address))
     first = await client.expect()
     return first.get("code", first["type"])
 

@@ -5,8 +5,9 @@ import pytest
 
 from gammond.club.passwords import MOST_SOURCES_WAITING, Passwords
 from gammond.club.refusals import Refusal
-from tests.support.raw import coming_from, eventually
+from tests.support.raw import eventually
 from tests.support.server import PASSWORD
+from tests.support.staff import coming_from
 
 
 async def test_a_hash_is_argon2id_and_fits_the_password_however_it_is_typed():
@@ -23,11 +24,11 @@ async def test_a_flood_of_logins_from_one_address_does_not_hold_up_another(start
     await server.register("alice")
     await server.register("mallory")
     passwords = server.club.accounts.passwords
-    flood = [await server.connect(**coming_from("192.0.2.1")) for _ in range(10)]
+    flood = [await server.connect(additional_headers=coming_from("192.0.2.1")) for _ in range(10)]
     async with passwords.turn("192.0.2.1"):  # a hash of the flood's that takes for ever
         logins = asyncio.gather(*(c.refusal("login", name="mallory", password="x") for c in flood))
         await eventually(lambda: passwords.waiting > 1)
-        honest = await server.connect(**coming_from("192.0.2.2"))
+        honest = await server.connect(additional_headers=coming_from("192.0.2.2"))
         await honest.enter("login", name="alice", password=PASSWORD)
         assert not logins.done()
     assert set(await logins) == {"bad_login"}

@@ -54,8 +54,3 @@ async def eventually(condition):
     async with asyncio.timeout(PATIENCE_SECONDS):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
-
-
-def coming_from(address):
-    """Options for a websocket client behind a proxy on loopback."""
-    return {"additional_headers": {"X-Forwarded-For": address}}

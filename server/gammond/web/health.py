@@ -1,5 +1,6 @@
 """What a supervisor asks."""
 
+import asyncio
 import hmac
 
 from fastapi import APIRouter, Request
@@ -36,6 +37,7 @@ async def read_metrics(club: TheClub, request: Request) -> PlainTextResponse:
     metrics.READY.set(club.is_ready)
     metrics.USERS.set(len(club.roster))
     metrics.TABLES.set(len(club.hall.in_play()))
+    metrics.TASKS.set(len(asyncio.all_tasks()))
     metrics.CONNECTIONS.labels("players").set(club.limits.connections)
     metrics.CONNECTIONS.labels("http").set(club.limits.http_connections.count)
     metrics.CONNECTIONS.labels("tls_handshakes").set(club.limits.tls_handshakes.count)

@@ -6,6 +6,7 @@ import pytest
 from tests.support.databases import execute, in_second_game, problems_in, with_history
 from tests.support.server import started
 from tests.support.short_matches import finished_match
+from tests.support.staff import bearer, operator
 
 FIRST_ROLL = "(SELECT min(number) FROM journal WHERE match_id = 1 AND kind = 'opening_roll')"
 
@@ -80,6 +81,23 @@ async def test_a_busy_server_is_sound_at_every_moment(start_server, database_url
 async def test_damage_is_found_and_named(played_url, damage, problem):
     await execute(played_url, damage)
     assert problem in "\n".join(await problems_in(played_url))
+
+
+async def test_voided_results_and_imports_are_checked_too(server, sqlite_url, pytestconfig):
+    alice, bob = await with_history(server)
+    await operator(server, "void", match=1, reason="farmed")
+    await finished_match(alice, bob)
+    match_file = (pytestconfig.rootpath / "tests/formats/files/short.mat").read_bytes()
+    await server.http.post("/api/v1/imports", content=match_file, headers=bearer(alice))
+    assert await problems_in(sqlite_url) == []
+    await execute(
+        sqlite_url,
+        "UPDATE rating_changes SET experience_after = 9 WHERE reason = 'voided'",
+        "UPDATE matches SET score0 = 99 WHERE status = 'imported'",
+    )
+    problems = "\n".join(await problems_in(sqlite_url))
+    assert "Match 1: the rating of alice after it" in problems
+    assert "Match 5: the score is stored as (99, " in problems
 
 
 async def test_a_stopped_server_is_sound(played_url):
