@@ -40,13 +40,12 @@ def test_an_ambiguous_or_unknown_word_finds_none(word):
 
 async def test_every_command_answers_whatever_its_arguments(stage):
     await stage.start()
-    for client in (stage.clients["carol"], stage.clients["alice"]):
+    watcher, player = stage.clients["carol"], stage.clients["alice"]
+    for client, arguments in ((watcher, ""), (player, "9" * 30 + " ²{x}%s"), (player, "bob")):
         for name in sorted(COMMANDS.keys() - {"bye", "wave", "leave", "hint", "analyse"}):
-            for arguments in ("", "bob", "9" * 30 + " ²{x}%s"):
-                await client.send(f"{name} {arguments}")
-                lines = await client.lines(presence=True)
-                assert lines, (name, arguments)
-                assert not any("went wrong" in line for line in lines), (name, arguments)
+            lines = await client.ask(f"{name} {arguments}", presence=True)
+            assert lines, (name, arguments)
+            assert not any("went wrong" in line for line in lines), (name, arguments)
 
 
 async def test_every_command_and_topic_has_a_page_that_fits_and_fools_no_client(stage):

@@ -80,7 +80,7 @@ async def play_seat(client, opponent, gnubg, seen):
         else:
             if cue == "It's your turn to move.":
                 line = await client.expect("^board:")
-            elif before and before[-1].startswith("board:"):
+            elif "Please" in cue and before and before[-1].startswith("board:"):
                 line = before[-1]
             else:
                 await client.send("board")

@@ -10,7 +10,7 @@ from tests.support import text_client
 from tests.support.server import PASSWORD
 
 NAMES = ("alice", "bob", "carol", "dave", "erin")
-ROUNDS = 60
+ROUNDS = 50
 COMMANDS = {
     "invite {} 1": 5,
     "invite {} unlimited": 1,

@@ -1,5 +1,6 @@
 """A match's state as a board, in any of the three styles."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from gammond.club.views import TableInfo
@@ -7,7 +8,7 @@ from gammond.fibs.wording import counted, hyphenated_match, minutes
 from gammond.formats.absolute import Colour, colour_of, signed_board
 from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
-from gammond.rules.position import BAR, OFF
+from gammond.rules.position import BAR, OFF, Position, Side
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat, Terms
 
 RAW_STYLE = 3
@@ -66,11 +67,11 @@ def clock_line(match: Match, viewpoint: Viewpoint) -> str:
 def _raw_board(match: Match, game: Game, viewpoint: Viewpoint) -> str:
     seat, terms, offer = viewpoint.seat, match.terms, game.offer
     colour = viewpoint.colour(game, seat)
-    mine, theirs = position = game.position(seat)
-    points = ":".join([_SIGNED[count] for count in signed_board(position, colour)])
+    mine, theirs = game.sides[seat], game.sides[1 - seat]
+    points = _points(mine, theirs) if colour > 0 else _points(theirs, mine)
     on_turn = (offer.by if offer else game.turn) == seat
-    turn = 0 if game.phase is Phase.OVER else colour * (1 if on_turn else -1)
-    roll = "{}:{}".format(*game.dice) if game.dice else "0:0"
+    turn = 0 if game.result else colour * (1 if on_turn else -1)
+    roll = f"{game.dice[0]}:{game.dice[1]}" if game.dice else "0:0"
     dice = f"{roll}:0:0" if on_turn else f"0:0:{roll}"
     # These show who owns the cube, not who may use it: GNU Backgammon reads 0:0 as a double.
     if offer:
@@ -87,6 +88,11 @@ def _raw_board(match: Match, game: Game, viewpoint: Viewpoint) -> str:
         f"{mine[OFF]}:{theirs[OFF]}:{mine[BAR]}:{theirs[BAR]}:{game.steps_due * on_turn}:"
         f"{_NO_CRAWFORD * no_crawford}:{int(match.crawford_played)}:{terms.redoubles}"
     )
+
+
+@lru_cache(maxsize=8192)  # both players get each position, and one gets it again with the dice
+def _points(o: Side, x: Side) -> str:
+    return ":".join([_SIGNED[count] for count in signed_board(Position(o, x), Colour.O)])
 
 
 def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list[str]:

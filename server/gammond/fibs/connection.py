@@ -90,7 +90,8 @@ class TextConnection(Connection[Input]):
 
     async def settle_in(self) -> None:
         await self._release_events()
-        await self.club.door.settle_in(self.me)
+        if not self.closed:  # stored messages keep for a connection that can take them
+            await self.club.door.settle_in(self.me)
 
     def greet(self) -> None:
         assert self._reception is not None
@@ -111,17 +112,17 @@ class TextConnection(Connection[Input]):
             await self._release_events()
         if command is Signal.TIMING_MARK:
             self.write(TIMING_MARK)
-        if command is not None:
-            self.terminal.leave_prompt()
-            await self._take(command)
-        if self._held is not None:
-            await self._release_events()
+        try:
+            if command is not None:
+                self.terminal.leave_prompt()
+                await self._take(command)
+        finally:
+            if self._held is not None:
+                await self._release_events()
         self._end_reply()
 
     def refuse(self, error: Refused, command: Input) -> None:
         self.say(word_refusal(error, self.member, self._wordings))
-        if self._held is not None:
-            self._ask_for_release()
         self._end_reply()
 
     def send(self, event: Event) -> None:
@@ -130,7 +131,8 @@ class TextConnection(Connection[Input]):
             self._held.append(lines)
         elif not isinstance(lines, bytes):
             self._held = deque([lines])
-            self._ask_for_release()
+            self.played()  # the limit on commands must not refuse this one
+            self.enqueue(None)
         elif lines:
             self.terminal.show(lines)
 
@@ -199,7 +201,7 @@ class TextConnection(Connection[Input]):
 
     def _end_reply(self) -> None:
         self._replying, self._wordings = False, {}
-        self.terminal.prompt(self._reader.typed)
+        self.terminal.prompt()
         self._read_line()
 
     def _read_line(self) -> Input:
@@ -207,10 +209,6 @@ class TextConnection(Connection[Input]):
         if line is not None:
             self.enqueue(line)
         return line
-
-    def _ask_for_release(self) -> None:
-        self.played()  # the limit on commands must not refuse this one
-        self.enqueue(None)
 
     async def _release_events(self) -> None:
         while self._held:

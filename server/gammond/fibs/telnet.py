@@ -68,7 +68,10 @@ class LineReader:
 
     def read(self) -> str | Signal | None:
         """The next line, trimmed and free of control characters; None until there is one."""
-        if self._half_end and self._at < len(self._data):
+        if self._at == len(self._data):
+            self._data, self._at = b"", 0
+            return None
+        if self._half_end:
             self._at += self._data.startswith(_SECOND_HALVES[self._half_end], self._at)
             self._half_end = b""
         while token := _TOKEN.match(self._data, self._at):

@@ -35,6 +35,7 @@ class Terminal:
         self._hiding = False
         self._prompted = False
         self._mid_line = False
+        self._retyped = False
         self._width = 0
 
     def ask(self, prompt: str, *, secret: bool = False) -> None:
@@ -61,11 +62,15 @@ class Terminal:
             self._write(HIDE_TYPING + self._prompt.encode())
         else:
             self._write((self._prompt + typed).encode())
+        self._retyped = bool(typed)
         self._prompted, self._mid_line = True, not self._prompt.endswith("\n")
 
     def line_entered(self) -> None:
-        """The user's own program has moved to the next line, unless typing was hidden."""
-        self._mid_line = self._hiding
+        """The user's own program has moved to the next line, unless typing was hidden.
+
+        What looked like typing may have been a program's line in two packets, so it is ended too.
+        """
+        self._mid_line &= self._hiding or self._retyped
 
     def leave_prompt(self) -> None:
         self._prompted = False

@@ -85,12 +85,7 @@ async def show(connection: TextConnection, arguments: str) -> Reply:
 
 
 def away_list(connection: TextConnection) -> Reply:
-    # The indent keeps the note of a player named "board" from passing for a board.
-    rows = [
-        f"{' ' * (member.name == 'board')}{member.name}: {member.away}"
-        for member in connection.club.roster
-        if member.away is not None
-    ]
+    rows = [f"{m.name}: {m.away}" for m in connection.club.roster if m.away is not None]
     return ["The following users are away:", *rows] if rows else "None of the users is away."
 
 

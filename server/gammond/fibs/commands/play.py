@@ -11,16 +11,20 @@ from gammond.club.member import Member
 from gammond.club.refusals import Reason
 from gammond.club.table import Table
 from gammond.fibs.command_table import Reply, Wordings, command, complete
-from gammond.formats.absolute import Colour, format_steps, parse_board_play
+from gammond.formats.absolute import Colour, colour_of, format_steps, parse_board_play
 from gammond.formats.notation import NotationError, UnreadablePlay, format_play
 from gammond.rules.actions import Departure
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.plays import greedy_bearoff, legal_plays
-from gammond.rules.position import BAR, Level
+from gammond.rules.position import BAR, OFF, Level, Play
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
 
+_POINTS = {
+    colour: {"bar": BAR, "off": OFF} | {str(point): colour.own(point) for point in range(BAR + 1)}
+    for colour in Colour
+}
 _ORDINALS = ("first", "second", "third", "fourth")
 _LEVELS = {"normal": Level.SINGLE, "gammon": Level.GAMMON, "backgammon": Level.BACKGAMMON}
 _LEGAL_WORDS = "legal words are 'bar', 'home', 'off', 'b', 'h' and 'o'."
@@ -48,6 +52,10 @@ async def _act(
     await action(connection.me, play.table_of(connection.me))
     connection.played()
     return None
+
+
+def _play(connection: TextConnection, steps: Play) -> Awaitable[Reply]:
+    return _act(connection, lambda member, table: play.move(member, table, steps))
 
 
 @command(
@@ -78,6 +86,12 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
     table = play.table_of(connection.me)
     position, dice = play.roll_to_play(connection.me, table)
     colour = _colour(connection, table)
+    if steps := _plain_steps(arguments, colour):
+        try:
+            return await _play(connection, steps)
+        except IllegalAction as error:
+            if error.fault not in _BAD_PLAYS:  # those may be legal when read as players write
+                raise
     try:
         steps = parse_board_play(arguments, position, dice, colour)
     except IllegalAction as error:
@@ -86,7 +100,7 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
         if isinstance(error, UnreadablePlay) and error.text.isalpha():
             return f"** {_ordinal(error.index)} move: {_LEGAL_WORDS}"
         return f"** {error}"
-    return await _act(connection, lambda member, table: play.move(member, table, steps))
+    return await _play(connection, steps)
 
 
 @command("moves", refusals=_NOT_YOUR_MOVE)
@@ -109,7 +123,7 @@ async def off(connection: TextConnection, arguments: str) -> Reply:
     steps = greedy_bearoff(*play.roll_to_play(connection.me, play.table_of(connection.me)))
     if steps is None:
         return "** 'off' needs a race in which every die bears a checker off. Type your move."
-    return await _act(connection, lambda member, table: play.move(member, table, steps))
+    return await _play(connection, steps)
 
 
 @command(
@@ -206,10 +220,19 @@ async def leave(connection: TextConnection, arguments: str) -> Reply:
     return None
 
 
+def _plain_steps(typed: str, colour: Colour) -> Play:
+    """The quick way for programs, which send one pair for each die; empty for anything else."""
+    try:
+        points = map(_POINTS[colour].__getitem__, typed.replace("-", " ").split())
+        return tuple(zip(points, points, strict=True))
+    except (KeyError, ValueError):
+        return ()
+
+
 def _colour(connection: TextConnection, table: Table) -> Colour:
     assert table.match.game is not None
-    viewpoint = connection.viewpoint(table.info)
-    return viewpoint.colour(table.match.game, viewpoint.seat)
+    info = table.info
+    return colour_of(info.seat_of(connection.me.id), info.first_o, table.match.game.number)
 
 
 def _ordinal(index: int) -> str:
