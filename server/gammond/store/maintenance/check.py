@@ -15,6 +15,7 @@ from gammond.store.matches import SUMMARIES, SeatResult
 from gammond.store.schema import require_current
 from gammond.store.tables.accounts import users
 from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
+from gammond.store.voiding import VOIDED_RESULT
 
 _MATCHES_AT_ONCE = 100
 
@@ -34,7 +35,8 @@ async def check_database(database: Database, progress: Progress) -> Findings:
         while batch := await _matches_after(connection, last_id):
             for stored in batch:
                 problems += [f"Match {stored.row.id}: {text}" for text in match_problems(stored)]
-                results.update((seat.user_id, seat.result) for seat in stored.seats)
+                if all(change.reason != VOIDED_RESULT for change in stored.rating_changes):
+                    results.update((seat.user_id, seat.result) for seat in stored.seats)
             done, last_id = done + len(batch), batch[-1].row.id
             progress(done, total)
         problems += await _account_problems(connection, results)
