@@ -6,11 +6,15 @@ import pytest
 
 from gammond.bots import house
 from gammond.bots.roster import ROSTER
+from gammond.club import play
 from gammond.club.names import HOUSE_BOT_NAMES
 from gammond.engine.errors import EngineFailure
 from gammond.rules import actions
+from gammond.rules.actions import Departure
 from gammond.rules.match import Match, apply
 from gammond.rules.terms import Terms, TimeControl
+from gammond.store import matches
+from gammond.store.errors import DatabaseUnavailable
 from tests.support.engine import needs_engine
 from tests.support.json_client import Refused
 from tests.support.json_play import STEPS, act
@@ -74,6 +78,33 @@ async def test_a_bot_declines_a_match_that_it_cannot_judge(server):
     alice = await server.register("alice")
     await alice.ask("invite", name="ExpertBot", length=27)
     assert "up to 25 points" in (await alice.expect("invitation_closed", why="declined"))["text"]
+
+
+async def test_a_bot_warns_before_it_lets_a_saved_match_be_replaced(server):
+    alice = await sit_down(server)
+    member = server.club.roster.require("alice")
+    await play.leave(member, member.newest_table, Departure.SERVER_ERROR, stall_seconds=0)
+    (saved,) = member.saved
+    await alice.ask("invite", name="BeginnerBot", length=3)
+    assert "saved" in (await alice.expect("invitation_closed", why="declined"))["text"]
+    assert list(member.saved) == [saved]
+    await alice.ask("invite", name="BeginnerBot", length=3)
+    assert (await alice.expect("table", how="started"))["match"] != saved
+    assert member.saved == {}
+
+
+async def test_a_call_to_resume_is_answered_once_the_database_is_back(server, monkeypatch):
+    alice = await sit_down(server)
+    await alice.ask("leave")
+
+    async def fail_once(*_):
+        monkeypatch.undo()
+        raise DatabaseUnavailable("It is away.")
+
+    monkeypatch.setattr(matches, "find_match", fail_once)
+    await alice.ask("resume", name="BeginnerBot")
+    await alice.expect("table", how="resumed")
+    assert matches.find_match is not fail_once
 
 
 async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):

@@ -1,5 +1,6 @@
 """A house bot's place in the club. It hears events and gives commands, as any connection does."""
 
+import asyncio
 import random
 from typing import assert_never
 
@@ -22,6 +23,7 @@ from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
+from gammond.store.errors import DatabaseUnavailable
 
 log = structlog.get_logger()
 
@@ -34,6 +36,8 @@ _PREFERENCES = {
     "autodouble": True,
 }
 _SHORT_OF_TIME_MS = 20_000
+_RETRY_SECONDS = 0.5
+_SAVED_MATCH_AT_STAKE = "A new match would void our saved one. Resume that, or invite me again."
 
 
 async def seat_house_bots(club: Club) -> str | None:
@@ -55,6 +59,8 @@ class BotClient:
         self._attending: set[int] = set()
         self._resigned_in: dict[int, int] = {}
         """By match, the game in which it has offered to resign: it asks only once."""
+        self._warned_of: set[int] = set()
+        """The saved matches that it has once declined to replace."""
 
     async def enter(self) -> None:
         club = self._club
@@ -77,16 +83,30 @@ class BotClient:
 
     async def _answer(self, invitation: Invitation) -> None:
         invitations, inviter = self._club.invitations, invitation.inviter
-        objection = terms_objection(invitation.terms)
-        if objection is None:
+        objection = self._objection_to(invitation)
+        while invitation in invitations.received_by(self._member):
+            if objection:
+                invitations.decline(self._member, inviter, objection)
+                return
             try:
                 await invitations.join(
                     self._member, inviter, consent=True, invitation_id=invitation.id
                 )
             except (Refusal, IllegalAction) as refusal:
                 objection = str(refusal)
-        if objection and invitation in invitations.received_by(self._member):
-            invitations.decline(self._member, inviter, objection)
+            except DatabaseUnavailable:  # to decline a call to resume would be to take the blame
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                return
+
+    def _objection_to(self, invitation: Invitation) -> str | None:
+        if objection := terms_objection(invitation.terms):
+            return objection
+        # The club warns only the invitee of this, so the bot passes the warning on.
+        if (saved := invitation.replaces) and saved.info.id not in self._warned_of:
+            self._warned_of.add(saved.info.id)
+            return _SAVED_MATCH_AT_STAKE
+        return None
 
     async def _attend(self, match_id: int) -> None:
         """Act at one table for as long as the bot is awaited there."""
@@ -94,7 +114,7 @@ class BotClient:
         try:
             while table := member.tables.get(match_id):
                 seat = table.info.seat_of(member.id)
-                if seat not in table.match.awaited:
+                if table.failed or seat not in table.match.awaited:
                     return
                 await self._act(table, seat)
             self._resigned_in.pop(match_id, None)
