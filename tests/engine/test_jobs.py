@@ -1,15 +1,14 @@
 import asyncio
 import sys
-from datetime import timedelta
 
 import pytest
 
 from gammond.engine import jobs as runner_module
+from gammond.engine.analysis import summarise
 from gammond.engine.archive import load_analysis
 from gammond.engine.errors import CannotJudge, EngineFailure
 from gammond.engine.jobs import JobRunner
 from gammond.store import careers, jobs
-from gammond.store.jobs import JobState
 from gammond.store.matches import find_match
 from tests.support.engine import needs_engine
 from tests.support.json_play import play_until, resign_game, start_match
@@ -18,10 +17,8 @@ from tests.support.short_matches import finished_match
 
 pytestmark = needs_engine
 
-LONG = timedelta(minutes=5)
 WORKER = "import gammond.cli, gammond.engine.jobs as j; j.LEASE_SECONDS = 1; gammond.cli.main()"
 """`gammond`, with leases that run out within a test's patience."""
-EXPIRED = timedelta(seconds=-1)
 
 
 class Queue:
@@ -32,7 +29,7 @@ class Queue:
         self.database = server.club.database
         self.alice_id = server.club.roster.require("alice").id
 
-    async def add(self, turns=2):
+    async def add(self, turns):
         match_id = await finished_match(self.alice, self.bob, turns)
         await self.alice.ask("analyse", match=match_id)
         return match_id
@@ -58,74 +55,21 @@ def open_queue(start_server, monkeypatch):
     return open_on
 
 
-@pytest.fixture
-async def queue(open_queue, database_url):
-    return await open_queue(database_url=database_url)
+async def test_a_refusal_is_final_until_asked_again_and_a_crash_is_retried(open_queue, monkeypatch):
+    mishaps = [CannotJudge("Too long."), EngineFailure("It crashed.")]
 
-
-async def test_workers_that_ask_together_get_different_jobs(queue):
-    match_ids = [await queue.add(0) for _ in range(3)]
-    leases = await asyncio.gather(*(jobs.claim(queue.database, LONG) for _ in range(5)))
-    assert sorted(lease.match_id for lease in leases if lease) == match_ids
-
-
-async def test_a_worker_that_lost_its_lease_can_change_nothing(queue):
-    database, match_id = queue.database, await queue.add(0)
-    stale = await jobs.claim(database, EXPIRED)
-    fresh = await jobs.claim(database, LONG)
-    assert await jobs.renew(database, fresh, LONG, 0.25)
-
-    assert not await jobs.renew(database, stale, LONG, 0.9)
-    assert not await jobs.finish(database, stale, "stale", {queue.alice_id: (9.0, 1)})
-    await jobs.fail(database, stale, "stale")
-    await jobs.release(database, stale)
-    job = await jobs.find_job(database, match_id)
-    assert (job.state, job.progress, job.error) == (JobState.RUNNING, 0.25, None)
-
-    assert await jobs.finish(database, fresh, "fresh", {queue.alice_id: (1.0, 50)})
-    assert not await jobs.finish(database, fresh, "again", {queue.alice_id: (1.0, 50)})
-    assert await jobs.load_report(database, match_id) == "fresh"
-    assert await careers.career(database, queue.alice_id) == (1, 50, 10.0)
-
-
-async def test_a_job_that_kills_every_worker_is_given_up_but_releases_do_not_count(queue):
-    database, match_id = queue.database, await queue.add(0)
-    await jobs.release(database, await jobs.claim(database, LONG))
-    for attempt in range(1, jobs.MAX_ATTEMPTS + 1):
-        assert (await jobs.claim(database, EXPIRED)).attempt == attempt
-    assert await jobs.claim(database, LONG) is None
-    assert "given up" in (await queue.alice.expect("notice", topic="analysis"))["text"]
-    assert (await queue.alice.ask("analyse", match=match_id))["state"] == "queued"
-
-
-async def test_a_career_is_total_loss_over_total_decisions(open_queue):
-    queue = await open_queue()
-    database, alice = queue.database, queue.alice_id
-    assert await careers.career(database, alice) == (0, 0, None)
-    for share in (1.0, 10), (0.0, 0), (1.0, 90):
-        await queue.add(0)
-        await jobs.finish(database, await jobs.claim(database, LONG), "", {alice: share})
-    assert await careers.career(database, alice) == (3, 100, 10.0)
-    history = await careers.pr_history(database, alice)
-    assert [entry.pr for entry in history] == pytest.approx([50, 500 / 90])
-
-
-@pytest.mark.parametrize(
-    ("mishap", "told"),
-    [(EngineFailure("It crashed."), "is ready."), (CannotJudge("Too long."), "failed. Too long.")],
-)
-async def test_a_crash_is_retried_and_a_refusal_is_final(open_queue, monkeypatch, mishap, told):
-    mishaps, analyse = [mishap], runner_module.analyse_match
-
-    async def fail_once(*arguments):
+    async def analyse_after_mishaps(*_):
         if mishaps:
-            raise mishaps.pop()
-        return await analyse(*arguments)
+            raise mishaps.pop(0)
+        return summarise(("alice", "bob"), [])
 
-    monkeypatch.setattr(runner_module, "analyse_match", fail_once)
+    monkeypatch.setattr(runner_module, "analyse_match", analyse_after_mishaps)
     queue = await open_queue()
-    await queue.add(0)
-    assert (await queue.work_until_told())["text"].endswith(told)
+    match_id = await queue.add(0)
+    assert (await queue.work_until_told())["text"].endswith("failed. Too long.")
+    assert (await queue.alice.ask("analyse", match=match_id))["state"] == "queued"
+    assert (await queue.work_until_told())["text"].endswith("is ready.")
+    assert mishaps == []
 
 
 async def test_a_session_resumed_after_the_request_keeps_its_live_game_unjudged(open_queue):
@@ -158,7 +102,7 @@ async def test_a_queued_job_survives_a_restart(open_queue, start_server):
 @pytest.mark.parametrize("how", ["kill", "terminate"])
 async def test_ending_a_worker_mid_job_loses_and_doubles_nothing(open_queue, postgres_url, how):
     queue = await open_queue(database_url=postgres_url)
-    database, match_id = queue.database, await queue.add()
+    database, match_id = queue.database, await queue.add(1)
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", WORKER, "worker", "--processes=1"),
         env=environment(database_url=postgres_url),

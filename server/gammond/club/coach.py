@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from gammond.club.events import Notice, Topic
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from gammond.club.club import Club
 
 GUEST_QUOTA = 5
-_QUOTA_PERIOD = timedelta(hours=24)
 _POLL_SECONDS = 0.5
 _UNFINISHED = (MatchStatus.PLAYING, MatchStatus.SAVED)
 
@@ -40,7 +38,7 @@ class Coach:
         self._admitting = asyncio.Lock()
         # Failed jobs and deleted imports leave the quota's count, but not without limit.
         self._attempts = Rate(
-            "analyses", 2 * club.settings.analysis_quota, _QUOTA_PERIOD.total_seconds()
+            "analyses", 2 * club.settings.analysis_quota, jobs.QUOTA_PERIOD.total_seconds()
         )
         self._waiting: dict[int, set[int]] = {}
         """For each match being analysed, the users to tell when it is done."""
@@ -106,8 +104,7 @@ class Coach:
         quota = settings.analysis_quota
         if account.kind is Kind.GUEST:
             quota = min(quota, GUEST_QUOTA)
-        since = datetime.now(UTC) - _QUOTA_PERIOD
-        if await jobs.count_requests(self._club.database, account.id, since) >= quota:
+        if await jobs.count_requests(self._club.database, account.id) >= quota:
             raise Refusal(Reason.QUOTA_SPENT, number=quota)
         self._attempts.prune()
         self._attempts.spend(account.id)

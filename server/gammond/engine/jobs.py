@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 
 import structlog
@@ -11,13 +10,13 @@ from gammond.engine.analysis import analyse_match
 from gammond.engine.archive import encode_report
 from gammond.engine.errors import CannotJudge
 from gammond.engine.pool import EnginePool
+from gammond.formats.journal import KINDS, StoredLog
 from gammond.rules.actions import StartGame
-from gammond.rules.journal import MatchLog
 from gammond.store import jobs
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.jobs import Lease
-from gammond.store.matches import MatchStatus, find_match, load_log
+from gammond.store.matches import MatchStatus, find_match, load_stored_log
 
 log = structlog.get_logger()
 
@@ -83,10 +82,10 @@ class JobRunner:
         match = await find_match(self._database, lease.match_id)
         if match is None:
             return  # deleted, and its job with it
-        match_log = await load_log(self._database, match)
+        stored = await load_stored_log(self._database, match)
         if match.status is not MatchStatus.IMPORTED:
-            match_log = _ended_games(match_log)
-        analysis = await analyse_match(self._pool, match_log, self._note_progress)
+            stored = _ended_games(stored)
+        analysis = await analyse_match(self._pool, stored, self._note_progress)
         shares = {
             user_id: (player.overall.loss, player.overall.decisions)
             for user_id, player in zip(match.player_ids, analysis.players, strict=False)
@@ -98,9 +97,9 @@ class JobRunner:
         self._progress = done / total
 
 
-def _ended_games(match_log: MatchLog) -> MatchLog:
+def _ended_games(stored: StoredLog) -> StoredLog:
     """Without a game in play: an unlimited session may have been resumed since the request."""
-    starts = [n for n, entry in enumerate(match_log.entries) if isinstance(entry.action, StartGame)]
-    if not starts or len(starts) in match_log.seeds:  # a seed is revealed when its game ends
-        return match_log
-    return replace(match_log, entries=match_log.entries[: starts[-1]])
+    starts = [n for n, (kind, *_) in enumerate(stored.rows) if kind == KINDS[StartGame]]
+    if not starts or len(starts) in stored.heading.seeds:  # a seed is revealed when its game ends
+        return stored
+    return stored._replace(rows=stored.rows[: starts[-1]])

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import ScalarSelect, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.store.database import Database
@@ -18,6 +18,7 @@ from gammond.store.tables.analysis import analyses, performances
 from gammond.store.tables.base import now
 
 MAX_ATTEMPTS = 5
+QUOTA_PERIOD = timedelta(hours=24)
 
 
 class JobState(StrEnum):
@@ -60,11 +61,11 @@ async def find_job(database: Database, match_id: int) -> Job | None:
     return next(iter(await find_jobs(database, [match_id])), None)
 
 
-async def count_requests(database: Database, user_id: int, since: datetime) -> int:
+async def count_requests(database: Database, user_id: int) -> int:
     """The jobs that count against a user's quota: a failure is not the user's fault."""
     query = select(func.count()).where(
         analyses.c.requested_by == user_id,
-        analyses.c.requested_at > since,
+        analyses.c.requested_at > now() - QUOTA_PERIOD,
         analyses.c.state != JobState.FAILED,
     )
     async with database.transaction() as connection:
@@ -85,13 +86,13 @@ async def enqueue(database: Database, match_id: int, user_id: int) -> Job:
 
 
 async def claim(database: Database, duration: timedelta) -> Lease | None:
-    """Take the job that has waited longest, be it new or left by a worker that died."""
+    """Take the job whose turn it is, be it new or left by a worker that died."""
     while True:
         async with database.transaction() as connection:
             moment = await _database_time(connection)
             is_free = analyses.c.state.in_(_PENDING) & (analyses.c.free_at <= moment)
             query = select(analyses.c.match_id, analyses.c.attempts).where(is_free)
-            query = query.order_by(analyses.c.requested_at).limit(1)
+            query = query.order_by(_asked_before(moment), analyses.c.requested_at).limit(1)
             row = (await connection.execute(query.with_for_update(skip_locked=True))).first()
             if row is None:
                 return None
@@ -162,6 +163,17 @@ async def load_report(database: Database, match_id: int) -> str | None:
         query = select(analyses.c.report).where(analyses.c.match_id == match_id)
         report: str | None = await connection.scalar(query)
     return report
+
+
+def _asked_before(moment: datetime) -> ScalarSelect[int]:
+    """How many requests a job's user made lately before it: all firsts go before any second."""
+    other = analyses.alias()
+    earlier = select(func.count()).where(
+        other.c.requested_by == analyses.c.requested_by,
+        other.c.requested_at > moment - QUOTA_PERIOD,
+        other.c.requested_at < analyses.c.requested_at,
+    )
+    return earlier.scalar_subquery()
 
 
 async def _requeue(database: Database, lease: Lease, delay: timedelta, attempts: int) -> None:
