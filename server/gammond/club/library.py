@@ -42,6 +42,7 @@ class Library:
         self.reader, self.importer = Clerk(), Clerk()
         self.browsing = asyncio.Semaphore(_BROWSERS_AT_ONCE)
         """Held for a list or a profile, so that a crowd takes little of the loop and the pool."""
+        self._zipping = asyncio.Lock()
 
     async def close(self) -> None:
         await self.reader.close()
@@ -123,10 +124,14 @@ class Library:
         return await self.importer.take(errand)
 
     async def _export_patiently(self, match: MatchSummary, to: Format) -> bytes:
-        """A download that has begun cannot be refused, so it waits for room."""
+        """A download that has begun cannot be refused, so it waits for room.
+
+        All downloads together take one place in the reader's queue, so that they cannot fill it.
+        """
         while True:
             try:
-                return await self.export(match, to)
+                async with self._zipping:
+                    return await self.export(match, to)
             except Refusal as refusal:
                 if refusal.reason is not Reason.BUSY:
                     raise

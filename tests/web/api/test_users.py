@@ -7,6 +7,7 @@ import pytest
 
 from gammond.club.clerk import MOST_WAITING
 from gammond.formats.reading import read_match_file
+from gammond.formats.writing import Format
 from gammond.rules import actions
 from gammond.rules.actions import Departure, Ending
 from gammond.rules.terms import Terms
@@ -195,6 +196,37 @@ async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monke
         await asyncio.gather(*crowd)
         assert (await anext(response.aiter_bytes())).startswith(b"PK")
     await asyncio.wait_for(stopped.wait(), 30)
+
+
+async def test_many_zips_leave_room_for_other_readers(server):
+    await with_history(server)
+    library, room = server.club.library, asyncio.Event()
+    match = await library.find(1, None)
+
+    async def one_match():
+        yield match
+
+    async def download():
+        return b"".join([piece async for piece in library.zip(one_match(), Format.MAT)])
+
+    work = [library.reader.take(room.wait), *(download() for _ in range(MOST_WAITING))]
+    *_, export = tasks = [*map(asyncio.create_task, [*work, library.export(match, Format.MAT)])]
+    asyncio.get_running_loop().call_soon(room.set)
+    await asyncio.gather(*tasks)
+    assert b"alice" in export.result()
+
+
+async def test_a_match_in_any_state_has_a_record_and_files_that_agree_with_its_listing(server):
+    await with_history(server)
+    listed = (await server.http.get("/api/v1/users/ALICE/matches")).json()["matches"]
+    assert {match["status"] for match in listed} == {"finished", "void", "settled", "saved"}
+    for match in listed:
+        path = f"/api/v1/matches/{match['id']}"
+        record = (await server.http.get(path)).json()
+        for field in ("id", "players", "length", "score", "winner", "ending"):
+            assert record[field] == match[field]
+        for suffix in ("mat", "sgf"):
+            assert "alice" in (await server.http.get(f"{path}.{suffix}")).raise_for_status().text
 
 
 async def test_the_leaderboard_is_paged_through_equal_ratings(server_on_each_database):

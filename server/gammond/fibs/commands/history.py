@@ -51,7 +51,8 @@ async def history(connection: TextConnection, arguments: str) -> Reply:
     club, me = connection.club, connection.me
     player = await club.library.player(asked["name"] or me.name)
     before = int(asked["before"]) if asked["before"] else None
-    page = await matches_of(club.database, player.id, before=before)
+    async with club.library.browsing:
+        page = await matches_of(club.database, player.id, before=before)
     if not page.items:
         return f"** {player.name} has no {'matches' if before is None else 'earlier matches'}."
     more = [f"Type 'history {player.name} {page.next}' for more."] if page.next else []

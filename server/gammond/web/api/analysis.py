@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from gammond.engine.archive import load_analysis_json
 from gammond.engine.report import Analysis
 from gammond.store.jobs import Job, JobState, find_job
-from gammond.web.context import Caller, TheClub, Viewer
+from gammond.web.api.queries import IN_TURN, TheMatch
+from gammond.web.context import Caller, TheClub
 
 router = APIRouter(tags=["analysis"])
 
@@ -41,13 +42,12 @@ async def request_analysis(
     return AnalysisJob.of(match_id, job)
 
 
-@router.get("/matches/{match_id}/analysis", response_model=AnalysisResult)
-async def read_analysis(match_id: int, club: TheClub, viewer: Viewer) -> Response:
+@router.get("/matches/{match_id}/analysis", response_model=AnalysisResult, dependencies=[IN_TURN])
+async def read_analysis(match: TheMatch, club: TheClub) -> Response:
     """How far the analysis has come and, once it is done, all of it."""
-    match = await club.library.find(match_id, viewer.id if viewer else None)
-    job = await find_job(club.database, match_id)
+    job = await find_job(club.database, match.id)
     analysis = "null"
     if job and job.state is JobState.DONE:
         analysis = await load_analysis_json(club.database, match)
-    fields = AnalysisJob.of(match_id, job).model_dump_json().removesuffix("}")
+    fields = AnalysisJob.of(match.id, job).model_dump_json().removesuffix("}")
     return Response(f'{fields},"analysis":{analysis}}}', media_type="application/json")
