@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from gammond.cli.errors import CommandError
 from gammond.cli.match_files import load_match
+from gammond.cli.progress import progress_bar
 from gammond.engine.analysis import analyse_match
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
@@ -46,13 +45,9 @@ def analyse(
 
 
 async def _analyse_with_progress(log: MatchLog) -> Analysis:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Analysing", total=None)
+    with progress_bar("Analysing") as progress:
         async with EnginePool(min(processor_count(), _MOST_WORKERS)) as pool:
-            return await analyse_match(
-                pool, log, lambda done, total: progress.update(bar, completed=done, total=total)
-            )
+            return await analyse_match(pool, log, progress)
 
 
 def _as_text(analysis: Analysis, every_decision: bool) -> str:

@@ -10,8 +10,9 @@ from typing import Annotated, BinaryIO
 import typer
 
 from gammond.cli.errors import CommandError
-from gammond.cli.library import open_library, progress_bar
+from gammond.cli.library import open_library
 from gammond.cli.options import with_settings
+from gammond.cli.progress import progress_bar
 from gammond.formats.writing import Format
 from gammond.settings import Settings
 from gammond.store.history import EVERY_MATCH, count_matches
@@ -46,14 +47,13 @@ async def _export(settings: Settings, name: str, output: Path | None, to: Format
         async for match in listed:
             yield match
             written += 1
-            progress.advance(bar)
+            progress(written, total)
 
     async with open_library(settings) as library:
         player = await library.player(name)
         output = output or Path(f"{player.name}.zip")
         total = await count_matches(library.database, player.id)
-        with _created(output) as file, progress_bar() as progress:
-            bar = progress.add_task("Exporting", total=total)
+        with _created(output) as file, progress_bar("Exporting") as progress:
             async for piece in library.zip(counted(library.all_of(player.id, EVERY_MATCH)), to):
                 file.write(piece)
     if output != _STANDARD_OUTPUT:

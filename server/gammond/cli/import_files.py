@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from gammond.cli.errors import CommandError
-from gammond.cli.library import open_library, progress_bar
+from gammond.cli.library import open_library
 from gammond.cli.match_files import read_start
 from gammond.cli.options import with_settings
+from gammond.cli.progress import progress_bar
 from gammond.club.library import Imported, Library
 from gammond.club.refusals import Reason, Refusal
 from gammond.club.text import printable
@@ -56,8 +57,9 @@ async def _import_all(
     tally: Counter[str] = Counter()
     async with open_library(settings) as library:
         owner = await library.player(name)
-        with progress_bar() as progress:
-            for path in progress.track(files, description="Importing"):
+        with progress_bar("Importing") as progress:
+            for done, path in enumerate(files):
+                progress(done, len(files))
                 try:
                     match, is_new, warnings = await _import_one(library, owner, path, share)
                 except CommandError as error:

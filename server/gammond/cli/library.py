@@ -1,11 +1,7 @@
 """What `gammond export` and `gammond import` share. Both work beside a running server."""
 
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from gammond.cli.errors import CommandError
 from gammond.club.library import Library
@@ -27,16 +23,3 @@ async def open_library(settings: Settings) -> AsyncIterator[Library]:
     finally:
         await library.close()
         await database.close()
-
-
-def progress_bar() -> Progress:
-    """On standard error, and only if that is a terminal."""
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    return Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        redirect_stdout=sys.stdout.isatty(),
-    )
