@@ -1,8 +1,8 @@
-"""Taking back what a result did to two ratings, without rewriting any row."""
+"""Taking back what a result did to two players' records. The match itself is not rewritten."""
 
 import asyncio
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 
 from gammond.rules.rating import RatingChange, Standing
 from gammond.store.audit import Transaction
@@ -17,13 +17,16 @@ VOIDED_RESULT = "voided"
 _RETRY_SECONDS = 0.01
 
 
-async def void_result(transaction: Transaction, match_id: int) -> dict[int, RatingChange]:
+async def void_result(
+    transaction: Transaction, match_id: int, winner_id: int, loser_id: int
+) -> dict[int, RatingChange]:
     """The compensating changes by user; none if the match moved no rating or is void already."""
     changes = rating_changes.c
     of_match = select(rating_changes).where(changes.match_id == match_id).order_by(changes.id)
     results = (await transaction.execute(of_match.where(changes.reason == RATED_RESULT))).all()
-    standings = await _lock_standings(transaction, [result.user_id for result in results])
-    if (await transaction.execute(of_match.where(changes.reason == VOIDED_RESULT))).first():
+    standings = await _lock_standings(transaction, [winner_id, loser_id])
+    voided = of_match.where(changes.reason == VOIDED_RESULT)
+    if not results or (await transaction.execute(voided)).first():
         return {}
     compensations = {}
     for result in results:
@@ -34,7 +37,19 @@ async def void_result(transaction: Transaction, match_id: int) -> dict[int, Rati
         )
         change = compensations[result.user_id] = RatingChange(before, after, k=1)
         await change_rating(transaction, result.user_id, match_id, VOIDED_RESULT, change, now())
+    await _uncount(transaction, winner_id, loser_id)
     return compensations
+
+
+async def _uncount(transaction: Transaction, winner_id: int, loser_id: int) -> None:
+    user = users.c
+    await transaction.execute(update(users).where(user.id == winner_id).values(wins=user.wins - 1))
+    losses = user.losses - 1
+    # Abandoned matches are among the losses, so they cannot outnumber them.
+    abandoned = case((user.abandoned > losses, losses), else_=user.abandoned)
+    await transaction.execute(
+        update(users).where(user.id == loser_id).values(losses=losses, abandoned=abandoned)
+    )
 
 
 async def _lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:

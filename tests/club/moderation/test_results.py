@@ -65,6 +65,8 @@ async def test_voiding_a_result_takes_back_just_that_result(server_on_each_datab
 
     assert await standing(server, "alice") == (pytest.approx(rating - gain), 1)
     assert await standing(server, "bob") == (pytest.approx(1500), 0)
+    records = [await find_account(server.club.database, name) for name in ("alice", "bob")]
+    assert [(each.wins, each.losses) for each in records] == [(1, 0), (0, 0)]
     *kept, first, second = (await rows_of(url))["rating_changes"]
     assert (kept, first.reason, second.reason) == (rows, "voided", "voided")
     assert await mod.refusal("void", match=farmed) == "nothing_to_void"

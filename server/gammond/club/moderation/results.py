@@ -27,14 +27,15 @@ async def adjudicate(desk: Desk, match: Number, winner: str, reason: Text = "") 
 
 @order(Role.MODERATOR)
 async def void(desk: Desk, match: Number, reason: Text = "") -> Answer:
-    """End an unfinished match with no winner, or take back what a finished one did to ratings."""
+    """End an unfinished match with no winner, or take back the result of a rated one."""
     summary, players = await _match_to_judge(desk, match)
     if summary.winner is None:
         await _end(desk, summary, VoidMatch())
         await desk.record(None, f"match {match}", reason)
         return _announce(desk, players, f"Match {match} is void.", reason)
-    async with desk.recording(players[summary.winner], f"win in match {match}", reason) as stored:
-        changes = await voiding.void_result(stored, match)
+    winner, loser = players[summary.winner], players[1 - summary.winner]
+    async with desk.recording(winner, f"win in match {match}", reason) as stored:
+        changes = await voiding.void_result(stored, match, winner.id, loser.id)
         if not changes:
             raise Refusal(Reason.NOTHING_TO_VOID, number=match)
     for player in players:
