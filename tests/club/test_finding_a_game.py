@@ -2,11 +2,10 @@
 
 import asyncio
 
-import pytest
-
 from tests.support import text_client
 from tests.support.interruptions import standing
 from tests.support.json_play import resign_game, seated_pair
+from tests.support.raw import eventually
 
 FAST = {"reserve": 60, "delay": 10}
 
@@ -29,21 +28,19 @@ async def test_compatible_offers_pair_at_once_across_protocols(server):
     assert await open_offers(alice) == []
 
 
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
+async def test_offers_that_differ_both_stay_open(server):
+    alice, bob = await players(server, 2)
+    for first, second in (
         ({}, {"length": 5}),
         ({}, {"rated": False}),
         ({}, {"clock": FAST}),
         ({"min_rating": 1501}, {}),
         ({}, {"max_rating": 1499}),
-    ],
-)
-async def test_offers_that_differ_both_stay_open(server, first, second):
-    alice, bob = await players(server, 2)
-    await alice.ask("seek", **{"length": 3} | first)
-    await bob.ask("seek", **{"length": 3} | second)
-    assert await open_offers(alice) == ["alice", "bob"]
+    ):
+        await alice.ask("seek", **{"length": 3} | first)
+        await bob.ask("seek", **{"length": 3} | second)
+        assert await open_offers(alice) == ["alice", "bob"]
+        await bob.ask("withdraw")
 
 
 async def test_an_offer_is_refused_to_those_it_does_not_suit_and_ends_with_its_owner(server):
@@ -82,10 +79,11 @@ async def test_an_offer_survives_a_taker_who_is_seated_elsewhere_first(server):
     alice, bob, carol = await players(server, 3)
     offer = (await alice.ask("seek", length=1))["offer"]["id"]
     await bob.ask("invite", name="carol", length=3)
-    _, refusal = await asyncio.gather(
-        carol.ask("join", name="bob"), bob.refusal("accept_offer", offer=offer)
-    )
-    assert refusal == "already_playing"
+    async with server.club.member_locks.hold(server.club.roster.get("alice").id):
+        refusal = asyncio.create_task(bob.refusal("accept_offer", offer=offer))
+        await eventually(lambda: not server.club.offers.public())
+        await carol.ask("join", name="bob")
+    assert await refusal == "already_playing"
     assert await open_offers(alice) == ["alice"]
 
 
