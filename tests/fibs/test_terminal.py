@@ -19,6 +19,8 @@ async def test_prompts_follow_replies_empty_lines_and_ctrl_c(server):
     assert await shown_after(alice, b"back\r\n") == b"** You're not away.\r\n> "
     assert await shown_after(alice, b"\r\n") == b"> "
     assert await shown_after(alice, b"half a li\x03") == b"\r\n> "
+    interrupt = b"\xff\xf4\xff\xfd\x06"  # as telnet sends it, asking for a timing mark
+    assert await shown_after(alice, interrupt) == b"\xff\xfb\x06\r\n> "
     assert await shown_after(alice, b"!!\r\n") == b"** You're not away.\r\n> "
     await alice.write(b"\x04")
     await alice.closed()

@@ -274,3 +274,24 @@ async def test_pip_counts_need_both_players_consent(stage):
         carol > pip
         carol < ** The players don't allow pipcounts.
     """)
+
+
+async def test_a_bot_that_asks_for_the_board_and_acts_twice_changes_nothing(stage):
+    await stage.start()
+    stage.arrange()
+    await stage.play("""
+        dice 3-1
+        alice > roll
+        alice < You roll 3 and 1.
+        alice < BOARD
+        alice < Please move 2 pieces.
+        bob carol < alice rolls 3 and 1.
+        alice > board
+        alice < board:You:bob:...:1:3:1:0:0:1:1:1:0:1:-1:0:25:0:0:0:0:2:0:0:0
+        alice > move 8-5 6-5
+        bob carol < alice moves 8-5 6-5 .
+        alice bob carol < BOARD
+        bob   < It's your turn. Please roll or double
+        alice > move 8-5 6-5
+        alice < ** It's not your turn to move.
+    """)

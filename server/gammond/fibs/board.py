@@ -70,7 +70,7 @@ def _raw_board(match: Match, game: Game, viewpoint: Viewpoint) -> str:
     mine, theirs = game.sides[seat], game.sides[1 - seat]
     points = _points(mine, theirs) if colour > 0 else _points(theirs, mine)
     on_turn = (offer.by if offer else game.turn) == seat
-    turn = 0 if game.result else colour * (1 if on_turn else -1)
+    turn = 0 if game.phase is Phase.OVER else colour * (1 if on_turn else -1)
     roll = f"{game.dice[0]}:{game.dice[1]}" if game.dice else "0:0"
     dice = f"{roll}:0:0" if on_turn else f"0:0:{roll}"
     # These show who owns the cube, not who may use it: GNU Backgammon reads 0:0 as a double.

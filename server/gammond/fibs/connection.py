@@ -110,8 +110,6 @@ class TextConnection(Connection[Input]):
         self._replying = True
         if self._held is not None:
             await self._release_events()
-        if command is Signal.TIMING_MARK:
-            self.write(TIMING_MARK)
         try:
             if command is not None:
                 self.terminal.leave_prompt()
@@ -205,7 +203,8 @@ class TextConnection(Connection[Input]):
         self._read_line()
 
     def _read_line(self) -> Input:
-        line = self._reader.read()
+        while (line := self._reader.read()) is Signal.TIMING_MARK:
+            self.write(TIMING_MARK)  # out of turn, so that the new prompt comes after it
         if line is not None:
             self.enqueue(line)
         return line

@@ -70,8 +70,8 @@ async def dicetest(connection: TextConnection, arguments: str) -> Reply:
         *(f"  face {face}   {faces[face]:9} {faces[face] / (2 * total):7.2%}" for face in _FACES),
         f"  doublets {doublets:9} {doublets / total:7.2%}",
         "Fair dice tend to 16.67% in every row.",
-        f"Chi-square of the faces: {chi_square:.2f}. Fair dice are at least this uneven "
-        f"{_chance_of_exceeding(chi_square):.0%} of the time.",
+        f"Chi-square of the faces: {chi_square:.2f}.",
+        f"Fair dice are at least this uneven {_chance_of_exceeding(chi_square):.0%} of the time.",
     ]
 
 
