@@ -21,7 +21,8 @@ def bind(stack: ExitStack, hosts: str, port: int, flag: str) -> list[socket.sock
         except (OSError, UnicodeError) as error:
             raise CannotListen(f"cannot listen on {host!r} (--host): {error}") from None
         for family, address in dict.fromkeys((entry[0], entry[4]) for entry in found):
-            listener = stack.enter_context(socket.socket(family))
+            # asyncio turns Nagle's delay off only for a socket that names its protocol.
+            listener = stack.enter_context(socket.socket(family, proto=socket.IPPROTO_TCP))
             try:
                 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
                 if family == socket.AF_INET6:

@@ -1,7 +1,6 @@
 """`gammond serve`."""
 
 import asyncio
-import gc
 import resource
 import signal
 import sys
@@ -12,6 +11,7 @@ import structlog
 import uvloop
 
 from gammond.cli.options import with_settings
+from gammond.collector import collect_garbage
 from gammond.logs import configure_logging
 from gammond.settings import Settings
 
@@ -49,7 +49,7 @@ async def _serve(settings: Settings) -> None:
             loop.add_signal_handler(number, server.club.stop_requested.set)
         if server.certificate:
             loop.add_signal_handler(signal.SIGHUP, server.certificate.reload)
-        gc.freeze()  # what exists by now lives for ever, so the collector need not look at it
+        server.club.tasks.spawn(collect_garbage())
         print(_directions(settings, server), flush=True)
         log.info("serving", database=str(server.club.database))
         await server.until_stopped()

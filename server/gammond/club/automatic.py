@@ -4,7 +4,7 @@ from gammond.club.preferences import Preferences
 from gammond.rules.game import Game
 from gammond.rules.journal import Automatic
 from gammond.rules.match import Match
-from gammond.rules.plays import greedy_bearoff, legal_plays
+from gammond.rules.plays import distinct_plays, greedy_bearoff
 from gammond.rules.position import Play
 
 
@@ -18,9 +18,9 @@ def unasked_play(game: Game, preferences: Preferences) -> tuple[Play, Automatic]
     if not game.steps_due:
         return (), Automatic.NO_PLAY
     if preferences.automove:
-        plays = legal_plays(game.position(game.turn), game.dice)
+        plays = distinct_plays(game.position(game.turn), game.dice)
         if len(plays) == 1:
-            return plays.popitem()[1], Automatic.FORCED
+            return plays[0], Automatic.FORCED
     if preferences.greedy and (play := greedy_bearoff(game.position(game.turn), game.dice)):
         return play, Automatic.GREEDY
     return None

@@ -6,16 +6,18 @@ event that is encoded once. The more members there are, the rarer the tick.
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from gammond.club.events import LobbyNews, LoggedIn, NewsItem, Shouted
 from gammond.club.member import Member
 from gammond.club.roster import Roster
 from gammond.club.tasks import in_slices
+from gammond.club.views import Status
 
 _SHORTEST_TICK_SECONDS = 0.02
 _MEMBERS_TOLD_PER_SECOND = 5000
+_PAGE = 50
 
 
 @dataclass
@@ -77,21 +79,52 @@ class News:
             await self._publish(edition)
 
     async def _publish(self, edition: _Edition) -> None:
-        statuses = {member: member.status() for member in edition.changed if member in self._roster}
-        known: defaultdict[Member, set[Member]] = defaultdict(set)
+        entries: list[NewsItem | Status] = list(edition.items)
+        omitted, index_of = edition.skipped, {}
         for subject, told in edition.changed.items():
-            for member in told:
-                known[member].add(subject)
-        common = LobbyNews(edition.items, list(statuses.values()))
+            if subject in self._roster:
+                index_of[subject] = len(entries)
+                entries.append(subject.status())
+                for member in told:
+                    omitted[member].add(index_of[subject])
+        pages = _Pages(entries)
         async for member in in_slices(self._roster):
-            # A change made while this edition goes out has been told at once to those it concerns.
-            if member in self._edition.changed:
-                known[member].update(self._edition.changed[member])
-            if member not in known and member not in edition.skipped:
-                member.send(common)
+            # A change made while this edition goes out was told at once to those it concerns.
+            for subject in self._edition.changed.get(member, ()):
+                if subject in index_of:
+                    omitted[member].add(index_of[subject])
+            if member not in omitted:
+                member.send(pages.whole)
                 continue
-            first, skipped = edition.arrived_at.get(member, 0), edition.skipped[member]
-            items = [x for i, x in enumerate(edition.items[first:], first) if i not in skipped]
-            others = [status for who, status in statuses.items() if who not in known[member]]
-            if items or others:
-                member.send(LobbyNews(items, others))
+            for page in pages.without(omitted[member], edition.arrived_at.get(member, 0)):
+                member.send(page)
+
+
+class _Pages:
+    """After a restart nearly everyone needs an edition of their own, yet can share most pages."""
+
+    def __init__(self, entries: list[NewsItem | Status]) -> None:
+        self._entries = entries
+        self.whole = _news(entries)
+        self._pages = [
+            _news(entries[start : start + _PAGE]) for start in range(0, len(entries), _PAGE)
+        ]
+
+    def without(self, omitted: set[int], first: int) -> Iterator[LobbyNews]:
+        """The entries from `first` on, apart from those omitted."""
+        altered = {index // _PAGE for index in (*omitted, first)}
+        for number in range(first // _PAGE, len(self._pages)):
+            if number not in altered:
+                yield self._pages[number]
+                continue
+            start = max(first, number * _PAGE)
+            entries = enumerate(self._entries[start : (number + 1) * _PAGE], start)
+            if kept := [entry for index, entry in entries if index not in omitted]:
+                yield _news(kept)
+
+
+def _news(entries: list[NewsItem | Status]) -> LobbyNews:
+    return LobbyNews(
+        [entry for entry in entries if not isinstance(entry, Status)],
+        [entry for entry in entries if isinstance(entry, Status)],
+    )

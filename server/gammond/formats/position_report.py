@@ -7,7 +7,7 @@ from gammond.formats.notation import format_play
 from gammond.formats.xgid import Xgid
 from gammond.rules.game import CubeOffer, Game, Phase
 from gammond.rules.match import Match
-from gammond.rules.plays import legal_plays
+from gammond.rules.plays import distinct_plays
 from gammond.rules.position import pips
 from gammond.rules.terms import Terms
 
@@ -45,7 +45,7 @@ def write_report(xgid: Xgid) -> str:
         offer=CubeOffer(xgid.turn, xgid.cube.value * 2) if xgid.doubled else None,
         crawford=xgid.crawford,
     )
-    plays = legal_plays(xgid.position, xgid.dice).values() if xgid.dice else ()
+    plays = distinct_plays(xgid.position, xgid.dice) if xgid.dice else ()
     return PositionReport(
         turn=xgid.turn,
         dice=xgid.dice,

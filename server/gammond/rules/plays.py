@@ -5,6 +5,11 @@ from typing import NamedTuple
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.position import BAR, CHECKERS, HOME, OFF, Dice, Play, Position, Step, rearmost
 
+# A play's effect is one number with a digit for each point and each hit. Plays that have the same
+# effect reach the same position, so duplicates are found without building positions.
+_CHECKER_ON = [16**point for point in range(BAR + 1)]
+_HIT_ON = [16 ** (BAR + 1 + point) for point in range(BAR + 1)]
+
 
 def check_play(position: Position, dice: Dice, play: Play, due: int | None = None) -> Position:
     """The position after `play`, from the mover's side; raises `IllegalAction` if it is illegal.
@@ -49,7 +54,12 @@ def legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
     >>> len(legal_plays(STARTING_POSITION, (6, 5)))
     7
     """
-    plays: dict[Position, Play] = {}
+    return {position.after(play): play for play in distinct_plays(position, dice)}
+
+
+def distinct_plays(position: Position, dice: Dice) -> list[Play]:
+    """The plays of `legal_plays` without their positions, which is twice as quick."""
+    plays: dict[int, Play] = {}
     most = -1
     for order in _die_orders(dice):
         length, reached = _play_in_order(position, order)
@@ -58,7 +68,7 @@ def legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
             most, plays = length, reached
         elif length == most == 2:
             plays = reached | plays
-    return plays
+    return list(plays.values())
 
 
 def legal_steps(position: Position, die: int, highest_start: int = BAR) -> list[Step]:
@@ -155,17 +165,24 @@ def _longest_run(position: Position, order: tuple[int, ...]) -> int:
     return longest
 
 
-def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[int, dict[Position, Play]]:
-    """The longest plays that use the dice in this order, and their length."""
+def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[int, dict[int, Play]]:
+    """The longest plays that use the dice in this order, by their effect; and their length."""
     doublet = order[0] == order[1]
-    reached: dict[Position, Play] = {position: ()}
+    reached: dict[int, Play] = {0: ()}
+    before = {0: position}  # for each play reached, the position before its last step
     for played, die in enumerate(order):
-        further: dict[Position, Play] = {}
-        for here, play in reached.items():
+        further: dict[int, Play] = {}
+        for effect, play in reached.items():
+            here = before[effect].after_step(*play[-1]) if play else position
+            opponent = here.opponent
             # A doublet's steps can always be sorted rearmost first, so other orders are skipped.
-            highest_start = play[-1][0] if doublet and play else BAR
-            for step in legal_steps(here, die, highest_start):
-                further.setdefault(here.after_step(*step), (*play, step))
+            for step in legal_steps(here, die, play[-1][0] if doublet and play else BAR):
+                start, end = step
+                total = effect + _CHECKER_ON[end] - _CHECKER_ON[start]
+                if end != OFF and opponent[BAR - end]:
+                    total += _HIT_ON[end]
+                if total not in further:
+                    further[total], before[total] = (*play, step), here
         if not further:
             return played, reached
         reached = further

@@ -5,6 +5,7 @@ one write for a whole burst of messages.
 """
 
 import asyncio
+import struct
 from http import HTTPStatus
 from typing import Any, cast
 
@@ -26,6 +27,7 @@ from gammond.web.visitor import Visitor
 _MAX_MESSAGE_BYTES = 64 * 1024
 _PING_SECONDS = 20
 MOST_EXTRA_FRAMES = 2000  # between two of the server's pings
+_FINAL = 0x80
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
@@ -37,7 +39,7 @@ class WebSocketWire(asyncio.Protocol):
         self._club: Club = cast(Any, config.app).state.club
         self._protocol = ServerProtocol(max_size=_MAX_MESSAGE_BYTES)
         self._connection: Connection[Any] | None = None
-        self._send = self._protocol.send_text
+        self._opcode = Opcode.TEXT
         self._fragments = bytearray()
         self._extra_frames = 0
         self._heard = True
@@ -70,10 +72,8 @@ class WebSocketWire(asyncio.Protocol):
             self._connection = None
 
     def write(self, messages: list[bytes]) -> None:
-        if self._protocol.state is State.OPEN:
-            for message in messages:
-                self._send(message)
-            self._transmit()
+        if self._protocol.state is State.OPEN and not self._transport.is_closing():
+            self._transport.write(b"".join([_frame(self._opcode, each) for each in messages]))
 
     def backlog(self) -> int:
         return self._transport.get_write_buffer_size()
@@ -100,6 +100,7 @@ class WebSocketWire(asyncio.Protocol):
         else:
             response = self._protocol.accept(request)
         self._protocol.send_response(response)
+        self._transmit()
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             return
         visitor = Visitor.of(self._club.settings, peer[0], request.headers.raw_items())
@@ -107,7 +108,7 @@ class WebSocketWire(asyncio.Protocol):
             cookie = visitor.cookie if visitor.same_origin else None
             self._connection = JsonConnection(self._club, self, visitor.address, cookie)
         else:
-            self._send = self._protocol.send_binary  # the same bytes as on the telnet port
+            self._opcode = Opcode.BINARY  # the same bytes as on the telnet port
             self._connection = TextConnection(self._club, self, visitor.address)
         self._connection.open()
         self._schedule_ping()
@@ -151,3 +152,13 @@ class WebSocketWire(asyncio.Protocol):
         self._protocol.send_ping(b"")
         self._transmit()
         self._schedule_ping()
+
+
+def _frame(opcode: int, message: bytes) -> bytes:
+    """A server's frame is only a header and the message; the library's general way is slow."""
+    size = len(message)
+    if size < 126:
+        return struct.pack("!BB", _FINAL | opcode, size) + message
+    if size < 2**16:
+        return struct.pack("!BBH", _FINAL | opcode, 126, size) + message
+    return struct.pack("!BBQ", _FINAL | opcode, 127, size) + message

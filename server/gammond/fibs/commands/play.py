@@ -15,7 +15,7 @@ from gammond.formats.absolute import Colour, colour_of, format_steps, parse_boar
 from gammond.formats.notation import NotationError, UnreadablePlay, format_play
 from gammond.rules.actions import Departure
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.plays import greedy_bearoff, legal_plays
+from gammond.rules.plays import distinct_plays, greedy_bearoff
 from gammond.rules.position import BAR, OFF, Level, Play
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ async def moves(connection: TextConnection, arguments: str) -> Reply:
     table = play.table_of(connection.me)
     position, dice = play.roll_to_play(connection.me, table)
     colour = _colour(connection, table)
-    legal = sorted(legal_plays(position, dice).values(), reverse=True)
+    legal = sorted(distinct_plays(position, dice), reverse=True)
     rows = [f"  m {format_steps(each, colour):29} {format_play(position, each)}" for each in legal]
     return [f"Your plays with {dice[0]} and {dice[1]}:", *rows]
 

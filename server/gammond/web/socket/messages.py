@@ -12,7 +12,7 @@ from gammond.club.member import Member
 from gammond.club.views import TableInfo
 from gammond.rules.game import Phase
 from gammond.rules.match import Match
-from gammond.rules.plays import legal_plays
+from gammond.rules.plays import distinct_plays
 from gammond.web.socket import shapes
 from gammond.web.socket.state import Json, event_json, state_json
 
@@ -53,7 +53,7 @@ def _with_plays(state: Json, match: Match) -> Json:
     game = match.game
     assert game is not None
     assert game.dice is not None
-    return state | {"plays": list(legal_plays(game.position(game.turn), game.dice).values())}
+    return state | {"plays": distinct_plays(game.position(game.turn), game.dice)}
 
 
 def _encode_update(update: TableUpdate, listener: Listener) -> bytes:

@@ -14,7 +14,7 @@ from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
 from gammond.formats.notation import NotationError, format_play, parse_play
 from gammond.rules.actions import Departure
-from gammond.rules.plays import legal_plays, step_graph
+from gammond.rules.plays import distinct_plays, step_graph
 from gammond.rules.position import Level, Play
 from gammond.web.socket.requests import Reply, Request, command
 
@@ -108,7 +108,7 @@ async def plays(connection: JsonConnection, request: AtTable) -> Reply:
     """Your legal plays, with their notation."""
     table = play.table_of(connection.me, request.match)
     position, dice = play.roll_to_play(connection.me, table)
-    legal = legal_plays(position, dice).values()
+    legal = distinct_plays(position, dice)
     listed = [{"steps": steps, "notation": format_play(position, steps)} for steps in legal]
     return {"seq": table.seq, "plays": listed}
 
