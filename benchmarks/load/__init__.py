@@ -1,0 +1,1 @@
+"""How many players one server carries. Run `python -m benchmarks.load --help`."""

@@ -1,0 +1,64 @@
+"""Start a real server on Postgres, drive it over loopback, and print what it costs."""
+
+import asyncio
+import os
+import platform
+from contextlib import ExitStack
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from benchmarks.load import scenarios
+from benchmarks.load.scenarios import Plan, Row
+from tests.support.postgres import PostgresCluster
+
+
+class Scenario(StrEnum):
+    TURN_COST = "turn_cost"
+    FULL_HOUSE = "full_house"
+    MEMORY = "memory"
+    CROWDING = "crowding"
+    START_UP = "start_up"
+    SOAK = "soak"
+
+
+def main(
+    only: Annotated[list[Scenario] | None, typer.Argument(help="By default, all.")] = None,
+    users: Annotated[int, typer.Option(min=100, help="The size of a full house.")] = 10_000,
+    seconds: Annotated[float, typer.Option(min=1, help="The length of a sample.")] = 15,
+    soak_minutes: Annotated[float, typer.Option(min=0.1)] = 20,
+    postgres_url: Annotated[
+        str, typer.Option(help="A server to create scratch databases on; by default a new one.")
+    ] = "",
+) -> None:
+    """Measure a server under load. The exit status is 1 if a figure is over its target."""
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with ExitStack() as stack:
+        url = postgres_url or stack.enter_context(PostgresCluster()).url
+        rows = asyncio.run(_run(only or list(Scenario), Plan(url, users, seconds, soak_minutes)))
+    raise typer.Exit(any(map(_misses, rows)))
+
+
+async def _run(chosen: list[Scenario], plan: Plan) -> list[Row]:
+    rows = []
+    for scenario in chosen:
+        async for row in getattr(scenarios, scenario)(plan):
+            rows.append(row)
+            verdict = (
+                ""
+                if row.limit is None
+                else f"{'MISSES' if _misses(row) else 'meets'} {row.limit:g}"
+            )
+            print(
+                f"{row.measure:44}{row.value:7.1f} {row.unit:12}{verdict:11}{row.note}", flush=True
+            )
+    return rows
+
+
+def _misses(row: Row) -> bool:
+    return row.limit is not None and row.value > row.limit
+
+
+if __name__ == "__main__":
+    typer.run(main)

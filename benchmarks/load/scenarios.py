@@ -1,0 +1,224 @@
+"""The measurements. Each yields rows of the report."""
+
+import asyncio
+import statistics
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from benchmarks.load import target
+from benchmarks.load.crowd import Crowd, Kind, Remote, remote_crowd
+from benchmarks.load.players import Tally
+from benchmarks.load.target import Target
+from benchmarks.seeding import Size, seed
+
+_TURN_SECONDS = 5
+_WARM_UP_SECONDS = 3
+
+
+class Plan(NamedTuple):
+    postgres_url: str
+    users: int
+    seconds: float
+    soak_minutes: float
+
+
+class Row(NamedTuple):
+    measure: str
+    value: float
+    unit: str
+    limit: float | None = None
+    """The most that `value` should be."""
+    note: str = ""
+
+
+class Sample(NamedTuple):
+    """A stretch of play. A turn is two commands, a roll and a move."""
+
+    latencies: Sequence[float]
+    server_seconds: float
+    postgres_seconds: float
+    seconds: float
+
+    @property
+    def turn_us(self) -> float:
+        return self.server_seconds / (len(self.latencies) / 2) * 1e6
+
+    def __str__(self) -> str:
+        turns = len(self.latencies) / 2
+        return (
+            f"{turns / self.seconds:.0f} turns/s, {self.turn_us:.0f} µs a turn, "
+            f"server {self.server_seconds / self.seconds:.0%} of a core, "
+            f"Postgres {self.postgres_seconds / turns * 1e6:.0f} µs a turn"
+        )
+
+
+async def turn_cost(plan: Plan) -> AsyncIterator[Row]:
+    """Server CPU per turn with 200 matches at full speed, against the relay."""
+    players = 2 * min(200, plan.users // 2)
+    async with target.relay() as relay:
+        baseline = await _full_speed(relay, "relay", relay.new_names(players), plan.seconds)
+    yield Row("Relay, CPU per turn", baseline.turn_us, "µs")
+    kinds: dict[Kind, int] = {"clip": 3, "json": 4, "json+plays": 7}
+    for kind, limit in kinds.items():
+        async with target.server(plan.postgres_url) as server:
+            sample = await _full_speed(server, kind, await server.accounts(players), plan.seconds)
+        ratio = sample.turn_us / baseline.turn_us
+        yield Row(f"CPU per turn, {kind}", ratio, "x relay", limit, str(sample))
+
+
+async def full_house(plan: Plan) -> AsyncIterator[Row]:
+    """Half CLIP and half JSON, half of them playing at a human pace, with logins and shouts."""
+    samples = []
+    for users in (plan.users // 10, plan.users):
+        async with target.server(plan.postgres_url) as server:
+            samples.append(sample := await _house(server, users, plan.seconds * 3))
+        yield Row(f"{users:,} users, p99", _p99_ms(sample.latencies), "ms", 50, str(sample))
+    costs = sorted(sample.turn_us for sample in samples)
+    yield Row("CPU per turn, the dearer of the two", costs[1] / costs[0], "x the other", 1.5)
+
+
+async def memory(plan: Plan) -> AsyncIterator[Row]:
+    """Growth of the resident set for each idle user, and for each match in play."""
+    count = plan.users // 10 * 2
+    kinds: dict[Kind, int] = {"clip": 20, "json": 45}
+    for kind, limit in kinds.items():
+        async with target.server(plan.postgres_url) as server:
+            with remote_crowd(server.telnet_port, server.http_port) as crowd:
+                await crowd.do(Crowd.arrive, kind, await server.accounts(50))
+                names, empty = await server.accounts(count), server.memory_kb()
+                await crowd.do(Crowd.arrive, kind, names)
+                _checked(await crowd.do(Crowd.observe, _WARM_UP_SECONDS))
+                idle = server.memory_kb()
+                yield Row(f"Memory per idle user, {kind}", (idle - empty) / count, "KB", limit)
+                await crowd.do(Crowd.pair, names, 0.5)
+                _checked(await crowd.do(Crowd.observe, plan.seconds))
+                per_match = (server.memory_kb() - idle) / (count / 2)
+                yield Row(f"Memory per match, {kind}", per_match, "KB", 40)
+
+
+async def crowding(plan: Plan) -> AsyncIterator[Row]:
+    """Other matches' latency while one table has a crowd, and while a crowd reconnects."""
+    async with target.server(plan.postgres_url) as server:
+        with ExitStack() as stack:
+            others, stars, crowd = _crowds(stack, server, 3)
+            players, watched = (
+                await server.accounts(plan.users // 100 * 2),
+                await server.accounts(2),
+            )
+            for remote, names in ((others, players), (stars, watched)):
+                await remote.do(Crowd.arrive, "json", names)
+                await remote.do(Crowd.pair, names, 1)
+            watchers = await server.accounts(plan.users // 10)
+            await crowd.do(Crowd.arrive, "json", watchers)
+            await crowd.do(Crowd.watch, watchers, watched[0])
+            tally = _checked(await others.do(Crowd.observe, plan.seconds))
+            yield Row(
+                f"{len(watchers):,} watchers, others' p99", _p99_ms(tally.latencies), "ms", 100
+            )
+
+            count = plan.users // 2
+            await crowd.do(Crowd.arrive, "json", await server.accounts(count - len(watchers)))
+            await others.do(Crowd.seen)
+            seconds = await crowd.do(Crowd.storm)
+            _checked(await crowd.do(Crowd.seen))
+            latencies = _checked(await others.do(Crowd.seen)).latencies
+            note = f"all back in {seconds:.1f} s"
+            yield Row(f"{count:,} reconnects, others' p99", _p99_ms(latencies), "ms", 100, note)
+
+
+async def start_up(plan: Plan) -> AsyncIterator[Row]:
+    """From starting the process until it takes connections, with a long history stored."""
+    size = Size(players=plan.users * 10, matches=plan.users * 100, journals=plan.users // 100)
+    async with target.scratch_database(plan.postgres_url) as url:
+        await seed(url, size)
+        started = time.monotonic()
+        async with target.server_on(url):
+            seconds = time.monotonic() - started
+    yield Row(f"Start with {size.matches:,} matches", seconds, "s", 3)
+
+
+async def soak(plan: Plan) -> AsyncIterator[Row]:
+    """Matches, logins, shouts and deserted games for a long time; then everyone leaves."""
+    gauges = ("gammond_tasks", "gammond_tables", "gammond_users", "gammond_connections")
+    flags = "--hold-seconds=2", "--saved-match-days=0.0005"
+    async with target.server(plan.postgres_url, *flags) as server:
+        before = [await server.metric(name) for name in gauges]
+        with ExitStack() as stack:
+            players, visitors = _crowds(stack, server, 2)
+            await _seat(server, players, plan.users // 10, turn_seconds=1)
+            passing = await server.accounts(200)
+            sizes = []
+            for _ in range(10):
+                await visitors.do(Crowd.churn, passing, plan.soak_minutes * 6, play=True)
+                await visitors.do(Crowd.leave)
+                _checked(await players.do(Crowd.seen))
+                sizes.append(server.memory_kb() / 1024)
+        note = "MB at each tenth: " + " ".join(f"{size:.0f}" for size in sizes)
+        yield Row("Soak, growth in the second half", 100 * (sizes[-1] / sizes[4] - 1), "%", 2, note)
+        await asyncio.sleep(10)  # held seats run out, and the matches are saved
+        after = [await server.metric(name) for name in gauges]
+        left = sum(max(0, now - then) for now, then in zip(after, before, strict=True))
+        ports = (server.telnet_port, server.http_port)
+        sockets = [c for c in server.process.net_connections() if c.raddr and c.laddr.port in ports]
+        yield Row("Soak, tasks, tables, users and sockets left", left + len(sockets), "", 0)
+
+
+async def _full_speed(server: Target, kind: Kind, names: list[str], seconds: float) -> Sample:
+    with remote_crowd(server.telnet_port, server.http_port) as crowd:
+        await crowd.do(Crowd.arrive, kind, names)
+        await crowd.do(Crowd.pair, names, 0)
+        return await _sample(server, [crowd], seconds)
+
+
+async def _house(server: Target, users: int, seconds: float) -> Sample:
+    with ExitStack() as stack:
+        players, idlers, visitors = _crowds(stack, server, 3)
+        await idlers.do(Crowd.arrive, "json", await server.accounts(users // 4))
+        await idlers.do(Crowd.arrive, "clip", await server.accounts(users // 4))
+        await _seat(server, players, users // 2, _TURN_SECONDS)
+        passing = await server.accounts(100, real_hashes=True)
+        await asyncio.sleep(_TURN_SECONDS)
+        sample, _ = await asyncio.gather(
+            _sample(server, [players, idlers], seconds),
+            visitors.do(Crowd.churn, passing, seconds + _WARM_UP_SECONDS),
+        )
+        return sample
+
+
+async def _seat(server: Target, crowd: Remote, count: int, turn_seconds: float) -> None:
+    """`count` players in matches, half of them on each protocol."""
+    kinds: tuple[Kind, ...] = ("json+plays", "clip")
+    for kind in kinds:
+        names = await server.accounts(count // 4 * 2)
+        await crowd.do(Crowd.arrive, kind, names)
+        await crowd.do(Crowd.pair, names, turn_seconds)
+
+
+async def _sample(server: Target, crowds: Sequence[Remote], seconds: float) -> Sample:
+    async def postgres() -> float:
+        return await server.postgres_cpu_seconds() if server.database_url else 0
+
+    await asyncio.sleep(_WARM_UP_SECONDS)
+    postgres_before, before, started = await postgres(), server.cpu_seconds(), time.monotonic()
+    tallies = await asyncio.gather(*(crowd.do(Crowd.observe, seconds) for crowd in crowds))
+    used, elapsed = server.cpu_seconds() - before, time.monotonic() - started
+    latencies = [latency for tally in tallies for latency in _checked(tally).latencies]
+    return Sample(latencies, used, await postgres() - postgres_before, elapsed)
+
+
+def _crowds(stack: ExitStack, server: Target, count: int) -> list[Remote]:
+    ports = server.telnet_port, server.http_port
+    return [stack.enter_context(remote_crowd(*ports)) for _ in range(count)]
+
+
+def _checked(tally: Tally) -> Tally:
+    """A refused command or a dropped player would make the figures meaningless."""
+    if tally.errors:
+        raise RuntimeError(f"{len(tally.errors)} errors under load, such as {tally.errors[0]!r}")
+    return tally
+
+
+def _p99_ms(latencies: Sequence[float]) -> float:
+    return statistics.quantiles(latencies, n=100, method="inclusive")[98] * 1000

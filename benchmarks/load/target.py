@@ -1,0 +1,145 @@
+"""The server under load: a real process on an empty Postgres database."""
+
+import asyncio
+import itertools
+import os
+import re
+import string
+import sys
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+import asyncpg
+import httpx
+import psutil
+from sqlalchemy import insert
+
+from benchmarks.load.players import PASSWORD
+from gammond.club.passwords import Passwords
+from gammond.store.accounts import Kind
+from gammond.store.database import Database
+from gammond.store.tables.accounts import users
+
+
+@dataclass
+class Target:
+    process: psutil.Process
+    telnet_port: int
+    http_port: int = 0
+    database_url: str = ""
+    _names: "itertools.product[tuple[str, ...]]" = field(
+        default_factory=lambda: itertools.product(string.ascii_lowercase, repeat=4)
+    )
+
+    def cpu_seconds(self) -> float:
+        return _cpu_seconds(self.process)
+
+    def memory_kb(self) -> float:
+        return float(self.process.memory_info().rss / 1024)
+
+    async def postgres_cpu_seconds(self) -> float:
+        """Of the backends of this database and the server's own processes; 0 if it is remote."""
+        connection = await asyncpg.connect(self.database_url)
+        rows = await connection.fetch(
+            "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+            " AND (datname IS NULL OR datname = current_database())"
+        )
+        await connection.close()
+        total = 0.0
+        for row in rows:
+            with suppress(psutil.Error):
+                process = psutil.Process(row["pid"])
+                total += _cpu_seconds(process) if process.name() == "postgres" else 0
+        return total
+
+    async def metric(self, name: str) -> float:
+        async with httpx.AsyncClient(trust_env=False) as client:
+            response = await client.get(f"http://127.0.0.1:{self.http_port}/metrics")
+        values = re.findall(rf"^{name}(?:{{.*}})? (\S+)$", response.text, re.MULTILINE)
+        if not values:
+            raise LookupError(f"the server has no metric {name}")
+        return sum(map(float, values))
+
+    def new_names(self, count: int) -> list[str]:
+        return ["player_" + "".join(letters) for letters in itertools.islice(self._names, count)]
+
+    async def accounts(self, count: int, *, real_hashes: bool = False) -> list[str]:
+        """New accounts, put straight into the database; their names."""
+        names, passwords = self.new_names(count), Passwords(cheap=not real_hashes)
+        shared = {
+            "kind": Kind.REGISTERED,
+            "password_hash": await passwords.hash(PASSWORD),
+            "preferences": {"ready": True},
+        }
+        passwords.close()
+        database = Database(self.database_url)
+        async with database.transaction() as connection:
+            rows = [{"name": name, "name_key": name, **shared} for name in names]
+            await connection.execute(insert(users), rows)
+        await database.close()
+        return names
+
+
+@asynccontextmanager
+async def scratch_database(postgres_url: str) -> AsyncIterator[str]:
+    name = f"gammond_load_{uuid.uuid4().hex}"
+    admin = await asyncpg.connect(postgres_url)
+    await admin.execute(f"CREATE DATABASE {name}")
+    try:
+        yield f"{postgres_url.rpartition('/')[0]}/{name}"
+    finally:
+        await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        await admin.close()
+
+
+@asynccontextmanager
+async def server_on(database_url: str, *flags: str) -> AsyncIterator[Target]:
+    arguments = [
+        "--telnet-port=0",
+        "--http-port=0",
+        "--trusted-networks=127.0.0.0/8",
+        "--log-level=warning",
+        *flags,
+    ]
+    async with _process("gammond", "serve", *arguments, url=database_url) as (process, output):
+        directions = (await output.readuntil(b"  Database ")).decode()
+        [(http, telnet)] = re.findall(r"http://\S+:(\d+)/\s+Telnet .* (\d+)", directions)
+        yield Target(process, int(telnet), int(http), database_url)
+
+
+@asynccontextmanager
+async def server(postgres_url: str, *flags: str) -> AsyncIterator[Target]:
+    async with scratch_database(postgres_url) as url, server_on(url, *flags) as target:
+        yield target
+
+
+@asynccontextmanager
+async def relay() -> AsyncIterator[Target]:
+    async with _process("benchmarks.load.relay") as (process, output):
+        yield Target(process, int(await output.readline()))
+
+
+@asynccontextmanager
+async def _process(
+    module: str, *arguments: str, url: str = ""
+) -> AsyncIterator[tuple[psutil.Process, asyncio.StreamReader]]:
+    environment = {name: value for name, value in os.environ.items() if "GAMMOND_" not in name}
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", module, *arguments),
+        env=environment | {"GAMMOND_DATABASE_URL": url},
+        stdout=asyncio.subprocess.PIPE,
+    )
+    assert process.stdout is not None
+    try:
+        yield psutil.Process(process.pid), process.stdout
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return float(times.user + times.system)
