@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Concatenate, Literal, ParamSpec, TypeVar
 
+import psutil
 import uvloop
 
 from benchmarks.load.players import ClipPlayer, JsonPlayer, Player, RelayPlayer, Tally
@@ -82,7 +83,8 @@ class Crowd:
 
     async def churn(self, names: Sequence[str], seconds: float, play: bool = False) -> int:
         """Each second five log in, five go and one shouts. With `play`, they desert matches."""
-        absent, present = deque(names), deque[str]()
+        present = deque(self._players)
+        absent = deque(name for name in names if name not in self._players)
         started, logins = time.monotonic(), 0
         while (elapsed := logins / 5) < seconds:
             await asyncio.sleep(started + elapsed - time.monotonic())
@@ -105,11 +107,11 @@ class Crowd:
         """Everyone drops and logs in again by token, at once; returns how long that takes."""
         old = [player for player in self._players.values() if isinstance(player, JsonPlayer)]
         started = time.monotonic()
-        await self.leave()
+        self._drop_everyone()
         await asyncio.gather(*(self._connect("json", each.name, each.token) for each in old))
         return time.monotonic() - started
 
-    async def leave(self) -> None:
+    def _drop_everyone(self) -> None:
         for player in self._players.values():
             player.transport.abort()
         self._players.clear()
@@ -133,7 +135,8 @@ class Crowd:
 class Remote:
     """Calls a `Crowd`'s methods in its process, where it goes on playing between calls."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, process: psutil.Process, connection: Connection) -> None:
+        self.process = process
         self._connection = connection
 
     async def do(
@@ -155,7 +158,7 @@ def remote_crowd(telnet_port: int, http_port: int = 0) -> Iterator[Remote]:
     process.start()
     theirs.close()
     try:
-        yield Remote(ours)
+        yield Remote(psutil.Process(process.pid), ours)
     finally:
         process.kill()
         process.join()

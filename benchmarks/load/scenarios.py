@@ -1,6 +1,7 @@
 """The measurements. Each yields rows of the report."""
 
 import asyncio
+import itertools
 import statistics
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -41,6 +42,11 @@ class Sample(NamedTuple):
     postgres_seconds: float
     seconds: float
 
+    @classmethod
+    def total(cls, samples: Sequence["Sample"]) -> "Sample":
+        latencies, *amounts = zip(*samples, strict=True)
+        return cls(list(itertools.chain(*latencies)), *map(sum, amounts))
+
     @property
     def turn_us(self) -> float:
         return self.server_seconds / (len(self.latencies) / 2) * 1e6
@@ -55,17 +61,28 @@ class Sample(NamedTuple):
 
 
 async def turn_cost(plan: Plan) -> AsyncIterator[Row]:
-    """Server CPU per turn with 200 matches at full speed, against the relay."""
+    """Server CPU per turn with 200 matches at full speed, against the relay.
+
+    The two take short turns, so that a noisy machine treats both alike.
+    """
     players = 2 * min(200, plan.users // 2)
-    async with target.relay() as relay:
-        baseline = await _full_speed(relay, "relay", relay.new_names(players), plan.seconds)
-    yield Row("Relay, CPU per turn", baseline.turn_us, "µs")
     kinds: dict[Kind, int] = {"clip": 3, "json": 4, "json+plays": 7}
     for kind, limit in kinds.items():
-        async with target.server(plan.postgres_url) as server:
-            sample = await _full_speed(server, kind, await server.accounts(players), plan.seconds)
-        ratio = sample.turn_us / baseline.turn_us
-        yield Row(f"CPU per turn, {kind}", ratio, "x relay", limit, str(sample))
+        async with target.relay() as relay, target.server(plan.postgres_url) as server:
+            with ExitStack() as stack:
+                contenders = [
+                    await _racing(stack, relay, "relay", relay.new_names(players)),
+                    await _racing(stack, server, kind, await server.accounts(players)),
+                ]
+                rounds = [
+                    [await _sprint(*contender) for contender in contenders]
+                    for _ in range(round(plan.seconds))
+                ]
+        baseline, sample = (Sample.total(samples) for samples in zip(*rounds, strict=True))
+        note = f"relay {baseline.turn_us:.0f} µs; {sample}"
+        yield Row(
+            f"CPU per turn, {kind}", sample.turn_us / baseline.turn_us, "x relay", limit, note
+        )
 
 
 async def full_house(plan: Plan) -> AsyncIterator[Row]:
@@ -152,7 +169,6 @@ async def soak(plan: Plan) -> AsyncIterator[Row]:
             sizes = []
             for _ in range(10):
                 await visitors.do(Crowd.churn, passing, plan.soak_minutes * 6, play=True)
-                await visitors.do(Crowd.leave)
                 _checked(await players.do(Crowd.seen))
                 sizes.append(server.memory_kb() / 1024)
         note = "MB at each tenth: " + " ".join(f"{size:.0f}" for size in sizes)
@@ -165,11 +181,23 @@ async def soak(plan: Plan) -> AsyncIterator[Row]:
         yield Row("Soak, tasks, tables, users and sockets left", left + len(sockets), "", 0)
 
 
-async def _full_speed(server: Target, kind: Kind, names: list[str], seconds: float) -> Sample:
-    with remote_crowd(server.telnet_port, server.http_port) as crowd:
-        await crowd.do(Crowd.arrive, kind, names)
-        await crowd.do(Crowd.pair, names, 0)
-        return await _sample(server, [crowd], seconds)
+async def _racing(
+    stack: ExitStack, server: Target, kind: Kind, names: list[str]
+) -> tuple[Target, Remote]:
+    """Players who move at once, frozen until their `_sprint`."""
+    [crowd] = _crowds(stack, server, 1)
+    await crowd.do(Crowd.arrive, kind, names)
+    await crowd.do(Crowd.pair, names, 0)
+    await asyncio.sleep(_WARM_UP_SECONDS)
+    crowd.process.suspend()
+    return server, crowd
+
+
+async def _sprint(server: Target, crowd: Remote) -> Sample:
+    crowd.process.resume()
+    sample = await _sample(server, [crowd], 1)
+    crowd.process.suspend()
+    return sample
 
 
 async def _house(server: Target, users: int, seconds: float) -> Sample:
@@ -179,10 +207,10 @@ async def _house(server: Target, users: int, seconds: float) -> Sample:
         await idlers.do(Crowd.arrive, "clip", await server.accounts(users // 4))
         await _seat(server, players, users // 2, _TURN_SECONDS)
         passing = await server.accounts(100, real_hashes=True)
-        await asyncio.sleep(_TURN_SECONDS)
+        await visitors.do(Crowd.churn, passing, _TURN_SECONDS)
         sample, _ = await asyncio.gather(
             _sample(server, [players, idlers], seconds),
-            visitors.do(Crowd.churn, passing, seconds + _WARM_UP_SECONDS),
+            visitors.do(Crowd.churn, passing, seconds),
         )
         return sample
 
@@ -200,7 +228,6 @@ async def _sample(server: Target, crowds: Sequence[Remote], seconds: float) -> S
     async def postgres() -> float:
         return await server.postgres_cpu_seconds() if server.database_url else 0
 
-    await asyncio.sleep(_WARM_UP_SECONDS)
     postgres_before, before, started = await postgres(), server.cpu_seconds(), time.monotonic()
     tallies = await asyncio.gather(*(crowd.do(Crowd.observe, seconds) for crowd in crowds))
     used, elapsed = server.cpu_seconds() - before, time.monotonic() - started

@@ -57,6 +57,9 @@ class Wire(Protocol):
 class Connection(ABC, Generic[Command]):
     """The wire calls `open`, `received` and `lost`; a protocol fills in the abstract methods."""
 
+    me: Member
+    """`member`, for commands and events, which only members get."""
+
     def __init__(self, club: Club, wire: Wire, address: str) -> None:
         self.club = club
         self.address = address
@@ -72,12 +75,6 @@ class Connection(ABC, Generic[Command]):
         self._input_ended = False
         self._timer: asyncio.TimerHandle | None = None
         self._rate_key = club.limits.unless_trusted(address, object())
-
-    @property
-    def me(self) -> Member:
-        """For commands and events, which only members get."""
-        assert self.member is not None
-        return self.member
 
     @abstractmethod
     def greet(self) -> None: ...
@@ -127,7 +124,7 @@ class Connection(ABC, Generic[Command]):
 
     async def log_in(self, account: Account, arrival: Arrival) -> Member:
         """The caller greets the member before it next waits, and then calls `Door.settle_in`."""
-        self.member = await self.club.door.enter(account, self, arrival)
+        self.member = self.me = await self.club.door.enter(account, self, arrival)
         if not self.closed:
             self._cancel_timer()
         return self.member

@@ -2,21 +2,40 @@
 
 import asyncio
 import time
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import REGISTRY, Counter, Gauge
+from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.registry import Collector
 
 _LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _LAG_PERIOD_SECONDS = 0.1
 
-COMMAND_SECONDS = Histogram(
-    "gammond_command_seconds", "From reading a command to its reply.", buckets=_LATENCY_BUCKETS
-)
-COMMIT_SECONDS = Histogram(
-    "gammond_commit_seconds", "Writing one batch of the journal.", buckets=_LATENCY_BUCKETS
-)
-LOOP_LAG_SECONDS = Histogram(
-    "gammond_event_loop_lag_seconds", "How late a timer fires.", buckets=_LATENCY_BUCKETS
-)
+
+class _Latency(Collector):
+    """A histogram for the event loop alone. The library's takes two locks for each value."""
+
+    def __init__(self, name: str, documentation: str) -> None:
+        self._name, self._documentation = name, documentation
+        self._counts = [0] * (len(_LATENCY_BUCKETS) + 1)
+        self._total = 0.0
+        REGISTRY.register(self)
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(_LATENCY_BUCKETS, seconds)] += 1
+        self._total += seconds
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        bounds = [*(str(float(bound)) for bound in _LATENCY_BUCKETS), "+Inf"]
+        buckets = list(zip(bounds, accumulate(self._counts), strict=True))
+        yield HistogramMetricFamily(self._name, self._documentation, buckets, self._total)
+
+
+COMMAND_SECONDS = _Latency("gammond_command_seconds", "From reading a command to its reply.")
+COMMIT_SECONDS = _Latency("gammond_commit_seconds", "Writing one batch of the journal.")
+LOOP_LAG_SECONDS = _Latency("gammond_event_loop_lag_seconds", "How late a timer fires.")
 REFUSALS = Counter("gammond_refusals", "Commands and connections refused.", ["reason"])
 
 # These are set when they are asked for.

@@ -71,7 +71,7 @@ class Door:
         club = self._club
         member.settled_in = True
         for match_id, table in member.tables.items():
-            missed = table.since(seen[match_id]) if seen and match_id in seen else []
+            missed = table.recent.since(seen[match_id]) if seen and match_id in seen else []
             member.send(
                 TableJoined(table.info, Joining.RETURNED, table.seq, table.current(), missed=missed)
             )

@@ -104,32 +104,40 @@ class Hall:
     def _publish(
         self, table: Table, transitions: Sequence[Transition], rating: RatingCalculation | None
     ) -> None:
-        info, match, first = table.info, table.match, transitions[0]
+        first = transitions[0]
+        was_in_play = first.number > 1 and not first.before.adjournment
+        if not (was_in_play and table.in_play):
+            self._note_change(table, transitions, rating)
+        if was_in_play and table.players:
+            update = events.TableUpdate(table.info, transitions, rating)
+            for member in (*table.players, *table.watchers):
+                if member.settled_in:
+                    member.send(update)
+        elif first.number == 1:
+            self._seat(table, Joining.STARTED, 0, first.before, transitions)
+        elif isinstance(first.action, actions.Resume):
+            self._seat(table, Joining.RESUMED, first.number, first.after, transitions[1:])
+        else:
+            self._tell_absent(table.info, table.match, rating)
+            return
+        if not table.in_play:
+            self._unseat(table, rating)
+        elif table.players and not first.before.game_in_play and table.match.game_in_play:
+            for member in table.players:
+                member.preferences = member.preferences.for_new_game()
+
+    def _note_change(
+        self, table: Table, transitions: Sequence[Transition], rating: RatingCalculation | None
+    ) -> None:
+        """The match has started, stopped or resumed, or has changed while saved."""
+        info, match = table.info, table.match
         if table.in_play or (match.running_clocks() and not table.failed):
             self._tables[info.id] = table
         else:
             self._tables.pop(info.id, None)
-        if not table.in_play or first.before.adjournment:
-            self._club.saved.note(info, match)
+        self._club.saved.note(info, match)
         if match.outcome:
             self._credit(info, transitions[-1], rating)
-        if first.number == 1:
-            self._seat(table, Joining.STARTED, 0, first.before, transitions)
-        elif isinstance(first.action, actions.Resume):
-            self._seat(table, Joining.RESUMED, first.number, first.after, transitions[1:])
-        elif first.before.adjournment or table.players is None:
-            self._tell_absent(info, match, rating)
-            return
-        else:
-            update = events.TableUpdate(info, transitions, rating)
-            for member in (*table.players, *table.watchers):
-                if member.settled_in:
-                    member.send(update)
-        if table.players and first.before.game_in_play is None and match.game_in_play:
-            for member in table.players:
-                member.preferences = member.preferences.for_new_game()
-        if not table.in_play:
-            self._unseat(table, rating)
 
     def _seat(
         self, table: Table, how: Joining, seq: int, match: Match, then: Sequence[Transition]

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from gammond.club.clerk import Clerk
-from gammond.club.errands import on_log
+from gammond.club.log_reading import on_log
 from gammond.club.refusals import Reason, Refusal
 from gammond.formats.reading import MatchFileError
 from gammond.formats.writing import Format, write_match

@@ -4,7 +4,7 @@ Every command takes the table from `table_of`, and `answering`: the number of th
 player saw, if the front end knows it.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from gammond.club.member import Member
@@ -55,12 +55,12 @@ def roll_to_play(member: Member, table: Table) -> tuple[Position, Dice]:
     return game.position(seat), dice_to_play(game, seat)
 
 
-async def roll(member: Member, table: Table, answering: int | None = None) -> None:
-    await table.roll(table.info.seat_of(member.id), answering)
+def roll(member: Member, table: Table, answering: int | None = None) -> Awaitable[None]:
+    return table.roll(table.info.seat_of(member.id), answering)
 
 
-async def move(member: Member, table: Table, play: Play, answering: int | None = None) -> None:
-    await _act(member, table, answering, lambda seat, _: actions.Move(seat, play))
+def move(member: Member, table: Table, play: Play, answering: int | None = None) -> Awaitable[None]:
+    return _act(member, table, answering, lambda seat, _: actions.Move(seat, play))
 
 
 async def double(member: Member, table: Table, answering: int | None = None) -> None:
@@ -145,11 +145,11 @@ def _is_resigning(match: Match) -> bool:
     return match.game is not None and match.game.resignation is not None
 
 
-async def _act(
+def _act(
     member: Member,
     table: Table,
     answering: int | None,
     choose: Callable[[Seat, Match], Action | None],
-) -> None:
+) -> Awaitable[None]:
     seat = table.info.seat_of(member.id)
-    await table.perform(lambda match: choose(seat, match), answering)
+    return table.perform(lambda match: choose(seat, match), answering)

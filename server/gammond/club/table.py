@@ -5,8 +5,7 @@ from __future__ import annotations
 import asyncio
 import secrets
 import time
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ import structlog
 
 from gammond.club.automatic import rolls_unasked, unasked_play
 from gammond.club.member import Member
+from gammond.club.recent import Recent
 from gammond.club.refusals import Reason, Refusal
 from gammond.club.stopwatch import Stopwatch
 from gammond.club.tasks import Tasks
@@ -33,10 +33,10 @@ from gammond.store.writer import Writer
 
 log = structlog.get_logger()
 
-_REMEMBERED = 16  # transitions kept for a client that reconnects
 _SHORTEST_WAIT_MS = 50
 # These leave the players with the same decision, so a command sent before them is not stale.
 _ASIDES = (actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect)
+_FRESH_STARTS = (*DECISIONS, actions.Resume)
 
 
 class Furnishings(NamedTuple):
@@ -63,10 +63,10 @@ class Table:
         self.accepted_by: Seat | None = None
         self.watchers: dict[Member, None] = {}
         self.failed = False
+        self.recent = Recent(seq, match)
         self._shared = shared
         self._seed = seed
         self._lock = asyncio.Lock()
-        self._recent: deque[Transition] = deque(maxlen=_REMEMBERED)
         self._asked_at_seq = seq
         self._idle_since = shared.stopwatch.seconds()
         self._thought_ms = [0, 0]
@@ -85,22 +85,17 @@ class Table:
         idle_ms = self._idle_ms() if _holding_up(self.match) == seat else 0
         return (self._thought_ms[seat] + idle_ms) / 1000
 
-    def since(self, seq: int) -> list[Transition]:
-        """Every transition after `seq`, or none if they are not all remembered."""
-        missed = [transition for transition in self._recent if transition.number > seq]
-        return missed if len(missed) == self.seq - seq else []
-
     def check_fresh(self, answering: int | None) -> None:
         """Refuse a command that answers a state whose decision has already been made."""
         if answering is not None and not self._asked_at_seq <= answering <= self.seq:
             raise Refusal(Reason.STALE)
 
-    async def roll(self, seat: Seat, answering: int | None = None) -> None:
+    def roll(self, seat: Seat, answering: int | None = None) -> Awaitable[None]:
         def choose(match: Match) -> Action:
-            game = match.game_in_play or Game()  # without a game, the rules refuse any roll
+            game = match.game or Game()  # with no game in play, the rules refuse any roll
             return actions.Roll(seat, _next_dice(self._seed, game))
 
-        await self.perform(choose, answering)
+        return self.perform(choose, answering)
 
     async def perform(
         self, choose: Callable[[Match], Action | None], answering: int | None = None
@@ -192,15 +187,16 @@ class Table:
         for transition in write.transitions:
             self._note(transition)
         self._idle_since = self._shared.stopwatch.seconds()
-        self._watch_flag()
+        if self.match.clocks:
+            self._watch_flag()
         self._shared.publish(self, write.transitions, receipt.rating)
 
     def _note(self, transition: Transition) -> None:
         self.match, self.seq = transition.after, transition.number
-        self._recent.append(transition)
+        self.recent.add(transition)
         if not isinstance(transition.action, _ASIDES):
             self._asked_at_seq = transition.number
-        if isinstance(transition.action, (*DECISIONS, actions.Resume)):
+        if isinstance(transition.action, _FRESH_STARTS):
             self._thought_ms = [0, 0]
         elif (seat := _holding_up(transition.before)) is not None:
             self._thought_ms[seat] += transition.entry.charged_ms

@@ -90,9 +90,9 @@ def _raw_board(match: Match, game: Game, viewpoint: Viewpoint) -> str:
     )
 
 
-@lru_cache(maxsize=8192)  # both players get each position, and one gets it again with the dice
+@lru_cache(maxsize=1024)  # both players get each position, and one gets it again with the dice
 def _points(o: Side, x: Side) -> str:
-    return ":".join([_SIGNED[count] for count in signed_board(Position(o, x), Colour.O)])
+    return ":".join(map(_SIGNED.__getitem__, signed_board(Position(o, x), Colour.O)))
 
 
 def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list[str]:

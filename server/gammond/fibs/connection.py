@@ -47,6 +47,8 @@ _WORTH_A_BELL = (events.Chat, events.Message, events.Invited)
 
 
 class TextConnection(Connection[Input]):
+    _last_view: View
+
     def __init__(self, club: Club, wire: Wire, address: str) -> None:
         super().__init__(club, wire, address)
         self.terminal = Terminal(self.write)
@@ -58,6 +60,7 @@ class TextConnection(Connection[Input]):
         self._replying = False
         self._wordings: Wordings = {}
         self._last_line = ""
+        self._view_key: object = None
         self._next_pages: Iterator[str] | None = None
         self._held: deque[bytes | Callable[[], Awaitable[bytes]]] | None = None
 
@@ -238,10 +241,16 @@ class TextConnection(Connection[Input]):
         return BELL + lines if rings else lines
 
     def _view(self, info: TableInfo) -> View:
-        own = self.me.preferences
-        return View(
-            self.viewpoint(info), self.boardstyle, own.autoboard, own.moreboards, own.ratings
-        )
+        """Kept from one update to the next, for as long as nothing that it depends on changes."""
+        member = self.me
+        own = member.preferences
+        if (key := (info, own, member.watching, self.boardstyle)) != self._view_key:
+            toggles = own.autoboard, own.moreboards, own.ratings
+            self._view_key, self._last_view = (
+                key,
+                View(self.viewpoint(info), self.boardstyle, *toggles),
+            )
+        return self._last_view
 
     async def _with_move_list(self, update: events.TableUpdate, view: View) -> bytes:
         moves: list[str] = []

@@ -32,6 +32,7 @@ _TOKEN = re.compile(
                 | \xff \xfa (?: [^\xff] | \xff [^\xf0] ){0,256}+ (?: \xff\xf0 | (?=..) ) )""",
     re.VERBOSE | re.DOTALL,
 )
+_PLAIN = re.compile(rb"([ -~]{1,200})\r\n")  # what programs send, read in one step
 _SECOND_HALVES = {b"\r": (b"\n", b"\0"), b"\n": (b"\r",)}
 _ERASE_CHARACTER = (b"\b", b"\x7f", b"\xff\xf7")
 _ERASE_LINE = (b"\x15", b"\xff\xf8")
@@ -74,6 +75,9 @@ class LineReader:
         if self._half_end:
             self._at += self._data.startswith(_SECOND_HALVES[self._half_end], self._at)
             self._half_end = b""
+        if not (self._line or self._too_long) and (plain := _PLAIN.match(self._data, self._at)):
+            self._at = plain.end()
+            return plain[1].decode().strip()
         while token := _TOKEN.match(self._data, self._at):
             self._at = token.end()
             if token.lastgroup == "text":

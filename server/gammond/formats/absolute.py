@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
+from operator import sub
 
 from gammond.formats.notation import Segment, parse_segments, point_name, resolve_play
 from gammond.rules.errors import IllegalAction
@@ -30,6 +31,12 @@ class Colour(IntEnum):
         return self.absolute(point)
 
 
+_POINT_NAMES = {
+    colour: [point_name(OFF), *(str(colour.absolute(p)) for p in range(1, BAR)), point_name(BAR)]
+    for colour in Colour
+}
+
+
 def colour_of(seat: Seat, first_o_seat: Seat, game_number: int) -> Colour:
     """A seat's colour in a game, counted from 1. Colours swap every game."""
     return Colour.O if (seat == first_o_seat) == (game_number % 2 == 1) else Colour.X
@@ -38,7 +45,7 @@ def colour_of(seat: Seat, first_o_seat: Seat, game_number: int) -> Colour:
 def signed_board(position: Position, colour: Colour) -> list[int]:
     """X's bar, the points 1 to 24 and O's bar, with X negative. `colour` is the mover's."""
     o, x = position if colour is Colour.O else position.flipped()
-    return [-x[BAR], *(o[point] - x[BAR - point] for point in range(1, BAR)), o[BAR]]
+    return [-x[BAR], *map(sub, o[1:BAR], x[BAR - 1 : OFF : -1]), o[BAR]]
 
 
 def format_steps(play: Play, colour: Colour) -> str:
@@ -47,11 +54,8 @@ def format_steps(play: Play, colour: Colour) -> str:
     >>> format_steps(((25, 22), (13, 8)), Colour.X)
     'bar-3 12-17'
     """
-
-    def name(point: int) -> str:
-        return point_name(point) if point in (BAR, OFF) else str(colour.absolute(point))
-
-    return " ".join(f"{name(start)}-{name(end)}" for start, end in play)
+    names = _POINT_NAMES[colour]
+    return " ".join([f"{names[start]}-{names[end]}" for start, end in play])
 
 
 def parse_board_play(text: str, position: Position, dice: Dice, colour: Colour) -> Play:

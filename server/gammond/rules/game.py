@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeVar, assert_never
 
@@ -165,13 +164,13 @@ def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
     return game.position(seat).worst_loss()
 
 
-def resignable_levels(game: Game, terms: Terms, seat: Seat) -> Sequence[Level]:
+def resignable_levels(game: Game, terms: Terms, seat: Seat) -> tuple[Level, ...]:
     """The levels at which `seat` may offer to resign now."""
     if game.phase is Phase.OVER or game.resignation:
         return ()
     levels = _LEVELS[: worst_loss(game, terms, seat)]
     if terms.clock and game.refused:
-        return [level for level in levels if (seat, level) not in game.refused]
+        return tuple(level for level in levels if (seat, level) not in game.refused)
     return levels
 
 

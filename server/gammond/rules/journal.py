@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gammond.rules.actions import Action
-from gammond.rules.game import GameResult
 from gammond.rules.match import Match, apply
 from gammond.rules.terms import Terms
 
@@ -32,24 +31,21 @@ class Entry(NamedTuple):
     automatic: Automatic | None = None
 
 
-class Transition(NamedTuple):
+class Transition:
     """One entry with the states around it: all that a front end needs to tell of it."""
 
-    number: int
-    """The entry's place in the journal, from 1."""
-    entry: Entry
-    before: Match
-    after: Match
+    __slots__ = ("action", "after", "before", "entry", "game_result", "number")
 
-    @property
-    def action(self) -> Action:
-        return self.entry.action
-
-    @property
-    def game_result(self) -> GameResult | None:
+    def __init__(self, number: int, entry: Entry, before: Match, after: Match) -> None:
+        self.number: Final = number
+        """The entry's place in the journal, from 1."""
+        self.entry: Final = entry
+        self.action: Final = entry.action
+        self.before: Final = before
+        self.after: Final = after
+        result = after.game.result if after.game else None
+        self.game_result: Final = result if result and before.game_in_play else None
         """The result of the game that this entry ended, if it ended one."""
-        game = self.after.game
-        return game.result if game and game.result and self.before.game_in_play else None
 
 
 @dataclass(frozen=True, slots=True)

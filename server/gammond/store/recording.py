@@ -120,10 +120,11 @@ def _moment(transition: Transition) -> datetime:
 
 def _is_routine(write: MatchWrite) -> bool:
     """Whether no game starts or ends, and the match neither stops nor resumes."""
-    before, after = write.transitions[0].before, write.transitions[-1].after
-    if write.seeds or before.adjournment or after.adjournment or after.outcome:
-        return False
-    return not any(transition.game_result for transition in write.transitions)
+    before, last = write.transitions[0].before, write.transitions[-1]
+    after = last.after  # nothing follows the end of a game, unless it brings a seed
+    return not (
+        write.seeds or last.game_result or before.adjournment or after.adjournment or after.outcome
+    )
 
 
 async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:

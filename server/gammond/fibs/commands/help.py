@@ -5,12 +5,13 @@ from __future__ import annotations
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from gammond.club.member import Member
 from gammond.club.moderation import ORDERS
 from gammond.fibs.command_table import COMMANDS, Command, Reply, command, complete, find_command
+from gammond.store.accounts import Role
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
@@ -42,7 +43,7 @@ async def show_help(connection: TextConnection, arguments: str) -> Reply:
     """List the commands, or explain one."""
     word = arguments.lower()
     if word in ("", "commands"):
-        return _overview(connection.me)
+        return _overview(connection.me.account.role)
     if word not in TOPICS and (found := find_command(word)):
         return _page(found)
     if topic := complete(word, TOPICS):
@@ -50,19 +51,20 @@ async def show_help(connection: TextConnection, arguments: str) -> Reply:
     return f"** No help available on {arguments}"
 
 
-def _overview(reader: Member) -> Iterator[str]:
+@cache
+def _overview(reader: Role) -> tuple[str, ...]:
     groups = defaultdict(list)
     for name, declared in COMMANDS.items():
         role = ORDERS[name].role if name in ORDERS else None
-        if role is None or reader.account.role.includes(role):
+        if role is None or reader.includes(role):
             groups[declared.handler.__module__.rpartition(".")[2]].append(name)
-    yield "Type 'help' and one of these words. New here? Start with 'help beginner'."
+    lines = ["Type 'help' and one of these words. New here? Start with 'help beginner'."]
     rows = [(heading, groups[module]) for module, heading in _HEADINGS.items()]
     for heading, words in [*rows, ("Topics", sorted(TOPICS))]:
-        yield from textwrap.wrap(
+        lines += textwrap.wrap(
             " ".join(words), 78, initial_indent=f"  {heading:14}", subsequent_indent=" " * 16
         )
-    yield "Most commands can be shortened, and !! repeats the last one."
+    return (*lines, "Most commands can be shortened, and !! repeats the last one.")
 
 
 def _page(declared: Command) -> Iterator[str]:

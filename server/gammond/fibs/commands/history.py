@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from gammond.club.errands import Step, find_step
+from gammond.club.log_reading import Step, find_step
 from gammond.club.member import Member
 from gammond.fibs.board import RAW_STYLE, Viewpoint, draw_board
 from gammond.fibs.command_table import Reply, command

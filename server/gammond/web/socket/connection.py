@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from pydantic_core import to_json
-
 from gammond.club.club import Club
 from gammond.club.events import Event
 from gammond.club.refusals import Reason, Refusal
@@ -11,6 +9,7 @@ from gammond.club.text import printable
 from gammond.connection import MAX_LINE_BYTES, Connection, Refused, Wire, error_code
 from gammond.rules.actions import Departure
 from gammond.web.socket.commands import COMMANDS
+from gammond.web.socket.encoding import to_json
 from gammond.web.socket.messages import Listener, encode
 from gammond.web.socket.requests import Access, Envelope, Reply, RequestId, parse
 
@@ -20,12 +19,13 @@ _WORTH_RECONNECTING = (Departure.RESTART, Departure.SERVER_ERROR)
 
 
 class JsonConnection(Connection[bytes]):
+    listener: Listener
+    """Set at login."""
+
     def __init__(self, club: Club, wire: Wire, address: str, cookie: str | None) -> None:
         super().__init__(club, wire, address)
         self.token = cookie
         """The token of this login; before it, the one in the browser's cookie."""
-        self.wants_plays = True
-        self.wants_lobby = False
         self._unanswered: Envelope | None = None
 
     def greet(self) -> None:
@@ -66,7 +66,3 @@ class JsonConnection(Connection[bytes]):
     def say_goodbye(self, why: Departure, text: str) -> None:
         reconnect = why in _WORTH_RECONNECTING
         self.write(to_json({"type": "bye", "why": why, "text": text, "reconnect": reconnect}))
-
-    @property
-    def listener(self) -> Listener:
-        return Listener(self.me, self.club, self.wants_plays, self.wants_lobby)

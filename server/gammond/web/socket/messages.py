@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
-from pydantic_core import to_json
-
 from gammond.club import events
 from gammond.club.club import Club
 from gammond.club.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
@@ -14,6 +12,7 @@ from gammond.rules.game import Phase
 from gammond.rules.match import Match
 from gammond.rules.plays import distinct_plays
 from gammond.web.socket import shapes
+from gammond.web.socket.encoding import to_json
 from gammond.web.socket.state import Json, event_json, state_json
 
 _WATCHERS_NAMED = 100
@@ -23,7 +22,7 @@ class Listener(NamedTuple):
     member: Member
     club: Club
     wants_plays: bool
-    wants_lobby: bool
+    wants_lobby: bool = False
 
     def gets_plays(self, info: TableInfo, match: Match) -> bool:
         """Listing the plays is the dearest part of a turn, so only the mover gets them."""

@@ -14,7 +14,9 @@ from gammond.connection import MAX_LINE_BYTES
 if TYPE_CHECKING:
     from gammond.web.socket.connection import JsonConnection
 
-RequestId: TypeAlias = int | Annotated[str, Field(max_length=64)] | None
+RequestId: TypeAlias = (
+    Annotated[int, Field(ge=-(2**63), lt=2**63)] | Annotated[str, Field(max_length=64)] | None
+)
 Reply: TypeAlias = Mapping[str, object] | None
 
 

@@ -1,5 +1,6 @@
 """A table as JSON: its state, which spares a client the rules, and its numbered events."""
 
+from functools import cache
 from typing import Any, TypeAlias
 
 from gammond.club.views import TableInfo
@@ -22,7 +23,9 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
     assert game is not None, "a table is first heard of after its opening roll"
     resignation, (first, second) = game.resignation, game.sides
     awaited = match.awaited
-    levels = [[] if adjournment else _resign_levels(match, game, seat) for seat in SEATS]
+    levels = [
+        () if adjournment else _named(resignable_levels(game, match.terms, seat)) for seat in SEATS
+    ]
     return {
         "match": info.id,
         "seq": seq,
@@ -31,7 +34,7 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
         "score": match.score,
         "game": game.number,
         "crawford": game.crawford,
-        "board": (tuple(first), tuple(second)),
+        "board": (list(first), list(second)),
         "pips": (pips(first), pips(second)),
         "phase": game.phase,
         "turn": game.turn,
@@ -102,8 +105,9 @@ def clocks_json(match: Match) -> list[Json] | None:
     ]
 
 
-def _resign_levels(match: Match, game: Game, seat: Seat) -> list[str]:
-    return [LEVEL_NAMES[level] for level in resignable_levels(game, match.terms, seat)]
+@cache
+def _named(levels: tuple[Level, ...]) -> tuple[str, ...]:
+    return tuple(LEVEL_NAMES[level] for level in levels)
 
 
 def _allowed(match: Match, game: Game, seat: Seat, awaited: bool, may_resign: bool) -> list[str]:

@@ -60,7 +60,7 @@ async def matches(connection: JsonConnection, request: LiveMatches) -> Reply:
 @command("subscribe", Subscribe)
 async def subscribe(connection: JsonConnection, request: Subscribe) -> Reply:
     """Start or stop the `lobby` messages."""
-    connection.wants_lobby = request.lobby
+    connection.listener = connection.listener._replace(wants_lobby=request.lobby)
     return None
 
 

@@ -12,6 +12,7 @@ from gammond.club.text import one_word
 from gammond.rules.actions import Departure
 from gammond.store.accounts import Account
 from gammond.web.socket import shapes
+from gammond.web.socket.messages import Listener
 from gammond.web.socket.requests import Access, Reply, Request, command
 
 if TYPE_CHECKING:
@@ -117,10 +118,11 @@ async def _enter(
     """A token that the client already has is not repeated: a cookie's must stay hidden."""
     club = connection.club
     issued = None if token else await club.accounts.issue_token(account)
-    connection.token, connection.wants_plays = token or issued, request.plays
+    connection.token = token or issued
     client_name = one_word(request.client) or None
     arrival = Arrival(connection.address, client_name, reconnects=True, seats=request.seats)
     member = await connection.log_in(account, arrival)
+    connection.listener = Listener(member, club, request.plays)
     connection.answer(
         {
             "token": issued,

@@ -1,0 +1,34 @@
+"""What a table remembers for a client that reconnects."""
+
+from collections import deque
+
+from gammond.rules.journal import Entry, Transition
+from gammond.rules.match import Match, apply
+
+REMEMBERED = 16
+
+
+class Recent:
+    """Keeps entries and an occasional state, since a state for each would be most of a table."""
+
+    def __init__(self, seq: int, match: Match) -> None:
+        self._entries: deque[Entry] = deque(maxlen=2 * REMEMBERED)
+        self._states = deque([(seq, match)], maxlen=2)
+        self._seq = seq
+
+    def add(self, transition: Transition) -> None:
+        self._entries.append(transition.entry)
+        self._seq = transition.number
+        if not self._seq % REMEMBERED:
+            self._states.append((self._seq, transition.after))
+
+    def since(self, seen: int) -> list[Transition]:
+        """Every transition after `seen`, or none if they are not all remembered."""
+        start, match = self._states[0]
+        if not max(start, self._seq - REMEMBERED) <= seen < self._seq:
+            return []
+        transitions = []
+        for number, entry in enumerate(list(self._entries)[start - self._seq :], start + 1):
+            before, match = match, apply(match, entry.action, entry.charged_ms)
+            transitions.append(Transition(number, entry, before, match))
+        return transitions[seen - start :]
