@@ -203,6 +203,7 @@ async def test_ratings_rank_the_experienced_and_star_the_reader(stage):
 async def test_fairdice_reveals_a_seed_only_when_its_game_is_over(server):
     alice, bob = [await text_client.player(server, name) for name in ("alice", "bob")]
     await text_client.start_match(alice, bob, "1")
+    before = "\n".join(await alice.ask("fairdice"))
     assert await alice.ask("fairdice nonce 123") == ["** You add the nonce '123' to the dice."]
     assert (await bob.ask("fairdice luck"))[-1] == "** You add the nonce 'luck' to the dice."
     during = "\n".join(await alice.ask("fairdice"))
@@ -212,7 +213,7 @@ async def test_fairdice_reveals_a_seed_only_when_its_game_is_over(server):
     await alice.ask("resign n")
     await bob.ask("accept")
     seed = re.search(r"seed +(\w{64})", "\n".join(await alice.ask("fairdice 1")))[1]
-    assert hashlib.sha256(bytes.fromhex(seed)).hexdigest() in during
+    assert hashlib.sha256(bytes.fromhex(seed)).hexdigest() in before
 
 
 async def test_dicetest_counts_the_rolls_made_here(server_on_each_database, monkeypatch):

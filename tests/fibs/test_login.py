@@ -147,7 +147,8 @@ async def test_a_second_login_closes_the_first(server, account):
     second = await text_client.login(server, "alice")
     await first.closed()
     assert "another connection" in first.heard[-1]
-    assert "** Warning: You are already logged in." in second.heard
+    assert second.heard[second.heard.index("login: ") + 1].startswith("1 alice ")
+    assert await second.lines() == ["** Warning: You are already logged in."]
 
 
 async def test_a_password_is_changed_and_never_echoed_or_repeated(server, account):
@@ -172,7 +173,9 @@ async def test_the_websocket_speaks_the_same_bytes_whatever_the_frames(server, a
     assert alice.heard[-2:] == ["** You're not away.", " " * 29 + "Goodbye."]
 
 
-@pytest.mark.parametrize(("version", "line"), [(1008, "12 alice hush"), (1009, "20 alice hush")])
+@pytest.mark.parametrize(
+    ("version", "line"), [(1008, "12 alice hush"), (1009, "20 alice hush"), (9999, "20 alice hush")]
+)
 async def test_an_alert_suits_the_version_of_clip(stage, version, line):
     await stage.enter("alice", "bob", version=version)
     stage.server.club.roster.get("alice").account.role = Role.ADMINISTRATOR

@@ -55,10 +55,10 @@ async def test_terms_that_fibs_lacks_need_a_yes(stage):
         alice < ** You invited bob to an unlimited match.
         bob   < alice wants to play an unlimited match with you.
         alice bob < ** The terms are: unrated jacoby redoubles=1 autodoubles=2.
-        bob   < Type 'join alice yes' to accept.
+        bob   < ** To accept them, type 'join alice yes'.
         bob   > join alice
         bob   < ** The terms are: unrated jacoby redoubles=1 autodoubles=2.
-        bob   < Type 'join alice yes' to accept.
+        bob   < ** To accept them, type 'join alice yes'.
         bob   > decline alice too wild
         bob   < ** You decline the invitation from alice.
         alice < ** bob declines your invitation.

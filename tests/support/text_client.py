@@ -129,11 +129,11 @@ async def register(server, name, **options):
     return client
 
 
-async def login(server, name, mode="clip", version=1008, **options):
+async def login(server, name, mode="clip", version=1008, program="test", **options):
     """`mode` is `clip`, `autologin` or `telnet`. What follows the greeting is left unread."""
     client = await connect(server, **options)
     if mode == "clip":
-        await client.send(f"login test {version} {name} {PASSWORD}")
+        await client.send(f"login {program} {version} {name} {PASSWORD}")
         await client.expect("^6$")
     else:
         await client.send(

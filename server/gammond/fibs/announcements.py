@@ -88,9 +88,10 @@ def announce(event: Announcement, reader: Member, clip_version: int) -> Iterator
 
 
 def consent_request(invitation: Invitation) -> list[str]:
+    """Not in FIBS's words: a bot sends whatever follows `Type '`, and KBackgammon hides it."""
     return [
         f"** The terms are: {describe_terms(invitation.terms)}.",
-        f"Type 'join {invitation.inviter} yes' to accept.",
+        f"** To accept them, type 'join {invitation.inviter} yes'.",
     ]
 
 

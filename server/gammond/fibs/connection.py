@@ -24,6 +24,7 @@ from gammond.fibs.narration import View, narrate, narrate_joining
 from gammond.fibs.presence import encode_news
 from gammond.fibs.reception import Reception
 from gammond.fibs.refusals import word_refusal
+from gammond.fibs.repeats import PLAYS_EVERY_BOARD, RepeatFilter
 from gammond.fibs.telnet import TIMING_MARK, LineReader, Signal
 from gammond.fibs.terminal import BELL, Mode, Terminal, block
 from gammond.rules.actions import Departure
@@ -54,6 +55,7 @@ class TextConnection(Connection[Input]):
         self.terminal = Terminal(self.write)
         self.mode = Mode.TELNET
         self.boardstyle = RAW_STYLE
+        self.repeats: RepeatFilter | None = None
         self._clip_version = 0
         self._reader = LineReader()
         self._reception: Reception | None = Reception(self)
@@ -89,6 +91,8 @@ class TextConnection(Connection[Input]):
         self.mode, self._clip_version = mode, clip_version
         if mode is not Mode.CLIP:
             self.boardstyle = member.preferences.boardstyle
+        if arrival.client_name == PLAYS_EVERY_BOARD:
+            self.repeats = RepeatFilter()
         self.terminal.suit(mode, member.preferences)
 
     async def settle_in(self) -> None:
@@ -231,14 +235,19 @@ class TextConnection(Connection[Input]):
                 return shared
             if member.preferences.moves and event.transitions[-1].game_result:
                 return partial(self._with_move_list, event, view)
-            return block(narrate(event, view))
+            return self._from_table(narrate(event, view))
         if isinstance(event, events.LobbyNews):
             return encode_news(event, member, self.is_clip)
         if isinstance(event, events.TableJoined):
-            return block(narrate_joining(event, self._view(event.info)))
+            return self._from_table(narrate_joining(event, self._view(event.info)))
         lines = block(announce(event, member, self._clip_version))
         rings = member.preferences.bell and not self.is_clip and isinstance(event, _WORTH_A_BELL)
         return BELL + lines if rings else lines
+
+    def _from_table(self, lines: list[str]) -> bytes:
+        if self.repeats:
+            self.repeats.note(lines)
+        return block(lines)
 
     def _view(self, info: TableInfo) -> View:
         """Kept from one update to the next, for as long as nothing that it depends on changes."""
@@ -256,4 +265,4 @@ class TextConnection(Connection[Input]):
         moves: list[str] = []
         with suppress(DatabaseUnavailable, Refusal):  # the result matters more than the list
             moves = await move_list(self.club.library, update.info.id, last_only=True)
-        return block(narrate(update, view, moves))
+        return self._from_table(narrate(update, view, moves))

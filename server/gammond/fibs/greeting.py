@@ -22,8 +22,6 @@ async def greet(connection: TextConnection, before: Account, again: bool) -> Non
     """`before` is the account as it stood before this login."""
     last_login = (before.last_login_at or datetime.now(UTC)).astimezone(UTC)
     host = before.last_address or "-"
-    if again:
-        connection.say("** Warning: You are already logged in.")
     if connection.is_clip:
         welcome = f"1 {before.name} {int(last_login.timestamp())} {host}"
         connection.say(welcome, _own_info(connection.me), *motd_lines(connection))
@@ -34,6 +32,8 @@ async def greet(connection: TextConnection, before: Account, again: bool) -> Non
             f"** Last login: {last_login.ctime()}  from {host}",
             *motd_lines(connection),
         )
+    if again:  # last, since a bot takes any line before the welcome for a failed login
+        connection.say("** Warning: You are already logged in.")
 
 
 def motd_lines(connection: TextConnection) -> list[str]:

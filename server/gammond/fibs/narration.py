@@ -9,7 +9,7 @@ from typing import NamedTuple, assert_never
 from gammond.club.events import Joining, TableJoined, TableUpdate
 from gammond.fibs import results
 from gammond.fibs.board import RAW_STYLE, Viewpoint, draw_board
-from gammond.fibs.wording import a_match, counted, match_name
+from gammond.fibs.wording import NOT_PLAYING, a_match, counted, match_name
 from gammond.formats.absolute import format_steps
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -126,6 +126,8 @@ class _Narrator:
                     self._say(f"** The connection to {self._names[seat]} is back.")
             case actions.Adjourn():
                 self._say(results.departure_line(action, self._viewpoint))
+                if action.seat is None:
+                    self._release_bots()
             case actions.VoidGame():
                 self._say("** This game is void.")
             case actions.Drop() | actions.AcceptResignation() | actions.Forfeit():
@@ -159,13 +161,12 @@ class _Narrator:
     def _roll(self, match: Match, game: Game, seat: Seat, dice: Dice, must_choose: bool) -> None:
         self._say(f"{self._does(seat, 'roll')} {dice[0]} and {dice[1]}.")
         view = self._view
-        if not must_choose:
-            return
-        if seat == self._me:
+        if must_choose and seat == self._me:
             if view.autoboard or view.moreboards:
                 self._board(match)
             self._ask_to_move(game)
-        elif view.moreboards and view.style == RAW_STYLE:
+        elif view.moreboards and view.style == RAW_STYLE and (must_choose or not game.steps_due):
+            # Without a board for its blocked roll, MatchDog takes the opponent's for its own.
             self._board(match)
 
     def _ask_to_move(self, game: Game) -> None:
@@ -264,8 +265,16 @@ class _Narrator:
         assert match.outcome is not None
         self.lines += results.forfeit_lines(match, self._names)
         if (winner := match.outcome.winner) is None:
+            self._release_bots()
             return
         if self._rating and self._view.ratings and self._me is not None:
             names = self._names[winner], self._names[1 - winner]
             self.lines += results.rating_lines(self._rating, *names)
         self._say(results.match_result(match, self._viewpoint, winner))
+        if match.terms.unlimited:
+            self._release_bots()
+
+    def _release_bots(self) -> None:
+        """After an ending that FIBS lacks, bots stay at the table until they read this."""
+        if self._me is not None:
+            self._say(NOT_PLAYING)

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 Step: TypeAlias = Callable[[str], Awaitable[None]]
 
 _MOST_FAILURES = 3  # some clients send the same wrong password at every prompt
-_CLIP_LOGIN = re.compile(r"login +(\S.{0,99}?) +(1[0-9]{3}) +(\S+) +(.+)", re.IGNORECASE)
+# Early versions of Gibbon give 9999 as their version of CLIP.
+_CLIP_LOGIN = re.compile(r"login +(\S.{0,99}?) +(1[0-9]{3}|9999) +(\S+) +(.+)", re.IGNORECASE)
 _AUTOLOGIN = re.compile(r"connect +(\S+) +(.+)", re.IGNORECASE)
 _RECOVERY = re.compile(r"recover +(\S+) +(.+)", re.IGNORECASE)
 _MISMATCH = "** The two passwords were not identical. Please give them again. Password: "
@@ -120,10 +121,10 @@ class Reception:
                 self._connection.dismiss(Departure.REMOVED, str(refusal))
             return None
 
-    def _count_failure(self) -> None:
+    def _count_failure(self, last_words: str = "Too many failed logins.") -> None:
         self._failures += 1
         if self._failures >= _MOST_FAILURES:
-            self._connection.dismiss(Departure.REMOVED, "Too many failed logins.")
+            self._connection.dismiss(Departure.REMOVED, last_words)
 
     async def _enter(
         self, account: Account, mode: Mode, client: str | None = None, clip_version: int = 0
@@ -151,7 +152,11 @@ class Reception:
         by_invitation = connection.club.moderation.registration == "invitation"
         name, code = split_word(wish) if by_invitation else (wish, "")
         await self._accounts.check_admission(connection.address, code or None)
-        await self._accounts.check_name_is_free(name)
+        try:
+            await self._accounts.check_name_is_free(name)
+        except Refusal:
+            connection.terminal.new_line()  # KBackgammon misses a refusal that follows `> `
+            raise
         connection.say(
             f"Your name will be {name}",
             "Type in no password and hit Enter/Return if you want to change it now.",
@@ -167,7 +172,11 @@ class Reception:
             self.cancel()
             return
         self._ask_for_password(then)
-        self._accounts.check_password(password)
+        try:
+            self._accounts.check_password(password)
+        except Refusal as refusal:
+            self._count_failure(str(refusal))  # KBackgammon would repeat it for ever
+            raise
         retyped = partial(self._retyped_password, then, password)
         self._ask("Please retype your password: ", retyped, secret=True)
 

@@ -5,6 +5,7 @@ from gammond.club.refusals import Reason, Refusal
 from gammond.club.text import printable
 from gammond.connection import Refused
 from gammond.fibs.command_table import Wordings
+from gammond.fibs.wording import NOT_PLAYING
 from gammond.rules.errors import Fault, IllegalAction
 
 _WORDINGS: Wordings = {
@@ -23,7 +24,7 @@ _WORDINGS: Wordings = {
     Reason.NOT_AWAY: "** You're not away.",
     Reason.NO_AUDIENCE: "** You're not watching or playing.",
     Reason.NOT_WATCHING: "** You're not watching.",
-    Reason.NOT_PLAYING: "** You're not playing.",
+    Reason.NOT_PLAYING: NOT_PLAYING,
     Reason.PIPS_OFF: "** Type 'toggle allowpip' first.",
     Reason.OPPONENT_PLAYING: "** {name} is already playing with someone else.",
     Reason.SAVED_MATCH_WAITS: (

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 from gammond.club.member import Member
 from gammond.rules.terms import Terms
 
+NOT_PLAYING = "** You're not playing."
+
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """

@@ -45,8 +45,9 @@ async def fairdice(connection: TextConnection, arguments: str) -> Reply:
 async def nonce(connection: TextConnection, arguments: str) -> Reply:
     """Mix a word of your own into this game's dice.
 
-    Give it before your first play of the game. From then on, not even the server
-    can have picked the rolls in advance.
+    Note the game's commitment, which 'fairdice' shows, and give your word before
+    your first play of the game. From then on, not even the server can have
+    picked the rolls in advance.
     """
     await play.add_nonce(connection.me, play.table_of(connection.me), arguments)
     return None

@@ -20,9 +20,8 @@ _NO_SAVED_MATCH = "** There is no saved game with {name}."
 async def board(connection: TextConnection, arguments: str) -> Reply:
     """Show the board of the match that you play or watch."""
     table = play.table_in_view(connection.me)
-    connection.say(
-        *draw_board(table.current(), connection.viewpoint(table.info), connection.boardstyle)
-    )
+    lines = draw_board(table.current(), connection.viewpoint(table.info), connection.boardstyle)
+    connection.say(*(connection.repeats.answer(lines) if connection.repeats else lines))
     return None
 
 

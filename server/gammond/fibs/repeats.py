@@ -1,0 +1,31 @@
+"""Keeping one bot from getting the same board twice.
+
+GammonBot plays every board that shows it on turn. It also asks for one after `bob can't move.` and
+after a resume, when the automatic roll may have sent one already; it then plays twice and exits.
+That board cannot be left out, since MatchDog and KBackgammon wait for it.
+"""
+
+import time
+
+PLAYS_EVERY_BOARD = "ParlorBot"
+"""The client name with which GammonBot logs in."""
+
+_REPEAT_SECONDS = 5  # less than the bot waits before it takes a board for lost
+
+
+class RepeatFilter:
+    def __init__(self) -> None:
+        self._board: str | None = None
+        self._sent_at = 0.0
+
+    def note(self, lines: list[str]) -> None:
+        """Lines from the table. If they hold no board, the bot needs the next that it asks for."""
+        self._board = next((line for line in reversed(lines) if line.startswith("board:")), None)
+        self._sent_at = time.monotonic()
+
+    def answer(self, board: list[str]) -> list[str]:
+        """The reply to `board`."""
+        if board == [self._board] and time.monotonic() - self._sent_at < _REPEAT_SECONDS:
+            return ["** The board has not changed."]
+        self.note(board)
+        return board
