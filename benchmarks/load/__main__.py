@@ -11,6 +11,7 @@ import typer
 
 from benchmarks.load import scenarios
 from benchmarks.load.scenarios import Plan, Row
+from benchmarks.load.target import leave_a_core
 from tests.support.postgres import PostgresCluster
 
 
@@ -34,6 +35,7 @@ def main(
 ) -> None:
     """Measure a server under load. The exit status is 1 if a figure is over its target."""
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    leave_a_core()
     with ExitStack() as stack:
         url = postgres_url or stack.enter_context(PostgresCluster()).url
         rows = asyncio.run(_run(only or list(Scenario), Plan(url, users, seconds, soak_minutes)))

@@ -81,12 +81,14 @@ class Crowd:
         tally.errors.clear()
         return seen
 
-    async def churn(self, names: Sequence[str], seconds: float, play: bool = False) -> int:
-        """Each second five log in, five go and one shouts. With `play`, they desert matches."""
+    async def churn(
+        self, names: Sequence[str], seconds: float, per_second: float = 5, play: bool = False
+    ) -> int:
+        """Visitors log in, others go, and every fifth shouts. With `play`, they desert matches."""
         present = deque(self._players)
         absent = deque(name for name in names if name not in self._players)
         started, logins = time.monotonic(), 0
-        while (elapsed := logins / 5) < seconds:
+        while (elapsed := logins / per_second) < seconds:
             await asyncio.sleep(started + elapsed - time.monotonic())
             name = absent.popleft()
             player = await self._connect("clip" if logins % 2 else "json", name)
@@ -98,7 +100,7 @@ class Crowd:
             if play and isinstance(player, JsonPlayer):
                 player.think_seconds = 0.2
                 player.send({"type": "seek", "length": random.choice([1, 3]), "rated": False})
-            if len(present) > 20:
+            if len(present) > 4 * per_second:
                 absent.append(present.popleft())
                 self._players.pop(absent[-1]).transport.close()
         return logins

@@ -19,6 +19,7 @@ from gammond.rules.position import BAR, CHECKERS, Dice, Play, Position
 
 PASSWORD = "load-test-password"
 MATCH_LENGTH = 5
+_PING = b"\x89\x00"
 
 
 @dataclass
@@ -201,10 +202,10 @@ class JsonPlayer(Player):
         self.send({"type": "invite", "name": self.invites, "length": MATCH_LENGTH})
 
     def data_received(self, data: bytes) -> None:
-        if self.watches and b"\x89\x00" not in data:  # a watcher only has to answer pings
-            return
-        if self.watches:
-            self._protocol.send_pong(b"")
+        shouts = data.count(b'"channel":"shout"')
+        if self.watches or 0 < shouts == data.count(b'{"type":'):  # not worth reading
+            if _PING in data:
+                self._protocol.send_pong(b"")
         else:
             self._protocol.receive_data(data)
         for event in self._protocol.events_received():

@@ -130,6 +130,7 @@ async def crowding(plan: Plan) -> AsyncIterator[Row]:
             watchers = await server.accounts(plan.users // 10)
             await crowd.do(Crowd.arrive, "json", watchers)
             await crowd.do(Crowd.watch, watchers, watched[0])
+            server.take_a_core()
             tally = _checked(await others.do(Crowd.observe, plan.seconds))
             yield Row(
                 f"{len(watchers):,} watchers, others' p99", _p99_ms(tally.latencies), "ms", 100
@@ -201,16 +202,19 @@ async def _sprint(server: Target, crowd: Remote) -> Sample:
 
 
 async def _house(server: Target, users: int, seconds: float) -> Sample:
+    logins_per_second = users / 2000
     with ExitStack() as stack:
         players, idlers, visitors = _crowds(stack, server, 3)
         await idlers.do(Crowd.arrive, "json", await server.accounts(users // 4))
         await idlers.do(Crowd.arrive, "clip", await server.accounts(users // 4))
         await _seat(server, players, users // 2, _TURN_SECONDS)
+        for bystanders in (idlers, visitors):  # they share a core with those who are timed
+            bystanders.process.nice(10)
         passing = await server.accounts(100, real_hashes=True)
-        await visitors.do(Crowd.churn, passing, _TURN_SECONDS)
+        await visitors.do(Crowd.churn, passing, _TURN_SECONDS, logins_per_second)
         sample, _ = await asyncio.gather(
             _sample(server, [players, idlers], seconds),
-            visitors.do(Crowd.churn, passing, seconds),
+            visitors.do(Crowd.churn, passing, seconds, logins_per_second),
         )
         return sample
 
@@ -228,6 +232,7 @@ async def _sample(server: Target, crowds: Sequence[Remote], seconds: float) -> S
     async def postgres() -> float:
         return await server.postgres_cpu_seconds() if server.database_url else 0
 
+    server.take_a_core()
     postgres_before, before, started = await postgres(), server.cpu_seconds(), time.monotonic()
     tallies = await asyncio.gather(*(crowd.do(Crowd.observe, seconds) for crowd in crowds))
     used, elapsed = server.cpu_seconds() - before, time.monotonic() - started

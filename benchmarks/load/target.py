@@ -22,6 +22,13 @@ from gammond.store.accounts import Kind
 from gammond.store.database import Database
 from gammond.store.tables.accounts import users
 
+_CORES = sorted(os.sched_getaffinity(0))
+
+
+def leave_a_core() -> None:
+    """Keep this process, and the players and Postgres that it starts, off the server's core."""
+    os.sched_setaffinity(0, _CORES[:-1] or _CORES)
+
 
 @dataclass
 class Target:
@@ -32,6 +39,14 @@ class Target:
     _names: "itertools.product[tuple[str, ...]]" = field(
         default_factory=lambda: itertools.product(string.ascii_lowercase, repeat=4)
     )
+
+    def take_a_core(self) -> None:
+        """Give the event loop the core that `leave_a_core` kept free, and other threads the rest."""
+        if len(_CORES) > 1:
+            for thread in self.process.threads():
+                os.sched_setaffinity(
+                    thread.id, _CORES[-1:] if thread.id == self.process.pid else _CORES[:-1]
+                )
 
     def cpu_seconds(self) -> float:
         return _cpu_seconds(self.process)
@@ -132,6 +147,7 @@ async def _process(
         stdout=asyncio.subprocess.PIPE,
     )
     assert process.stdout is not None
+    os.sched_setaffinity(process.pid, _CORES)
     try:
         yield psutil.Process(process.pid), process.stdout
     finally:

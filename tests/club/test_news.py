@@ -17,7 +17,7 @@ class Ear:
 
 async def test_in_a_wave_of_logins_each_hears_once_of_all_who_came_later(server, monkeypatch):
     monkeypatch.setattr("gammond.club.news._PAGE", 4)
-    monkeypatch.setattr("gammond.club.news._SHORTEST_TICK_SECONDS", 0.3)
+    monkeypatch.setattr("gammond.club.news._GATHERING_SECONDS", 0.3)
     club, ears = server.club, {}
     witness = await server.register("witness")
     await witness.ask("subscribe")

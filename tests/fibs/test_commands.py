@@ -152,6 +152,7 @@ async def test_who_in_clip_mode_follows_every_change(stage):
 
 async def test_a_long_login_list_is_not_broken_by_events(server, monkeypatch):
     monkeypatch.setattr("gammond.fibs.greeting._STATUSES_AT_ONCE", 1)
+    monkeypatch.setattr("gammond.fibs.greeting._BYTES_AT_ONCE", 1)
     others = [await text_client.register(server, f"user_{letter}") for letter in "abcde"]
     await server.club.accounts.register("alice", PASSWORD, "127.0.0.1")
     club, drain = server.club, TextConnection.drain

@@ -14,6 +14,7 @@ from gammond.club.events import Blamed, Notice, SavedMatchChanged, Topic
 from gammond.club.member import Member
 from gammond.club.refusals import Refusal
 from gammond.club.table import Table
+from gammond.club.tasks import in_slices
 from gammond.club.views import SavedMatch
 from gammond.rules.actions import Adjourn, Departure
 from gammond.rules.errors import IllegalAction
@@ -105,7 +106,7 @@ class Absences:
             elif club.stopwatch.seconds() - since >= patience:
                 opponent_id = saved.info.player_ids[1 - saved.info.seat_of(member.id)]
                 await self.ignored_by(opponent_id, saved)
-        for table in club.hall:
+        async for table in in_slices(club.hall):
             if table.players and not table.match.clocks:
                 self._note_stalling(table, table.players)
 

@@ -15,6 +15,7 @@ from gammond.club.chat import add_name
 from gammond.club.events import Entrance, Joining, TableJoined
 from gammond.club.member import Arrival, Client, Member
 from gammond.club.refusals import Reason, Refusal
+from gammond.club.tasks import in_slices
 from gammond.rules.actions import Departure
 from gammond.store import accounts
 from gammond.store.accounts import Account
@@ -118,7 +119,7 @@ class Door:
 
     async def dismiss_the_idle(self) -> None:
         deadline = time.time() - self._club.settings.idle_seconds
-        for member in self._club.roster:
+        async for member in in_slices(self._club.roster):
             if member.active_at < deadline and member.client and not member.is_house_bot:
                 member.client.dismiss(Departure.TIMED_OUT)
 

@@ -1,7 +1,7 @@
 """Telling the lobby what changed, without telling everyone at every change.
 
-Members hear at once about themselves and their opponents. Everyone else hears on a tick, in one
-event that is encoded once. The more members there are, the rarer the tick.
+Members hear at once about themselves and their opponents. Everyone else gets an edition that is
+encoded once and handed out at a steady pace, so the more members there are, the rarer it is.
 """
 
 import asyncio
@@ -12,17 +12,17 @@ from dataclasses import dataclass, field
 from gammond.club.events import LobbyNews, LoggedIn, NewsItem, Shouted
 from gammond.club.member import Member
 from gammond.club.roster import Roster
-from gammond.club.tasks import in_slices
 from gammond.club.views import Status
 
-_SHORTEST_TICK_SECONDS = 0.02
-_MEMBERS_TOLD_PER_SECOND = 5000
+_GATHERING_SECONDS = 0.02
+_MEMBERS_TOLD_AT_ONCE = 12
+_PAUSE_SECONDS = 0.003
 _PAGE = 50
 
 
 @dataclass
 class _Edition:
-    """What has gathered since the last tick."""
+    """What has gathered since the last edition."""
 
     items: list[NewsItem] = field(default_factory=list)
     changed: dict[Member, tuple[Member, ...]] = field(default_factory=dict)
@@ -47,20 +47,19 @@ class News:
         self._pending.set()
 
     def arrived(self, member: Member, item: LoggedIn) -> None:
-        member.encoded.clear()
+        self._roster.status_changed(member)
         self.announce(item)
         self._edition.arrived_at[member] = len(self._edition.items)
         self._edition.changed[member] = (member,)
 
     def shout(self, sender: Member, text: str) -> None:
-        deaf = [m for m in self._roster if m.preferences.silent or sender.name in m.gagged]
-        self.announce(Shouted(sender.name, text), but_not=[sender, *deaf])
+        self.announce(Shouted(sender.name, text), but_not=[sender])
 
     def status_changed(self, *members: Member) -> None:
         """`members` are one member, or the two players of a match."""
         told = dict.fromkeys(members)
         for member in members:
-            member.encoded.clear()
+            self._roster.status_changed(member)
             if member.arrival.seats == 1 and (table := member.newest_table) and table.players:
                 told.update(dict.fromkeys(table.players))
         event = LobbyNews(statuses=[member.status() for member in members])
@@ -72,8 +71,7 @@ class News:
     async def run(self) -> None:
         while True:
             await self._pending.wait()
-            tick = max(_SHORTEST_TICK_SECONDS, len(self._roster) / _MEMBERS_TOLD_PER_SECOND)
-            await asyncio.sleep(tick)
+            await asyncio.sleep(_GATHERING_SECONDS)
             self._pending.clear()
             edition, self._edition = self._edition, _Edition()
             await self._publish(edition)
@@ -88,7 +86,12 @@ class News:
                 for member in told:
                     omitted[member].add(index_of[subject])
         pages = _Pages(entries)
-        async for member in in_slices(self._roster):
+        shouts = {i: item.name for i, item in enumerate(edition.items) if isinstance(item, Shouted)}
+        for count, member in enumerate(self._roster, 1):
+            if not count % _MEMBERS_TOLD_AT_ONCE:
+                await asyncio.sleep(_PAUSE_SECONDS)
+            if shouts and ((silent := member.preferences.silent) or member.gagged):
+                omitted[member].update(i for i in shouts if silent or shouts[i] in member.gagged)
             # A change made while this edition goes out was told at once to those it concerns.
             for subject in self._edition.changed.get(member, ()):
                 if subject in index_of:

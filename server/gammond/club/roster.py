@@ -2,10 +2,22 @@
 
 import heapq
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 from gammond.club.member import Member
 from gammond.club.refusals import Reason, Refusal
+
+_SHELVES = 128
+
+
+class Shelf:
+    """A share of the members, so that a list of everyone can be kept in parts."""
+
+    def __init__(self) -> None:
+        self.members: dict[Member, None] = {}
+        self.encoded: dict[Hashable, Any] = {}
+        """As `Member.encoded`, for all of them together."""
 
 
 class Roster:
@@ -13,6 +25,7 @@ class Roster:
 
     def __init__(self) -> None:
         self.peak = 0
+        self.shelves = [Shelf() for _ in range(_SHELVES)]
         self._opened_at = self._counted_at = time.monotonic()
         self._member_seconds = 0.0
         self._by_name: dict[str, Member] = {}
@@ -37,11 +50,18 @@ class Roster:
     def add(self, member: Member) -> None:
         self._count()
         self._by_name[member.name.lower()] = self._by_id[member.id] = member
+        self._shelf_of(member).members[member] = None
         self.peak = max(self.peak, len(self))
 
     def remove(self, member: Member) -> None:
         self._count()
         del self._by_name[member.name.lower()], self._by_id[member.id]
+        del self._shelf_of(member).members[member]
+        self.status_changed(member)
+
+    def status_changed(self, member: Member) -> None:
+        member.encoded.clear()
+        self._shelf_of(member).encoded.clear()
 
     def get(self, name: str) -> Member | None:
         """By whole name, in any letter case."""
@@ -71,6 +91,9 @@ class Roster:
         if len(names) > 1:
             names = [name for name in names if name.startswith(prefix)]
         return names[0] if len(names) == 1 else prefix
+
+    def _shelf_of(self, member: Member) -> Shelf:
+        return self.shelves[member.id % _SHELVES]
 
     def _count(self) -> None:
         now = time.monotonic()

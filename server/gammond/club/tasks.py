@@ -12,7 +12,7 @@ from gammond.store.errors import DatabaseUnavailable
 log = structlog.get_logger()
 
 T = TypeVar("T")
-_SLICE_SECONDS = 0.002
+_SLICE_SECONDS = 0.0004  # a move needs several turns of the loop, and may meet a slice in each
 
 
 class Tasks:
@@ -52,7 +52,7 @@ class Tasks:
 
 
 async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
-    """`items`, with a turn for the rest of the server after every few milliseconds."""
+    """`items`, with a turn for the rest of the server after each short slice of time."""
     deadline = time.perf_counter() + _SLICE_SECONDS
     for item in items:
         yield item

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from gammond.club.member import Member
 from gammond.club.text import printable
-from gammond.fibs.presence import END_OF_STATUSES, status_lines
+from gammond.fibs.presence import END_OF_STATUSES, shelf_lines, status_lines
 from gammond.rules.terms import UNLIMITED_REDOUBLES
 from gammond.store.accounts import Account
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
 
-_STATUSES_AT_ONCE = 500
+_STATUSES_AT_ONCE = 100
+_BYTES_AT_ONCE = 24_000
 _FRESH_STATUSES_PER_SECOND = 200
 
 
@@ -25,7 +27,7 @@ async def greet(connection: TextConnection, before: Account, again: bool) -> Non
     if connection.is_clip:
         welcome = f"1 {before.name} {int(last_login.timestamp())} {host}"
         connection.say(welcome, _own_info(connection.me), *motd_lines(connection))
-        await list_statuses(connection, list(connection.club.roster))
+        await _list_everyone(connection)
     else:
         connection.say(
             f"** User {before.name} authenticated.",
@@ -46,16 +48,32 @@ def motd_lines(connection: TextConnection) -> list[str]:
 
 
 async def list_statuses(connection: TextConnection, members: list[Member]) -> None:
+    idle_lag = len(members) / _FRESH_STATUSES_PER_SECOND
+    parts = (
+        members[at : at + _STATUSES_AT_ONCE] for at in range(0, len(members), _STATUSES_AT_ONCE)
+    )
+    await _send_run(connection, (status_lines(part, connection.me, idle_lag) for part in parts))
+
+
+async def _list_everyone(connection: TextConnection) -> None:
+    roster = connection.club.roster
+    idle_lag = len(roster) / _FRESH_STATUSES_PER_SECOND
+    filled = (shelf for shelf in roster.shelves if shelf.members)
+    await _send_run(connection, (shelf_lines(shelf, connection.me, idle_lag) for shelf in filled))
+
+
+async def _send_run(connection: TextConnection, parts: Iterator[bytes]) -> None:
     """One unbroken run of `5` lines and its `6`, at the pace of the reader."""
     connection.hold_events()
-    idle_lag = len(members) / _FRESH_STATUSES_PER_SECOND
-    for start in range(0, len(members), _STATUSES_AT_ONCE):
-        if start:
+    unsent = 0
+    for lines in parts:
+        connection.terminal.show(lines)
+        unsent += len(lines)
+        if unsent > _BYTES_AT_ONCE:
+            unsent = 0
             await connection.drain()
         if connection.closed:
             return
-        part = members[start : start + _STATUSES_AT_ONCE]
-        connection.terminal.show(status_lines(part, connection.me, idle_lag))
     connection.say(END_OF_STATUSES)
 
 

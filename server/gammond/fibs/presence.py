@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Iterator
-from typing import NamedTuple, assert_never
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, assert_never, cast
 
 from gammond.club import events
 from gammond.club.events import Entrance, LobbyNews, NewsItem
 from gammond.club.member import Member
+from gammond.club.roster import Shelf
 from gammond.club.views import Status
 from gammond.fibs import results
 from gammond.fibs.terminal import block
@@ -47,8 +48,8 @@ def status_line(status: Status, reader: Member) -> str:
     )
 
 
-def status_lines(members: list[Member], reader: Member, idle_lag: float) -> bytes:
-    """Every login lists everyone, so a member's public line is kept until their status changes.
+def status_lines(members: Iterable[Member], reader: Member, idle_lag: float) -> bytes:
+    """A member's public line is kept until their status changes.
 
     `idle_lag` is how many seconds out of date its idle time may be.
     """
@@ -64,6 +65,18 @@ def status_lines(members: list[Member], reader: Member, idle_lag: float) -> byte
                 member.encoded["fibs"] = now, line
         lines.append(line)
     return b"".join(lines)
+
+
+def shelf_lines(shelf: Shelf, reader: Member, idle_lag: float) -> bytes:
+    """Every login lists everyone, so the lines of a whole shelf are kept too."""
+    if reader in shelf.members or reader.account.role is Role.ADMINISTRATOR:
+        return status_lines(shelf.members, reader, idle_lag)
+    now = time.monotonic()
+    made_at, lines = shelf.encoded.get("fibs", _NOT_KEPT)
+    if now - made_at > idle_lag / 2:
+        lines = status_lines(shelf.members, reader, idle_lag / 2)
+        shelf.encoded["fibs"] = now, lines
+    return cast(bytes, lines)
 
 
 def encode_news(news: LobbyNews, reader: Member, clip: bool) -> bytes:

@@ -30,19 +30,19 @@ class _PostgresConnection(asyncpg.Connection):  # type: ignore[misc]
 
 
 class Database:
-    """Everything but the journal goes through this pool, so a slow query never delays a move."""
+    """Everything but the journal goes through here, so a slow query never delays a move."""
 
     def __init__(self, url: str, pool_size: int = 5) -> None:
         self.url = _parse_url(url)
-        self._engine = self._create_engine(
-            pool_size=pool_size, max_overflow=0, pool_timeout=_WAIT_SECONDS
-        )
-        self._autocommit = self._engine
+        pool = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": _WAIT_SECONDS}
+        self._engine = self._autocommit = self._create_engine(**pool)
         self._pooled: WeakSet[asyncpg.Connection] = WeakSet()
         if self.file is None:
-            self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
-            event.listen(self._engine.sync_engine, "checkout", _discard_if_closed)
-            event.listen(self._engine.sync_engine, "connect", self._note_connection)
+            # A pool of its own, because switching a connection's mode costs as much as a query.
+            self._autocommit = self._create_engine(isolation_level="AUTOCOMMIT", **pool)
+            for engine in (self._engine, self._autocommit):
+                event.listen(engine.sync_engine, "checkout", _discard_if_closed)
+                event.listen(engine.sync_engine, "connect", self._note_connection)
 
     def __str__(self) -> str:
         """The URL without its password."""
@@ -79,7 +79,8 @@ class Database:
             connection.terminate()
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        for engine in {self._engine, self._autocommit}:
+            await engine.dispose()
 
     def _note_connection(self, connection: AdaptedConnection, _record: object) -> None:
         self._pooled.add(connection.driver_connection)
