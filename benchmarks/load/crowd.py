@@ -22,7 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _AT_ONCE = 20
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 90
 
 
 class Crowd:

@@ -165,7 +165,7 @@ async def soak(plan: Plan) -> AsyncIterator[Row]:
         before = [await server.metric(name) for name in gauges]
         with ExitStack() as stack:
             players, visitors = _crowds(stack, server, 2)
-            await _seat(server, players, plan.users // 10, turn_seconds=1)
+            await _seat(server, players, plan.users // 50, turn_seconds=1)
             passing = await server.accounts(200)
             sizes = []
             for _ in range(10):

@@ -117,7 +117,7 @@ class Stage:
 
 
 async def news_is_out(server):
-    """Wait for the tick on which the lobby's news goes out."""
+    """Wait for the next edition of the news. A lobby of under a dozen gets it all at once."""
     while server.club.news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
         await asyncio.sleep(0.005)
 

@@ -100,7 +100,7 @@ def test_a_fault_in_the_boards_numbers_is_not_blamed_on_the_other_numbering():
 
 def test_colours_swap_every_game():
     assert [colour_of(1, 1, game) for game in (1, 2, 3)] == [Colour.O, Colour.X, Colour.O]
-    assert colour_of(0, 1, 1) is Colour.O.other
+    assert colour_of(0, 1, 1) is Colour.X
 
 
 def test_the_signed_board_is_the_same_from_both_sides():

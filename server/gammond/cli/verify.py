@@ -12,7 +12,7 @@ from gammond.cli.errors import CommandError
 from gammond.cli.match_files import read_start
 from gammond.formats.reading import MatchFileError
 from gammond.formats.reading.record import parse_record
-from gammond.formats.reading.text import decode, printable
+from gammond.formats.reading.text import decode, shortened
 from gammond.formats.verify import verify_record
 
 MAX_RECORD_MB = 32
@@ -69,4 +69,4 @@ def _fetch(url: str) -> bytes:
         with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
             return bytes(response.read(_MAX_RECORD_BYTES + 1))
     except (OSError, HTTPException, ValueError) as error:
-        raise CommandError(f"Cannot fetch {url}: {printable(str(error), 200)}") from None
+        raise CommandError(f"Cannot fetch {url}: {shortened(str(error), 200)}") from None

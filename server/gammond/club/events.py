@@ -228,7 +228,6 @@ class Topic(StrEnum):
     UNPAUSED = "unpaused"
     STALLING = "stalling"
     CLOCK = "clock"
-    ACCOUNT = "account"
     ANALYSIS = "analysis"
     MODERATION = "moderation"
     SHUTDOWN_CANCELLED = "shutdown_cancelled"

@@ -37,9 +37,6 @@ class Invitations:
         self._sent: dict[Member, _Open] = {}
         self._received: defaultdict[Member, dict[Member, _Open]] = defaultdict(dict)
 
-    def sent_by(self, member: Member) -> Invitation | None:
-        return self._sent[member].invitation if member in self._sent else None
-
     def received_by(self, member: Member) -> list[Invitation]:
         return [each.invitation for each in self._received.get(member, {}).values()]
 

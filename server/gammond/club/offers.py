@@ -26,9 +26,6 @@ class Offers:
         """Oldest first."""
         return [offer for offer in self._open.values() if not offer.private]
 
-    def posted_by(self, member: Member) -> Offer | None:
-        return self._open.get(member)
-
     def find(self, offer_id: str) -> Offer:
         return self._find(lambda offer: offer.id == offer_id)[1]
 

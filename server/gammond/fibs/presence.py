@@ -23,7 +23,7 @@ _ENTRANCES = {
     Entrance.AGAIN: "logs in again.",
     Entrance.REGISTERED: "just registered and logs in.",
 }
-_ACCIDENTS = (Departure.DROPPED, Departure.NETWORK_ERROR, Departure.TIMED_OUT)
+_DROPS = (Departure.DROPPED, Departure.NETWORK_ERROR, Departure.TIMED_OUT)
 
 
 class _Interests(NamedTuple):
@@ -103,7 +103,7 @@ def _item_lines(item: NewsItem, interests: _Interests) -> Iterator[str]:
                 yield f"7 {name} " * clip + f"{name} {_ENTRANCES[how]}"
         case events.LoggedOut(name, why):
             if interests.notify:
-                ending = "drops connection." if why in _ACCIDENTS else "logs out."
+                ending = "drops connection." if why in _DROPS else "logs out."
                 yield f"8 {name} " * clip + f"{name} {ending}"
         case events.Shouted(name, text):
             yield f"13 {name} {text}" if clip else f"{name} shouts: {text}"

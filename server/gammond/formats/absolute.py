@@ -18,10 +18,6 @@ class Colour(IntEnum):
     O = 1  # noqa: E741
     X = -1
 
-    @property
-    def other(self) -> Colour:
-        return Colour(-self)
-
     def absolute(self, point: int) -> int:
         """The board's number for this colour's own `point`. X's bar is 0 and its home is 25."""
         return point if self is Colour.O else BAR - point

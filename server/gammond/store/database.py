@@ -1,5 +1,6 @@
 """A database named by a URL, and its pool of connections."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
@@ -34,7 +35,7 @@ class Database:
 
     def __init__(self, url: str, pool_size: int = 5) -> None:
         self.url = _parse_url(url)
-        pool = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": _WAIT_SECONDS}
+        pool = {"pool_size": pool_size, "max_overflow": 0}
         self._engine = self._autocommit = self._create_engine(**pool)
         self._pooled: WeakSet[asyncpg.Connection] = WeakSet()
         if self.file is None:
@@ -43,6 +44,8 @@ class Database:
             for engine in (self._engine, self._autocommit):
                 event.listen(engine.sync_engine, "checkout", _discard_if_closed)
                 event.listen(engine.sync_engine, "connect", self._note_connection)
+        # The pool lets newcomers overtake, which starves some when thousands log in at once.
+        self._queues = {e: asyncio.Semaphore(pool_size) for e in (self._engine, self._autocommit)}
 
     def __str__(self) -> str:
         """The URL without its password."""
@@ -79,7 +82,7 @@ class Database:
             connection.terminate()
 
     async def close(self) -> None:
-        for engine in {self._engine, self._autocommit}:
+        for engine in self._queues:
             await engine.dispose()
 
     def _note_connection(self, connection: AdaptedConnection, _record: object) -> None:
@@ -87,9 +90,15 @@ class Database:
 
     @asynccontextmanager
     async def _begin(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+        queue = self._queues[engine]
         try:
-            async with engine.begin() as connection:
-                yield connection
+            async with asyncio.timeout(_WAIT_SECONDS):
+                await queue.acquire()
+            try:
+                async with engine.begin() as connection:
+                    yield connection
+            finally:
+                queue.release()
         except Exception as error:
             if is_outage(error):
                 raise self.unavailable(error) from None

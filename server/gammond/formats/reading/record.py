@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from gammond.formats.reading.text import kept_tags, player_names, printable
+from gammond.formats.reading.text import kept_tags, player_names, shortened
 from gammond.formats.reading.transcript import MatchFileError
 from gammond.formats.record import MatchRecord
 from gammond.rules.errors import IllegalAction
@@ -60,4 +60,4 @@ def _explained(error: ValidationError) -> MatchFileError:
     if first["type"] == "json_invalid" and (syntax := _SYNTAX_ERROR.search(first["msg"])):
         return MatchFileError(f"The JSON is cut off or damaged: {syntax[1]}.", int(syntax[2]))
     where = ".".join(map(str, first["loc"])) or "the top"
-    return MatchFileError(printable(f"This is not a match record: at {where}: {first['msg']}", 300))
+    return MatchFileError(shortened(f"This is not a match record: at {where}: {first['msg']}", 300))

@@ -44,7 +44,7 @@ def _characters(data: bytes) -> str:
         return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
-def printable(text: str, limit: int) -> str:
+def shortened(text: str, limit: int) -> str:
     """At most `limit` characters on one line, with no control characters."""
     shown = "".join(filter(str.isprintable, " ".join(text.split())[: limit * 4]))
     return unicodedata.normalize("NFC", shown)[:limit].strip()
@@ -52,15 +52,15 @@ def printable(text: str, limit: int) -> str:
 
 def quoted(text: str) -> str:
     """A piece of the file, for a message."""
-    return f"'{printable(text, 40)}'"
+    return f"'{shortened(text, 40)}'"
 
 
 def player_names(first: str, second: str) -> tuple[str, str]:
-    return printable(first, MAX_NAME) or "Player 1", printable(second, MAX_NAME) or "Player 2"
+    return shortened(first, MAX_NAME) or "Player 1", shortened(second, MAX_NAME) or "Player 2"
 
 
 def kept_tags(tags: Iterable[tuple[str, str]]) -> dict[str, str]:
-    cleaned = [(printable(name, MAX_NAME), printable(value, MAX_TAG)) for name, value in tags]
+    cleaned = [(shortened(name, MAX_NAME), shortened(value, MAX_TAG)) for name, value in tags]
     return dict([(name, value) for name, value in cleaned if name and value][:MAX_TAGS])
 
 
