@@ -138,6 +138,7 @@ async def crowding(plan: Plan) -> AsyncIterator[Row]:
 
             count = plan.users // 2
             await crowd.do(Crowd.arrive, "json", await server.accounts(count - len(watchers)))
+            crowd.process.nice(10)  # it shares a core with those who are timed
             await others.do(Crowd.seen)
             seconds = await crowd.do(Crowd.storm)
             _checked(await crowd.do(Crowd.seen))

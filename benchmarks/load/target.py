@@ -41,7 +41,7 @@ class Target:
     )
 
     def take_a_core(self) -> None:
-        """Give the event loop the core that `leave_a_core` kept free, and other threads the rest."""
+        """Give the event loop the core that `leave_a_core` kept, and other threads the rest."""
         if len(_CORES) > 1:
             for thread in self.process.threads():
                 os.sched_setaffinity(

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
+_LEAVING_AT_ONCE = 8
 _ACCIDENTS = (Departure.DROPPED, Departure.NETWORK_ERROR)
 
 
@@ -36,6 +37,7 @@ class Door:
         self._club = club
         self._holds: dict[Member, asyncio.TimerHandle] = {}
         self._waiting: set[Member] = set()
+        self._turnstile = asyncio.Semaphore(_LEAVING_AT_ONCE)
 
     async def enter(self, account: Account, client: Client, arrival: Arrival) -> Member:
         """Log in. No event reaches `client` before the caller next waits.
@@ -86,6 +88,8 @@ class Door:
     async def leave(self, member: Member, client: Client, why: Departure) -> None:
         """`client` has closed. Does nothing if another has taken its place."""
         club = self._club
+        async with self._turnstile:  # when thousands drop at once, play goes on between them
+            await asyncio.sleep(0)
         async with club.member_locks.hold(member.id):
             if member.client is not client or club.closing:
                 return
