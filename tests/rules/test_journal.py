@@ -85,7 +85,8 @@ def test_replaying_a_journal_gives_the_live_state_at_every_step(played):
 @given(matches)
 def test_no_order_of_actions_loses_a_checker_or_adds_time_or_stalls_the_game(played):
     log, _ = played
-    for _, _, before, match in log.replay():
+    for transition in log.replay():
+        before, match = transition.before, transition.after
         if game := match.game_in_play:
             assert [sum(side) for side in game.sides] == [CHECKERS, CHECKERS]
             assert MAX_CUBE % game.cube.value == 0

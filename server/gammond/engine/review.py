@@ -112,8 +112,8 @@ def judge_turn(sage: Sage, turn: list[Question]) -> list[Decision]:
 
 
 def _question(transition: Transition) -> Question | None:
-    number, entry, before, after = transition
-    match action := entry.action:
+    number, before, after = transition.number, transition.before, transition.after
+    match action := transition.action:
         case actions.Move(seat) if after.game:
             return Question(number, before, seat, after.game.position(seat))
         case actions.Roll(seat) if not Situation.of(before, seat).has_live_cube:

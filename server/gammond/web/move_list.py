@@ -114,9 +114,9 @@ def _list_game(transitions: list[Transition], players: tuple[str, str]) -> Liste
 
 
 def _step(transition: Transition) -> Step | None:
-    number, entry, before, after = transition
+    number, before, after = transition.number, transition.before, transition.after
     play: Play | None = None
-    match action := entry.action:
+    match action := transition.action:
         case actions.Move(seat) if before.game:
             play = action.play
             text = format_play(before.game.position(seat), play) or "Cannot move"
