@@ -164,7 +164,7 @@ async def test_a_long_login_list_is_not_broken_by_events(server, monkeypatch):
     monkeypatch.setattr(TextConnection, "drain", interrupted)
     alice = await text_client.login(server, "alice")
     assert [line[0] for line in alice.heard[alice.heard.index("4") + 1 :][:7]] == list("5555556")
-    assert await alice.lines() == ["12 user_a hi"] * len(others)
+    assert await alice.lines() == ["12 user_a hi"] * len([*others, alice])
 
 
 async def test_ratings_rank_the_experienced_and_star_the_reader(stage):

@@ -92,8 +92,8 @@ async def test_clip_login(server, visitor, account):
         r"\r\n1 alice \d{10} -\r\n"
         r"2 alice 1 1 0 0 0 0 1 1 0 0 0 0 1 1500\.00 0 0 0 1 0 UTC\r\n"
         r"3\r\n([+|].*\r\n)+4\r\n"
-        r"5 bob - - 0 0 1500\.00 0 \d+ \d{10} hidden - -\r\n"
-        r"5 alice - - 0 0 1500\.00 0 0 \d{10} 127\.0\.0\.1 My_Client -\r\n6\r\n",
+        r"5 alice - - 0 0 1500\.00 0 0 \d{10} 127\.0\.0\.1 My_Client -\r\n"
+        r"5 bob - - 0 0 1500\.00 0 \d+ \d{10} hidden - -\r\n6\r\n",
         greeting.decode(),
     )
     await bob.expect("logs in")

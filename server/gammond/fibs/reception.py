@@ -130,7 +130,8 @@ class Reception:
         self, account: Account, mode: Mode, client: str | None = None, clip_version: int = 0
     ) -> None:
         connection = self._connection
-        again = connection.club.roster.with_id(account.id) is not None
+        present = connection.club.roster.with_id(account.id)
+        again = present is not None and present.client is not None
         await connection.enter(account, Arrival(connection.address, client), mode, clip_version)
         await greeting.greet(connection, account, again)
         await connection.settle_in()
