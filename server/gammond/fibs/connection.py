@@ -18,7 +18,7 @@ from gammond.club.views import TableInfo
 from gammond.connection import MAX_LINE_BYTES, Connection, Refused, Wire
 from gammond.fibs.announcements import announce
 from gammond.fibs.board import RAW_STYLE, Viewpoint
-from gammond.fibs.command_table import Wordings, parse_command
+from gammond.fibs.command_table import Handler, Wordings, parse_command
 from gammond.fibs.move_list import move_list
 from gammond.fibs.narration import View, narrate, narrate_joining
 from gammond.fibs.presence import encode_news
@@ -64,6 +64,7 @@ class TextConnection(Connection[Input]):
         self._last_line = ""
         self._view_key: object = None
         self._next_pages: Iterator[str] | None = None
+        self._question: tuple[Handler, Wordings] | None = None
         self._held: deque[bytes | Callable[[], Awaitable[bytes]]] | None = None
 
     @property
@@ -76,6 +77,11 @@ class TextConnection(Connection[Input]):
 
     def say(self, *lines: str) -> None:
         self.terminal.show(block(lines))
+
+    def ask_secret(self, prompt: str, then: Handler) -> None:
+        """Hide the next line and give it to `then`, as a part of the command under way."""
+        self._question = then, self._wordings
+        self.terminal.ask(prompt, secret=True)
 
     def hold_events(self) -> None:
         """Keep events back until the command under way has been answered."""
@@ -157,7 +163,8 @@ class TextConnection(Connection[Input]):
 
     async def _take(self, line: str | Signal) -> None:
         next_pages, self._next_pages = self._next_pages, None
-        if next_pages:
+        question, self._question = self._question, None
+        if next_pages or question:
             self.terminal.suit(self.mode, self.me.preferences)
         if line is Signal.TOO_LONG:
             raise Refusal(Reason.TOO_LONG, number=MAX_LINE_BYTES)
@@ -168,6 +175,9 @@ class TextConnection(Connection[Input]):
                 self._reception.cancel()
         elif self._reception:
             await self._reception.step(line)
+        elif question:
+            handler, self._wordings = question
+            await self._answer(handler, line)
         elif next_pages and line in ("", "q"):
             await self._list(() if line else next_pages)
         elif line:
@@ -183,7 +193,10 @@ class TextConnection(Connection[Input]):
         if command.repeatable:
             self._last_line = line
         self._wordings = command.refusals
-        reply = await command.handler(self, arguments)
+        await self._answer(command.handler, arguments)
+
+    async def _answer(self, handler: Handler, arguments: str) -> None:
+        reply = await handler(self, arguments)
         if reply is not None:
             await self._list([reply] if isinstance(reply, str) else reply)
 
