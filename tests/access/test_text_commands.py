@@ -39,7 +39,8 @@ async def test_each_command_as(server, visitor):
         await operator(server, "grant", name=client.name, role=visitor)
     allowed = {"bye"}
     for name in sorted(COMMANDS.keys() - allowed):
-        lines = await client.ask(name)
+        await client.send(name)
+        lines = await client.ask("")  # cancels any prompt for a password
         assert lines, name
         assert f"** {Reason.SERVER_ERROR.template}" not in lines, name
         if FORBIDDEN not in lines:

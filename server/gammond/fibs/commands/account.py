@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gammond.fibs.command_table import Reply, command
+from gammond.fibs.password_prompt import HOW_TO_CANCEL, ask_password, can_ask
 from gammond.rules.actions import Departure
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
+
+_NOT_TWICE = "** Please give your new password twice."
 
 
 @command("bye", aliases=("adios", "ciao", "end", "exit", "logout", "quit", "tschoe"), in_fibs=True)
@@ -29,15 +33,39 @@ async def address(connection: TextConnection, arguments: str) -> Reply:
     return f"Your email address is '{email}'." if email else "You have no email address now."
 
 
-@command("password", "OLD:NEW:NEW", in_fibs=True, repeatable=False)
+@command("password", "[OLD:NEW:NEW]", in_fibs=True, repeatable=False)
 async def password(connection: TextConnection, arguments: str) -> Reply:
-    """Change your password. Browsers and programs must then log in again."""
+    """Change your password. Browsers and programs must then log in again.
+
+    Type the command alone to keep the passwords off your screen.
+    """
+    if not arguments and can_ask(connection):
+        ask_password(connection, "Old password: ", _ask_for_new)
+        return HOW_TO_CANCEL
     old, *new = (part.strip() for part in arguments.split(":"))
     if not 1 <= len(new) <= 2:
         return "** usage: password <old password>:<new password>:<new password>"
-    if new != [new[0]] * 2:
-        return "** Please give your new password twice."
-    await connection.club.accounts.change_password(connection.me, old, new[0])
+    if len(new) == 1:
+        return _NOT_TWICE
+    return await _change_password(connection, new[1], old=old, new=new[0])
+
+
+async def _ask_for_new(connection: TextConnection, old: str) -> Reply:
+    ask_password(connection, "New password: ", partial(_ask_to_retype, old=old))
+    return None
+
+
+async def _ask_to_retype(connection: TextConnection, new: str, *, old: str) -> Reply:
+    ask_password(connection, "New password again: ", partial(_change_password, old=old, new=new))
+    return None
+
+
+async def _change_password(
+    connection: TextConnection, retyped: str, *, old: str, new: str
+) -> Reply:
+    if retyped != new:
+        return _NOT_TWICE
+    await connection.club.accounts.change_password(connection.me, old, new)
     return "Password changed."
 
 

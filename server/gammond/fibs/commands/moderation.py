@@ -13,6 +13,7 @@ from gammond.club.moderation.desk import Desk
 from gammond.club.moderation.orders import FREE_TEXT, Order
 from gammond.club.refusals import Reason
 from gammond.fibs.command_table import Reply, Wordings, command, split_word
+from gammond.fibs.password_prompt import HOW_TO_CANCEL, ask_password, can_ask
 
 if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
@@ -31,12 +32,16 @@ async def report(connection: TextConnection, arguments: str) -> Reply:
     return f"Thank you. The staff have your report, #{number}."
 
 
-@command("recoverycode", "PASSWORD", repeatable=False, refusals=_CONFIRMING)
+@command("recoverycode", "[PASSWORD]", repeatable=False, refusals=_CONFIRMING)
 async def recovery_code(connection: TextConnection, arguments: str) -> Reply:
     """Get a code that lets you set a new password if you forget yours.
 
     It works once. A newer code or a change of password cancels it.
+    Type the command alone to keep your password off your screen.
     """
+    if not arguments and can_ask(connection):
+        ask_password(connection, "Password: ", recovery_code)
+        return HOW_TO_CANCEL
     if not arguments:
         return "** usage: recoverycode PASSWORD"
     me = connection.me
@@ -56,13 +61,17 @@ async def export_account(connection: TextConnection, arguments: str) -> Reply:
     return to_json(data, indent=2, ensure_ascii=True).decode().split("\n")
 
 
-@command("deleteaccount", "PASSWORD", repeatable=False, refusals=_CONFIRMING)
+@command("deleteaccount", "[PASSWORD]", repeatable=False, refusals=_CONFIRMING)
 async def delete_account(connection: TextConnection, arguments: str) -> Reply:
     """Delete your account for good.
 
     You lose your unfinished matches. Old ones stay in your opponents'
     histories, without your name.
+    Type the command alone to keep your password off your screen.
     """
+    if not arguments and can_ask(connection):
+        ask_password(connection, "Password: ", delete_account)
+        return ["This deletes your account for good.", HOW_TO_CANCEL]
     if not arguments:
         return "** usage: deleteaccount PASSWORD"
     await delete_own_account(connection.club, connection.me.account, arguments, connection.address)
