@@ -88,7 +88,7 @@ class Coach:
         return decision
 
     async def _require_over(self, match: MatchSummary) -> None:
-        """Also refuses the export of a match in play here that has come back as an import."""
+        """An import is known here by its names; under others, the job finds it out by its plays."""
         database = self._club.database
         if match.status is MatchStatus.IMPORTED and match.winner is None:
             first, second = [await accounts.find_account(database, name) for name in match.players]

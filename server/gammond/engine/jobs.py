@@ -10,13 +10,12 @@ from gammond.engine.analysis import analyse_match
 from gammond.engine.archive import encode_report
 from gammond.engine.errors import CannotJudge
 from gammond.engine.pool import EnginePool
-from gammond.formats.journal import KINDS, StoredLog
-from gammond.rules.actions import StartGame
+from gammond.engine.unfinished import load_what_is_over
 from gammond.store import jobs
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.jobs import Lease
-from gammond.store.matches import MatchStatus, find_match, load_stored_log
+from gammond.store.matches import find_match
 
 log = structlog.get_logger()
 
@@ -82,9 +81,7 @@ class JobRunner:
         match = await find_match(self._database, lease.match_id)
         if match is None:
             return  # deleted, and its job with it
-        stored = await load_stored_log(self._database, match)
-        if match.status is not MatchStatus.IMPORTED:
-            stored = _ended_games(stored)
+        stored = await load_what_is_over(self._database, self._pool, match)
         analysis = await analyse_match(self._pool, stored, self._note_progress)
         shares = {
             user_id: (player.overall.loss, player.overall.decisions)
@@ -95,11 +92,3 @@ class JobRunner:
 
     def _note_progress(self, done: int, total: int) -> None:
         self._progress = done / total
-
-
-def _ended_games(stored: StoredLog) -> StoredLog:
-    """Without a game in play: an unlimited session may have been resumed since the request."""
-    starts = [n for n, (kind, *_) in enumerate(stored.rows) if kind == KINDS[StartGame]]
-    if not starts or len(starts) in stored.heading.seeds:  # a seed is revealed when its game ends
-        return stored
-    return stored._replace(rows=stored.rows[: starts[-1]])

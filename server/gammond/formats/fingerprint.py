@@ -1,4 +1,4 @@
-"""Telling whether two files hold the same match."""
+"""Telling whether two files hold the same match, or a part of it."""
 
 import hashlib
 import json
@@ -7,6 +7,8 @@ import unicodedata
 from gammond.formats.sheets import Sheet, Turn, sheets_of
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Seat
+
+_OPENING_PLAYS = 4
 
 
 def fingerprint(log: MatchLog) -> str:
@@ -26,6 +28,20 @@ def fingerprint(log: MatchLog) -> str:
         for seat in (0, 1)
     )
     return hashlib.sha256(min(map(json.dumps, from_each_side)).encode()).hexdigest()
+
+
+def telling_positions(log: MatchLog) -> set[bytes]:
+    """The positions played into that another match would hardly reach by chance.
+
+    Openings and races recur, so they are left out.
+    """
+    reached = (
+        turn.position.after(turn.play)
+        for sheet in sheets_of(log)
+        for turn in [row for row in sheet.rows if isinstance(row, Turn)][_OPENING_PLAYS:]
+        if turn.play is not None
+    )
+    return {b"".join(position) for position in reached if position.has_contact()}
 
 
 def _letters(name: str) -> str:
