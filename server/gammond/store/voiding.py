@@ -2,14 +2,16 @@
 
 import asyncio
 
-from sqlalchemy import case, select, update
+from sqlalchemy import select, update
 
+from gammond.formats.journal import KINDS
+from gammond.rules.actions import Adjourn, Ending, Resume
 from gammond.rules.rating import RatingChange, Standing
 from gammond.store.audit import Transaction
 from gammond.store.recording import RATED_RESULT, change_rating
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
-from gammond.store.tables.matches import rating_changes
+from gammond.store.tables.matches import journal, matches, rating_changes
 
 VOIDED_RESULT = "voided"
 """The reason of the rating changes that cancel those of a match's result."""
@@ -37,19 +39,31 @@ async def void_result(
         )
         change = compensations[result.user_id] = RatingChange(before, after, k=1)
         await change_rating(transaction, result.user_id, match_id, VOIDED_RESULT, change, now())
-    await _uncount(transaction, winner_id, loser_id)
+    await _uncount(transaction, match_id, winner_id, loser_id)
     return compensations
 
 
-async def _uncount(transaction: Transaction, winner_id: int, loser_id: int) -> None:
+async def _uncount(transaction: Transaction, match_id: int, winner_id: int, loser_id: int) -> None:
     user = users.c
     await transaction.execute(update(users).where(user.id == winner_id).values(wins=user.wins - 1))
-    losses = user.losses - 1
-    # Abandoned matches are among the losses, so they cannot outnumber them.
-    abandoned = case((user.abandoned > losses, losses), else_=user.abandoned)
+    abandoned = user.abandoned - int(await _was_abandoned(transaction, match_id))
     await transaction.execute(
-        update(users).where(user.id == loser_id).values(losses=losses, abandoned=abandoned)
+        update(users).where(user.id == loser_id).values(losses=user.losses - 1, abandoned=abandoned)
     )
+
+
+async def _was_abandoned(transaction: Transaction, match_id: int) -> bool:
+    """Whether the match expired, or the loser's clock ran out while it was saved."""
+    ending = await transaction.scalar(select(matches.c.ending).where(matches.c.id == match_id))
+    if ending != Ending.TIMEOUT:
+        return bool(ending == Ending.ABANDONED)
+    saved, resumed = KINDS[Adjourn], KINDS[Resume]
+    latest_first = (
+        select(journal.c.kind)
+        .where(journal.c.match_id == match_id, journal.c.kind.in_([saved, resumed]))
+        .order_by(journal.c.number.desc())
+    )
+    return bool(await transaction.scalar(latest_first.limit(1)) == saved)
 
 
 async def _lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:

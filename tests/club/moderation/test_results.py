@@ -5,11 +5,16 @@ import asyncio
 import asyncpg
 import pytest
 
+from gammond.rules.actions import Adjourn, Departure, Ending, Forfeit, Resume
 from gammond.store.accounts import find_account
 from tests.support.databases import problems_in, rows_of
 from tests.support.json_play import resign_game, seated_pair, start_match
 from tests.support.short_matches import finished_match
 from tests.support.staff import appoint, audit_trail, operator
+from tests.support.stored_matches import add_player, add_short_match
+
+LEFT = Adjourn(1, Departure.LEFT, 1)
+EXPIRED, OUT_OF_TIME = Forfeit(1, Ending.ABANDONED), Forfeit(1, Ending.TIMEOUT)
 
 
 async def standing(server, name):
@@ -72,6 +77,25 @@ async def test_voiding_a_result_takes_back_just_that_result(server_on_each_datab
     assert await mod.refusal("void", match=farmed) == "nothing_to_void"
     assert (await audit_trail(server))[1:] == [("mod", "void", "alice")]
     assert await problems_in(url) == []
+
+
+async def test_voiding_takes_back_an_abandonment_and_no_other(server_on_each_database):
+    server = server_on_each_database
+    database = server.club.database
+    alice, bob = [await add_player(database, name) for name in ("alice", "bob")]
+    endings = [
+        ([LEFT, EXPIRED], 2),
+        ([LEFT, OUT_OF_TIME], 1),
+        ([LEFT, Resume(), OUT_OF_TIME], 1),
+        ([OUT_OF_TIME], 1),
+        ([LEFT, Forfeit(1, Ending.CONCEDED)], 1),
+        ([LEFT, EXPIRED], 0),
+    ]
+    matches = [await add_short_match(database, alice, bob, *actions) for actions, _ in endings]
+    assert (await find_account(database, "bob")).abandoned == 3
+    for match, (_, still_abandoned) in zip(matches, endings, strict=True):
+        await operator(server, "void", match=match)
+        assert (await find_account(database, "bob")).abandoned == still_abandoned
 
 
 async def test_voiding_while_the_same_players_are_rated(server_on_each_database):
