@@ -62,14 +62,18 @@ async def test_a_flood_of_commands_waits_outside_the_server(proxy, start_server)
     assert len(await mover.unread("error")) == 999
 
 
-async def test_a_held_seat_does_not_run_out_while_nobody_can_log_in(proxy, start_server):
-    server = await start_server(database_url=proxy.url, hold_seconds=2)
+async def test_a_held_seat_does_not_run_out_while_nobody_can_log_in(proxy, start_server, pass_time):
+    server = await start_server(database_url=proxy.url, hold_seconds=100, lock_timeout_seconds=2)
     alice, bob = await seated_pair(server)
     await alice.drop()
     await bob.until(lambda: bob.state["disconnected"][0])
     proxy.go_away()
+    await bob.expect("notice", topic="paused")
+    await pass_time(server, 101)
+    (hold,) = server.club.door._holds.values()
+    hold._run()  # as the event loop would have by now
     resigning = asyncio.create_task(bob.ask("resign"))
-    await asyncio.sleep(2.1)  # the outage must outlast the hold's own timer
+    await eventually(lambda: server.club.writer.queued == 1)
     proxy.come_back()
     await resigning
     assert (await come_back(server, alice)).welcome["matches"] == [bob.state["match"]]
