@@ -178,16 +178,13 @@ async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
 async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monkeypatch):
     monkeypatch.setattr("gammond.club.library._BUSY_PAUSE_SECONDS", 0)
     alice, library = await with_history(server), server.club.library
-    match, stopped = await library.find(1, None), asyncio.Event()
+    match, room, sending = await library.find(1, None), asyncio.Event(), []
 
     async def endless(*_):
-        try:
-            while True:
-                yield match._replace(id=next(ids))
-        finally:
-            stopped.set()
+        sending.append(asyncio.current_task())
+        for match_id in itertools.count(1):
+            yield match._replace(id=match_id)
 
-    ids, room = itertools.count(1), asyncio.Event()
     crowd = [asyncio.create_task(library.reader.take(room.wait)) for _ in range(MOST_WAITING)]
     monkeypatch.setattr(library, "all_of", endless)
     async with server.http.stream("GET", f"/api/v1/users/{alice.name}/matches.zip") as response:
@@ -195,7 +192,8 @@ async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monke
         room.set()
         await asyncio.gather(*crowd)
         assert (await anext(response.aiter_bytes())).startswith(b"PK")
-    await asyncio.wait_for(stopped.wait(), 30)
+    _, still_sending = await asyncio.wait(sending, timeout=30)
+    assert not still_sending
 
 
 async def test_many_zips_leave_room_for_other_readers(server):
