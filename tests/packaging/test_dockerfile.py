@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import venv
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,12 +38,14 @@ def install(folder):
     for name, destination in copies():
         copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
         copy(ROOT / name, source / destination)
-    venv.create(folder / "venv", with_pip=True)
+    venv.create(folder / "venv")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GAMMOND_", "PYTHON"))}
     environment = inherited | {"PATH": f"{folder}/venv/bin{os.pathsep}{os.defpath}"}
     (command,) = (run for run in instructions("RUN") if run.startswith("pip "))
-    # Compiling every library to bytecode would only slow the test.
-    subprocess.run(f"{command} --no-compile", shell=True, cwd=source, env=environment, check=True)
+    # Installing another pip, and compiling every library to bytecode, would only slow the test.
+    pip = [sys.executable, "-m", "pip", f"--python={folder}/venv"]
+    arguments = [*shlex.split(command)[1:], "--no-compile"]
+    subprocess.run([*pip, *arguments], cwd=source, env=environment, check=True)
     shutil.rmtree(source)
     return environment
 
