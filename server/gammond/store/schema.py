@@ -1,5 +1,6 @@
 """Bringing a database to this release's schema, and refusing one from a later release."""
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -12,13 +13,30 @@ from gammond.store.database import Database
 from gammond.store.errors import StoreError
 
 _IN_WHEEL = Path(__file__).with_name("migrations")
-MIGRATIONS = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "migrations"
+_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "migrations"
 
 
 def alembic_config(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     return config
+
+
+@cache
+def migrations() -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config())
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def is_known(revision: str) -> bool:
+    return revision in {script.revision for script in migrations().walk_revisions()}
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
+    command.upgrade(alembic_config(connection), revision)
 
 
 def upgrade(connection: Connection) -> None:
@@ -27,7 +45,7 @@ def upgrade(connection: Connection) -> None:
         return
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver begins none for DDL
-    command.upgrade(alembic_config(connection), "head")
+    migrate(connection)
 
 
 async def require_current(database: Database) -> None:
@@ -40,10 +58,9 @@ async def require_current(database: Database) -> None:
 
 
 def _is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config())
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+    revision = revision_of(connection)
+    if revision and not is_known(revision):
         raise StoreError(
             f"the database is from a newer release (schema {revision!r}); upgrade gammond"
         )
-    return revision == scripts.get_current_head()
+    return revision == migrations().get_current_head()

@@ -4,13 +4,12 @@ import io
 import json
 
 import pytest
-from alembic import command
 
 from gammond.store.errors import DatabaseInUse, StoreError
 from gammond.store.maintenance import loading
 from gammond.store.maintenance.backup_file import read_backup, write_backup
-from gammond.store.maintenance.contents import contents_of, migrations
-from gammond.store.schema import alembic_config
+from gammond.store.maintenance.contents import contents_of
+from gammond.store.schema import migrate, migrations
 from tests.support.databases import (
     execute,
     in_second_game,
@@ -50,7 +49,7 @@ async def copy(source_url, target_url):
 async def create_at_first_revision(url):
     first = migrations().get_base()
     async with opened(url) as database, database.transaction() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), first))
+        await connection.run_sync(migrate, first)
     await execute(
         url,
         "INSERT INTO users (id, name, name_key, kind, role, is_bot, preferences, rating,"

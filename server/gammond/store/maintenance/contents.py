@@ -2,11 +2,8 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from functools import cache
 from typing import Any, NamedTuple
 
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import JSON, Connection, DateTime, Inspector, MetaData, Table, event, func, select
 from sqlalchemy.engine.interfaces import ReflectedColumn
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -14,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from gammond.store.database import Database
 from gammond.store.errors import StoreError
 from gammond.store.maintenance.counters import read_counters
-from gammond.store.schema import alembic_config
+from gammond.store.schema import migrations, revision_of
 from gammond.store.tables import metadata
 from gammond.store.tables.base import Moment
 from gammond.store.tables.matches import ownership
@@ -69,15 +66,6 @@ async def contents_of(database: Database) -> AsyncIterator[Contents]:
 
 async def count_rows(connection: AsyncConnection, table: Table) -> int:
     return await connection.scalar(select(func.count()).select_from(table)) or 0
-
-
-@cache
-def migrations() -> ScriptDirectory:
-    return ScriptDirectory.from_config(alembic_config())
-
-
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
 
 
 def data_tables(connection: Connection) -> list[Table]:

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from alembic import command
 from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import StatementError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -15,14 +14,12 @@ from gammond.store.maintenance.contents import (
     Progress,
     contents_of,
     data_tables,
-    migrations,
-    revision_of,
     snapshot,
 )
 from gammond.store.maintenance.counters import set_counters
-from gammond.store.maintenance.voiding import void_unfinished_games
+from gammond.store.maintenance.unfinished_games import void_unfinished_games
 from gammond.store.ownership import Ownership
-from gammond.store.schema import alembic_config, require_current
+from gammond.store.schema import is_known, migrate, require_current, revision_of
 from gammond.store.tables import metadata
 
 _NO_TIMEOUT = 0  # there is no heartbeat here, and Postgres must not take a pause for a death
@@ -66,7 +63,7 @@ async def _loaded(
     contents: Contents, target: Database, progress: Progress
 ) -> AsyncIterator[AsyncConnection]:
     """The target with the contents in it, committed at the end of the block."""
-    if contents.revision not in {script.revision for script in migrations().walk_revisions()}:
+    if not is_known(contents.revision):
         raise StoreError("the backup is from a newer release; upgrade gammond")
     if _exists(target):  # before taking the lock, which would migrate it
         async with snapshot(target) as connection:
@@ -79,7 +76,7 @@ async def _loaded(
                 await _require_empty(connection, target)
                 await connection.run_sync(_rebuild_as, contents.revision)
                 await _insert(connection, contents, progress)
-                await connection.run_sync(_migrate, "head")
+                await connection.run_sync(migrate)
                 yield connection
         except StatementError as error:
             if is_outage(error):
@@ -102,11 +99,7 @@ def _rebuild_as(connection: Connection, revision: str) -> None:
     if revision_of(connection) != revision:
         metadata.drop_all(connection)
         connection.exec_driver_sql("DROP TABLE alembic_version")
-        _migrate(connection, revision)
-
-
-def _migrate(connection: Connection, revision: str) -> None:
-    command.upgrade(alembic_config(connection), revision)
+        migrate(connection, revision)
 
 
 async def _insert(connection: AsyncConnection, contents: Contents, progress: Progress) -> None:
