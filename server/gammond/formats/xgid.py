@@ -85,10 +85,8 @@ def score_before_game(match: Match) -> tuple[int, int]:
     result = match.game.result if match.game else None
     if result is None:
         return match.score
-    first, second = match.score
-    return first - result.points * (result.winner == 0), second - result.points * (
-        result.winner == 1
-    )
+    (first, second), points = match.score, result.points
+    return (first - points, second) if result.winner == 0 else (first, second - points)
 
 
 def parse_xgid(text: str) -> Xgid:

@@ -64,16 +64,16 @@ async def invitecode(
     """Get a code with which people can register while registration is by invitation."""
     code, expires_at = new_code(), end_of(duration)
     terms = f"{uses} use(s) until {in_words(expires_at)}"
-    async with desk.recording(None, terms) as stored:
-        await house_rules.add_invitation(stored, hash_code(code), uses, expires_at)
+    async with desk.recording(None, terms) as transaction:
+        await house_rules.add_invitation(transaction, hash_code(code), uses, expires_at)
     return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
 
 
 @order(Role.MODERATOR)
 async def revokecode(desk: Desk, code: str) -> Answer:
     """Make an invitation code useless."""
-    async with desk.recording(None) as stored:
-        if not await house_rules.revoke_invitation(stored, hash_code(code)):
+    async with desk.recording(None) as transaction:
+        if not await house_rules.revoke_invitation(transaction, hash_code(code)):
             raise Refusal(Reason.BAD_INVITATION_CODE)
     return Answer("The code is revoked.")
 
@@ -98,8 +98,8 @@ async def shutdown(
 
 
 async def _set_rule(desk: Desk, name: str, value: str | None) -> None:
-    async with desk.recording(None, printable(value or "default")) as stored:
-        await house_rules.set_rule(stored, name, value)
+    async with desk.recording(None, printable(value or "default")) as transaction:
+        await house_rules.set_rule(transaction, name, value)
     if value is None:
         desk.club.moderation.rules.pop(name, None)
     else:

@@ -35,8 +35,8 @@ async def resolve(desk: Desk, report: Number, reason: Text = "") -> Answer:
     subject = await desk.club.accounts.named(found[0].subject, deleted_too=True)
     reporter = await desk.club.accounts.named(found[0].reporter)
     desk.require_power_over(subject)
-    async with desk.recording(subject, f"report #{report}", reason) as stored:
-        await resolve_report(stored, report)
+    async with desk.recording(subject, f"report #{report}", reason) as transaction:
+        await resolve_report(transaction, report)
     desk.tell(reporter, f"Your report about {subject.name} has been dealt with.")
     return Answer(f"Report #{report} is closed.")
 

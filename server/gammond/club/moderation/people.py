@@ -69,8 +69,8 @@ async def inspect(desk: Desk, name: str) -> Answer:
 async def reset(desk: Desk, name: str) -> Answer:
     """Cancel a player's password and logins, and get a recovery code to pass on to them."""
     subject, code = await _registered(desk, name), new_code()
-    async with desk.recording(subject) as stored:
-        await tokens.replace_secrets(stored, subject.id, None, hash_code(code))
+    async with desk.recording(subject) as transaction:
+        await tokens.replace_secrets(transaction, subject.id, None, hash_code(code))
     await desk.club.door.remove(subject.id, Departure.REMOVED, "Your password has been reset.")
     return Answer(f"Recovery code for {subject.name}: {code}", {"code": code})
 

@@ -9,7 +9,7 @@ from gammond.store import accounts, matches, voiding
 from gammond.store.accounts import Account, Role
 from gammond.store.matches import MatchStatus, MatchSummary
 
-_UNDECIDED = (MatchStatus.PLAYING, MatchStatus.SAVED)
+_UNFINISHED = (MatchStatus.PLAYING, MatchStatus.SAVED)
 
 
 @order(Role.MODERATOR)
@@ -34,8 +34,8 @@ async def void(desk: Desk, match: Number, reason: Text = "") -> Answer:
         await desk.record(None, f"match {match}", reason)
         return _announce(desk, players, f"Match {match} is void.", reason)
     winner, loser = players[summary.winner], players[1 - summary.winner]
-    async with desk.recording(winner, f"win in match {match}", reason) as stored:
-        changes = await voiding.void_result(stored, match, winner.id, loser.id)
+    async with desk.recording(winner, f"win in match {match}", reason) as transaction:
+        changes = await voiding.void_result(transaction, match, winner.id, loser.id)
         if not changes:
             raise Refusal(Reason.NOTHING_TO_VOID, number=match)
     for player in players:
@@ -57,7 +57,7 @@ async def _match_to_judge(desk: Desk, match_id: int) -> tuple[MatchSummary, list
 
 async def _end(desk: Desk, summary: MatchSummary, action: Action) -> None:
     decided = Refusal(Reason.MATCH_DECIDED, number=summary.id)
-    if summary.status not in _UNDECIDED:
+    if summary.status not in _UNFINISHED:
         raise decided
     async with desk.club.hall.borrow(summary.id) as table:
         try:

@@ -55,8 +55,10 @@ async def ban(desk: Desk, target: str, duration: str, reason: Text = "") -> Answ
     subject, key = await _resolve(desk, target)
     verdict = Ban(end_of(duration), reason)
     until = f"until {in_words(verdict.ends_at)}"
-    async with desk.recording(subject, until if subject else f"{key} {until}", reason) as stored:
-        await set_ban(stored, key, verdict)
+    async with desk.recording(
+        subject, until if subject else f"{key} {until}", reason
+    ) as transaction:
+        await set_ban(transaction, key, verdict)
     club.moderation.bans.update({key: verdict})
     for member in club.roster:
         if club.moderation.bans.against(member.account, member.arrival.address):
@@ -72,8 +74,8 @@ async def unban(desk: Desk, target: str) -> Answer:
     banned = subject.name if subject else str(key)
     if not desk.club.moderation.bans.on(key):
         raise Refusal(Reason.NO_SANCTION, banned)
-    async with desk.recording(subject, "" if subject else banned) as stored:
-        await set_ban(stored, key, None)
+    async with desk.recording(subject, "" if subject else banned) as transaction:
+        await set_ban(transaction, key, None)
     desk.club.moderation.bans.update({key: None})
     return Answer(f"{banned} is no longer banned.")
 

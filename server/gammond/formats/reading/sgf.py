@@ -48,15 +48,13 @@ def read_sgf(text: str) -> Transcript:
     root = trees[0][0]
     rules, info = _rules(root), root.match_info()
     length = info.get("length", 0)
-    is_past_crawford = "crawfordgame" not in rules and length - 1 in (
-        info.get("ws"),
-        info.get("bs"),
-    )
+    at_match_point = length > 1 and length - 1 in (info.get("ws"), info.get("bs"))
+    is_past_crawford = at_match_point and "crawfordgame" not in rules
     transcript = Transcript(
         players=player_names(root.text("PW"), root.text("PB")),
         length=length,
         games=[],
-        crawford="crawford" in rules and not (is_past_crawford and length > 1),
+        crawford="crawford" in rules and not is_past_crawford,
         jacoby="jacoby" in rules,
         cube="nocube" not in rules,
         forfeit=forfeit_named(trees[-1][0].text("GC").removeprefix(FORFEIT_COMMENT)),

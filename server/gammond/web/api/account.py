@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from gammond.club.deletion import delete_own_account
 from gammond.club.moderation import reporting
+from gammond.web.api.downloads import as_download
 from gammond.web.context import Caller, TheClub, TheVisitor
 from gammond.web.visitor import COOKIE
 
@@ -44,7 +45,7 @@ async def create_recovery_code(
 async def export_account(response: Response, club: TheClub, me: Caller) -> dict[str, Any]:
     """What is stored about you, apart from your matches."""
     response.headers["Cache-Control"] = "no-store"
-    response.headers["Content-Disposition"] = f'attachment; filename="{me.name}.json"'
+    response.headers.update(as_download(f"{me.name}.json"))
     return await club.accounts.export(me)
 
 

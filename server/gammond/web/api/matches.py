@@ -13,6 +13,7 @@ from gammond.formats.record import MatchRecord
 from gammond.formats.writing import Format
 from gammond.formats.xgid import InvalidXgid, parse_xgid
 from gammond.store.matches import MatchSummary
+from gammond.web.api.downloads import as_download
 from gammond.web.api.queries import TheMatch
 from gammond.web.context import TheClub
 
@@ -20,10 +21,6 @@ router = APIRouter(tags=["matches"])
 
 _JSON = "application/json"
 _TEXT_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {}}}}
-
-
-def as_download(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 @router.get("/matches/{match_id}.mat", response_class=Response, responses=_TEXT_FILE)

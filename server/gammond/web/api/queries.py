@@ -13,12 +13,11 @@ from gammond.store.tables.base import MAX_ID
 from gammond.web.context import TheClub, Viewer
 
 NEXT_PAGE = "The `next` of the page before."
+EARLIEST_DAY = date(1970, 1, 1)
 
 Limit = Annotated[int, Query(ge=1, le=100, description="The most entries on a page.")]
 Cursor = Annotated[int | None, Query(ge=1, le=MAX_ID, description=NEXT_PAGE)]
-_Day = Annotated[
-    date | None, Query(ge=date(1970, 1, 1), description="A day in UTC, itself included.")
-]
+_Day = Annotated[date | None, Query(ge=EARLIEST_DAY, description="A day in UTC, itself included.")]
 
 
 async def _browsing(club: TheClub) -> AsyncIterator[None]:

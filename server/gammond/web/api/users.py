@@ -11,8 +11,8 @@ from gammond.club.profiles import profile
 from gammond.formats.writing import Format
 from gammond.store import careers, history
 from gammond.store.accounts import Kind
+from gammond.web.api.downloads import as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
-from gammond.web.api.matches import as_download
 from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
 from gammond.web.context import TheClub
 

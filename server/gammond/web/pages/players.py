@@ -16,7 +16,7 @@ from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
-from gammond.web.api.queries import IN_TURN, ThePlayer
+from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer
 from gammond.web.context import TheClub, Viewer
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.templating import render
@@ -24,7 +24,6 @@ from gammond.web.templating import render
 router = APIRouter(dependencies=[IN_TURN])
 
 PLAYERS_PER_PAGE = 50
-_EARLIEST = date(1970, 1, 1)
 
 
 class HistoryForm(BaseModel):
@@ -32,8 +31,8 @@ class HistoryForm(BaseModel):
 
     opponent: str | None = Field(None, max_length=100)
     result: Result | None = None
-    since: date | None = Field(None, ge=_EARLIEST)
-    until: date | None = Field(None, ge=_EARLIEST)
+    since: date | None = Field(None, ge=EARLIEST_DAY)
+    until: date | None = Field(None, ge=EARLIEST_DAY)
     before: int | None = Field(None, gt=0, le=MAX_ID)
     imports_before: int | None = Field(None, gt=0, le=MAX_ID)
 
