@@ -3,8 +3,7 @@ import signal
 
 from tests.support.databases import problems_in
 from tests.support.json_play import play_until, seated_pair
-from tests.support.server import spawned
-from tests.support.standby import standing_by
+from tests.support.server import spawned, standing_by
 
 PAIRS = [("alice", "bob"), ("carol", "dave")]
 

@@ -53,10 +53,10 @@ async def register(page, server, name):
     await expect(page.locator("#account")).to_have_text(name)
 
 
-async def sit_down(page, server, length=1, **terms):
+async def sit_down(page, server, length=1, opponent="bob", **terms):
     """Seat alice, in the browser, against bob, a JSON client who is returned."""
     await register(page, server, "alice")
-    bob = await server.register("bob")
+    bob = await server.register(opponent)
     await bob.ask("invite", name="alice", length=length, **terms)
     await button(page, "Accept").click()
     await bob.until(lambda: bob.state and bob.state["nonces"][1])

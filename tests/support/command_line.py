@@ -1,9 +1,12 @@
 """Running the `gammond` command as a user would."""
 
 import subprocess
-import sys
+
+from tests.support.server import GAMMOND, environment
 
 
 def gammond(*arguments, stdin=""):
-    command = [sys.executable, "-m", "gammond", *map(str, arguments)]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+    command = [*GAMMOND, *map(str, arguments)]
+    return subprocess.run(
+        command, env=environment(), input=stdin, capture_output=True, encoding="utf-8"
+    )

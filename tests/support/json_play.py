@@ -49,12 +49,6 @@ async def play_until(first, second, done):
         await act(players[0])
 
 
-async def play_out(first, second):
-    """Returns the last state."""
-    players = await play_until(first, second, lambda state: state["outcome"])
-    return players[0].state
-
-
 async def resign_game(loser, winner, level="single"):
     await loser.ask("resign", level=level)
     await winner.ask("accept")

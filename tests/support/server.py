@@ -13,6 +13,7 @@ from gammond.app import running
 from gammond.settings import Settings
 from tests.support.json_client import JsonClient
 
+GAMMOND = sys.executable, "-m", "gammond"
 PASSWORD = "correct-horse"
 QUICK = {
     "telnet_port": 0,
@@ -81,7 +82,7 @@ class Process(Reachable):
 
     @property
     def log(self):
-        return os.pread(self._errors.fileno(), 10_000_000, 0).decode()
+        return _text_of(self._errors)
 
     async def kill(self):
         self.process.kill()
@@ -102,7 +103,7 @@ async def run_command(*arguments, stdin=b"", **settings):
     """Run `gammond` to its end; returns the exit status, standard output and standard error."""
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "gammond", *map(str, arguments)),
+        *(*GAMMOND, *map(str, arguments)),
         env=environment(**settings),
         stdin=pipe,
         stdout=pipe,
@@ -118,20 +119,47 @@ async def run_command(*arguments, stdin=b"", **settings):
 @asynccontextmanager
 async def spawned(**settings):
     """`gammond serve` as a process of its own, once it is ready."""
+    async with _serving(**settings) as (_, ready):
+        yield await ready()
+
+
+@asynccontextmanager
+async def standing_by(**settings):
+    """A standby process. Gives a task whose result is the server, once it has taken over."""
+    async with _serving("--standby", **settings) as (process, ready):
+        await process.stdout.readuntil(b"standing by")
+        takeover = asyncio.create_task(ready())
+        try:
+            yield takeover
+        finally:
+            takeover.cancel()
+
+
+@asynccontextmanager
+async def _serving(*flags, **settings):
+    """Gives the process, and a function that waits until it has said where to connect."""
     async with AsyncExitStack() as stack:
         errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (the stack closes it)
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "gammond", "serve"),
+            *(*GAMMOND, "serve", *flags),
             env=environment(**QUICK | settings),
             stdout=asyncio.subprocess.PIPE,
             stderr=errors,
         )
         stack.push_async_callback(_end, process)
-        try:
-            directions = await process.stdout.readuntil(b"  Database ")
-        except asyncio.IncompleteReadError:
-            raise AssertionError(os.pread(errors.fileno(), 100_000, 0).decode()) from None
-        yield Process(process, directions.decode(), errors, stack)
+
+        async def ready():
+            try:
+                directions = await process.stdout.readuntil(b"  Database ")
+            except asyncio.IncompleteReadError:
+                raise AssertionError(_text_of(errors)) from None
+            return Process(process, directions.decode(), errors, stack)
+
+        yield process, ready
+
+
+def _text_of(file):
+    return os.pread(file.fileno(), 10_000_000, 0).decode()
 
 
 async def _end(process):
