@@ -2,8 +2,9 @@
 
 import copy
 
-from benchmarks.faults import Testimony as Told
-from benchmarks.faults import audit, play_through_faults
+from benchmarks.faults.audit import audit
+from benchmarks.faults.harness import play_through_faults
+from benchmarks.faults.players import Testimony as Told
 from tests.support.databases import execute, problems_in
 from tests.support.json_play import play_until, start_match
 from tests.support.postgres import PostgresCluster

@@ -1,0 +1,1 @@
+"""Play through crashes of the server and of Postgres, and an audit of what was stored."""
