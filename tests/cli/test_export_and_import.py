@@ -1,5 +1,15 @@
+import asyncio
+import os
+import pty
+import sys
 import zipfile
+from pathlib import Path
 
+import pytest
+
+from gammond.cli.errors import CommandError
+from gammond.cli.export import export
+from gammond.cli.import_files import import_files
 from gammond.formats.reading import read_match_file
 from tests.support.match_files import MAT, SGF
 from tests.support.random_matches import random_match
@@ -53,3 +63,20 @@ async def test_an_export_overwrites_nothing_and_needs_a_real_player(server, sqli
     status, _, errors = await run_command("export", "bob", "-o", unwanted, database_url=sqlite_url)
     assert (status, errors) == (1, "gammond: There is no player called bob.\n")
     assert not unwanted.exists()
+
+
+async def test_a_zip_is_not_written_to_a_terminal(server, sqlite_url, monkeypatch):
+    await add_player(server.club.database, "alice")
+    ours, theirs = pty.openpty()
+    with os.fdopen(ours), os.fdopen(theirs, "w") as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal)
+        with pytest.raises(CommandError, match="A zip is binary"):
+            await asyncio.to_thread(
+                export, player="alice", output=Path("-"), database_url=sqlite_url
+            )
+
+
+def test_a_folder_without_match_files_is_an_error(sqlite_url, tmp_path):
+    (tmp_path / "match.xg").touch()
+    with pytest.raises(CommandError, match=r"Found no file that ends in \.mat"):
+        import_files(files=[tmp_path], owner="alice", database_url=sqlite_url)

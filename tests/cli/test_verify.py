@@ -57,7 +57,7 @@ def test_a_record_is_fetched_from_its_address_or_its_page(site, path, status, sa
             [],
             "nothing to check",
         ),
-        (MAT, [], "JSON"),
+        (MAT, [], "not a JSON match record"),
     ],
     ids=["altered", "nonce ignored", "in play", "not a record"],
 )

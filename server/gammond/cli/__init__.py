@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from collections.abc import Iterable
+from typing import Annotated
 
 import typer
 
@@ -33,7 +34,7 @@ def main() -> None:
 
 def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="A FIBS-compatible backgammon server.")(lambda: None)
+    app.callback()(_gammond)
     for name in names:
         command = pkgutil.resolve_name(f"gammond.cli.{_COMMANDS[name]}")
         if isinstance(command, typer.Typer):
@@ -41,3 +42,19 @@ def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
         else:
             app.command(name)(command)
     return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version  # the commands start faster without it
+
+        print(f"gammond {version('gammond')}")
+        raise typer.Exit
+
+
+def _gammond(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A FIBS-compatible backgammon server."""

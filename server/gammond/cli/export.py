@@ -35,7 +35,7 @@ def export(
         Format, typer.Option(case_sensitive=False, help="The format of each match.")
     ] = Format.MAT,
 ) -> None:
-    """Write every match that a player began here to one zip file."""
+    """Write all of a player's matches on this server to one zip file."""
     asyncio.run(_export(settings, player, output, to))
 
 
@@ -65,6 +65,8 @@ def _created(path: Path) -> Iterator[BinaryIO]:
     """Never overwrites a file, and leaves none behind that is half written."""
     try:
         if path == _STANDARD_OUTPUT:
+            if sys.stdout.isatty():
+                raise CommandError("A zip is binary: send it to a file or a pipe.")
             yield sys.stdout.buffer
             return
         file = path.open("xb")

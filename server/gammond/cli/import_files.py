@@ -34,7 +34,9 @@ def import_files(
     share: Annotated[bool, typer.Option("--share", help="Let anyone see them.")] = False,
 ) -> None:
     """Check match files against the rules and store them, unrated. A bad file stops no other."""
-    tally = asyncio.run(_import_all(settings, list(_files_in(files)), owner, share))
+    if not (found := list(_files_in(files))):
+        raise CommandError(f"Found no file that ends in {', '.join(_SUFFIXES)}.")
+    tally = asyncio.run(_import_all(settings, found, owner, share))
     print(f"{tally['new']} imported, {tally['known']} already there, {tally['refused']} refused.")
     if tally["refused"]:
         raise typer.Exit(1)

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
@@ -33,6 +33,8 @@ def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
     """Values stay text here: the settings model checks them, wherever they come from."""
     flag = name.replace("_", "-")
     text = (field.description or "").replace("`", "")
+    if get_origin(field.annotation) is Literal:
+        text += f" One of {', '.join(get_args(field.annotation))}."
     kind: Any
     if field.annotation is bool:
         declaration = f"--{flag}/--no-{flag}" if field.default else f"--{flag}"

@@ -11,7 +11,7 @@ import typer
 from gammond.cli.errors import CommandError
 from gammond.cli.match_files import read_start
 from gammond.formats.reading import MatchFileError
-from gammond.formats.reading.record import parse_record
+from gammond.formats.reading.record import MARKER, parse_record
 from gammond.formats.reading.text import decode, shortened
 from gammond.formats.verify import verify_record
 
@@ -37,7 +37,13 @@ def verify(
 ) -> None:
     """Check that a match's rolls follow from its seeds, and are the rolls that were played."""
     try:
-        record = parse_record(decode(_load(source)))
+        text = decode(_load(source))
+        if not MARKER.search(text):
+            raise CommandError(
+                f"{source}: This is not a JSON match record, and only that holds the dice seeds. "
+                "Give the address of the match's page, or the file from /api/v1/matches/ID."
+            )
+        record = parse_record(text)
     except MatchFileError as error:
         raise CommandError(f"{source}: {error}") from None
     verification = verify_record(record, commitment or (), nonce or ())
