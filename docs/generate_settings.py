@@ -24,6 +24,8 @@ INTRODUCTION = """\
 
 Each setting is a flag of `gammond serve` and an environment variable: `--http-port 8000` is
 `GAMMOND_HTTP_PORT=8000`. A flag wins over its variable, and an empty variable counts as unset.
+A switch that is on by default is turned off as in `--no-analyse-here` or
+`GAMMOND_ANALYSE_HERE=false`.
 Other users of a machine can see flags, so give secrets as variables.
 
 A limit for each minute or hour allows that many at once, and refills evenly over that time.
