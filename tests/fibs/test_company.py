@@ -173,6 +173,7 @@ async def test_messages_and_waiting_reach_the_next_login(stage):
     assert awaited == "alice is waiting for you to log in."
     assert re.fullmatch(r"9 alice \d{10} call me", message)
     assert await alice.expect("^7 ") == "7 bob bob logs in."
+    assert await alice.ask("waitfor Bob") == ["** bob is already here."]
 
 
 async def test_text_cannot_forge_a_line_or_reach_the_terminal(server):
@@ -222,6 +223,7 @@ async def test_text_and_json_users_play_watch_and_talk_together(stage):
 async def test_a_browsers_seat_is_held_and_then_taken_over_by_telnet(stage):
     await stage.enter("alice")
     alice, bob = stage.clients["alice"], await stage.server.register("bob")
+    await alice.expect("^7 bob")  # lobby news comes a moment late
     stage.rolls.append((1, 3))
     await alice.ask("invite bob 3")
     await bob.ask("join", name="alice")

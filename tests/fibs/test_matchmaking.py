@@ -169,6 +169,20 @@ async def test_a_pending_double_survives_a_dropped_connection(stage):
     """)
 
 
+async def test_who_asks_to_resume_a_clocked_match_is_not_said_to_hold_it_up(stage):
+    await stage.enter("alice", "bob")
+    alice, bob = stage.clients.values()
+    await text_client.start_match(alice, bob, "5 fast")
+    await alice.ask("leave")
+    await bob.lines()
+    await stage.play("""
+        alice > invite bob
+        alice < ** You invited bob to resume a saved match.
+        bob   < alice wants to resume a saved match with you.
+        bob   < Type 'join alice' to accept.
+    """)
+
+
 async def test_a_match_saved_between_games_resumes_with_the_next(stage):
     await stage.start()
     alice, bob, _ = stage.clients.values()

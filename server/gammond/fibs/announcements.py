@@ -10,6 +10,7 @@ from gammond.club.views import Invitation
 from gammond.fibs import results
 from gammond.fibs.terms import describe_terms
 from gammond.fibs.wording import a_match, counted, match_name
+from gammond.rules.actions import Departure
 
 Announcement: TypeAlias = (
     events.Chat
@@ -113,7 +114,9 @@ def _saved_match(event: events.SavedMatchChanged, reader: Member) -> Iterator[st
     seat = info.seat_of(reader.id)
     subject = f"** Your saved {match_name(info.terms)} with {info.players[1 - seat]}"
     if match.outcome is None:
-        if match.adjournment and (blamed := match.adjournment.blamed) is not None:
+        saved = match.adjournment
+        # A player who asks to resume holds nobody up, and the invitation says so.
+        if saved and (blamed := saved.blamed) is not None and saved.why is not Departure.WAITING:
             yield f"{subject} is waiting for {'you' if blamed == seat else info.players[blamed]}."
     elif match.outcome.winner is None:
         yield f"{subject} is void."

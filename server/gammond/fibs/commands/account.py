@@ -5,7 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gammond.fibs.command_table import Reply, command
+from pydantic_core import to_json
+
+from gammond.club.deletion import delete_own_account
+from gammond.club.refusals import Reason
+from gammond.fibs.command_table import Reply, Wordings, command
 from gammond.fibs.password_prompt import HOW_TO_CANCEL, ask_password, can_ask
 from gammond.rules.actions import Departure
 
@@ -13,6 +17,7 @@ if TYPE_CHECKING:
     from gammond.fibs.connection import TextConnection
 
 _NOT_TWICE = "** Please give your new password twice."
+_CONFIRMING: Wordings = {Reason.WRONG_PASSWORD: f"** {Reason.WRONG_PASSWORD.template}"}
 
 
 @command("bye", aliases=("adios", "ciao", "end", "exit", "logout", "quit", "tschoe"), in_fibs=True)
@@ -78,3 +83,50 @@ async def bot(connection: TextConnection, arguments: str) -> Reply:
     elif arguments:
         return "** Type 'bot on' or 'bot off'."
     return f"** Your account is {'' if connection.me.account.is_bot else 'not '}marked as a bot."
+
+
+@command("recoverycode", "[PASSWORD]", repeatable=False, refusals=_CONFIRMING)
+async def recovery_code(connection: TextConnection, arguments: str) -> Reply:
+    """Get a code that lets you set a new password if you forget yours.
+
+    It works once. A newer code or a change of password cancels it.
+    Type the command alone to keep your password off your screen.
+    """
+    if not arguments and can_ask(connection):
+        ask_password(connection, "Password: ", recovery_code)
+        return HOW_TO_CANCEL
+    if not arguments:
+        return "** usage: recoverycode PASSWORD"
+    me = connection.me
+    code = await connection.club.accounts.new_recovery_code(
+        me.account, arguments, connection.address
+    )
+    return [
+        f"Your recovery code is {code}",
+        "Keep it safe. To use it, answer the first prompt with:",
+        f"  recover {me.name} {code}",
+    ]
+
+
+@command("exportaccount")
+async def export_account(connection: TextConnection, arguments: str) -> Reply:
+    """Print what is stored about you, as JSON."""
+    data = await connection.club.accounts.export(connection.me.account)
+    return to_json(data, indent=2, ensure_ascii=True).decode().split("\n")
+
+
+@command("deleteaccount", "[PASSWORD]", repeatable=False, refusals=_CONFIRMING)
+async def delete_account(connection: TextConnection, arguments: str) -> Reply:
+    """Delete your account for good.
+
+    You lose your unfinished matches. Old ones stay in your opponents'
+    histories, without your name.
+    Type the command alone to keep your password off your screen.
+    """
+    if not arguments and can_ask(connection):
+        ask_password(connection, "Password: ", delete_account)
+        return ["This deletes your account for good.", HOW_TO_CANCEL]
+    if not arguments:
+        return "** usage: deleteaccount PASSWORD"
+    await delete_own_account(connection.club, connection.me.account, arguments, connection.address)
+    return None

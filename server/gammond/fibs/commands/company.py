@@ -106,6 +106,8 @@ async def waitfor(connection: TextConnection, arguments: str) -> Reply:
     """Have a player told, on logging in, that you are waiting."""
     if not arguments:
         return "** Wait for whom?"
+    if (present := connection.club.roster.get(arguments)) and present is not connection.me:
+        return f"** {present.name} is already here."
     name = await connection.club.door.wait_for(connection.me, arguments)
     return f"** {name} will be told at login that you are waiting."
 
