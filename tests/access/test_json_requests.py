@@ -11,7 +11,7 @@ from tests.support.json_client import Refused
 ACCESS = access.by_name(
     access.STAFF_ORDERS,
     {
-        access.ANYONE: "ping who matches offers offer",
+        access.ANYONE: "ping who bots matches offers offer",
         access.STRANGERS: "register login guest recover",
         access.MEMBERS: """logout preferences account export_account delete_account report
             subscribe whois last invite resume rematch join decline withdraw seek challenge

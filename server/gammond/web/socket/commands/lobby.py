@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from gammond.bots.roster import ROSTER
 from gammond.club.profiles import profile
 from gammond.store.accounts import recent_logins
 from gammond.web.socket import shapes
@@ -19,6 +20,7 @@ _PAGE = Field(default=100, ge=1, le=200)
 
 class Who(Request):
     after: str = ""
+    prefix: str = ""
     limit: int = _PAGE
 
 
@@ -38,12 +40,27 @@ class Named(Request):
 @command("who", Who, Access.ANYONE)
 async def who(connection: JsonConnection, request: Who) -> Reply:
     """A page of those logged in, by name."""
-    roster = connection.club.roster
-    members = roster.page(request.after, request.limit)
+    roster, prefix = connection.club.roster, request.prefix.lower()
+    members = roster.page(max(request.after.lower(), prefix), request.limit)
+    if request.after.lower() < prefix and (namesake := roster.get(prefix)):
+        members = [namesake, *members][: request.limit]  # a page begins after its cursor
+    members = [member for member in members if member.name.lower().startswith(prefix)]
     return {
         "players": [shapes.status_json(member.status()) for member in members],
         "count": len(roster),
         "next": members[-1].name if len(members) == request.limit else None,
+    }
+
+
+@command("bots", Request, Access.ANYONE)
+async def bots(connection: JsonConnection, request: Request) -> Reply:
+    """The house bots that are logged in, weakest first."""
+    return {
+        "bots": [
+            shapes.status_json(member.status()) | {"pr": bot.pr}
+            for bot in sorted(ROSTER, key=lambda bot: -bot.pr)
+            if (member := connection.club.roster.get(bot.name))
+        ]
     }
 
 
