@@ -77,7 +77,8 @@ async def test_tap_swap_undo_and_drag(server, open_page):
 async def test_only_a_deliberate_answer_takes_a_double_or_beavers(server, page):
     await page.clock.install(time=0)
     await page.clock.pause_at(3600)
-    bob = await sit_down(page, server, length=0, redoubles=1)
+    await page.set_viewport_size(UPRIGHT)
+    bob = await sit_down(page, server, length=0, opponent="bob_with_a_long_name", redoubles=1)
     await pass_turn_to_browser(bob)
     await enter_play(page)
     await page.keyboard.press("Enter")
@@ -85,7 +86,8 @@ async def test_only_a_deliberate_answer_takes_a_double_or_beavers(server, page):
     await bob.ask("double")
 
     take = button(page, "Take")
-    await expect(page.locator("#actions")).to_contain_text("bob doubles to 2")
+    await expect(page.locator("#actions")).to_contain_text(f"{bob.name} doubles to 2")
+    await expect(button(page, "Beaver")).to_be_in_viewport(ratio=1)
     for _ in range(3):
         await take.dblclick(force=True)
         await page.clock.run_for(400)
@@ -116,6 +118,13 @@ async def test_resigning_leads_to_the_crawford_game(server, page):
     await expect(page.get_by_role("heading", level=1)).to_contain_text("Crawford")
     await expect(page.get_by_role("region", name="bob")).to_contain_text("2/3")
     await expect(page.locator("#board .cube")).to_have_count(0)
+
+    await bob.ask("leave")
+    await bob.ask("concede", name="alice")
+    await page.goto(f"{server.url}/matches/{bob.state['match']}")
+    await expect(page.locator(".diagram .cube")).to_have_count(1)
+    await page.get_by_role("navigation", name="Games").get_by_text("2").click()
+    await expect(page.locator(".diagram .cube")).to_have_count(0)
 
 
 async def test_the_table_fits_every_screen_and_is_accessible(server, page):

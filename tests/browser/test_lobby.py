@@ -2,7 +2,14 @@
 
 from playwright.async_api import expect
 
-from tests.support.browser import UPRIGHT, accessibility_violations, button, overflow, register
+from tests.support.browser import (
+    SIDEWAYS,
+    UPRIGHT,
+    accessibility_violations,
+    button,
+    overflow,
+    register,
+)
 from tests.support.json_play import act, awaited, seated_pair
 from tests.support.server import PASSWORD
 
@@ -81,6 +88,7 @@ async def test_chat_stays_text_and_an_offer_finds_an_opponent(server, page):
     await bob.ask("seek", length=7)
     for region in ("Chat", "Online"):
         await expect(page.get_by_role("region", name=region)).to_contain_text(HOSTILE)
+    await expect(page.get_by_role("region", name="Online")).not_to_contain_text("telnet")
     await expect(page.get_by_role("region", name="Open offers")).to_contain_text("7-point match")
     await expect(page.locator("main img")).to_have_count(0)
     assert (await overflow(page))[0] == 0
@@ -104,6 +112,26 @@ async def test_chat_stays_text_and_an_offer_finds_an_opponent(server, page):
     await button(page, "Moves and chat").click()
     await expect(page.get_by_role("log", name="Table chat")).to_contain_text(HOSTILE)
     await expect(page.locator("main img")).to_have_count(0)
+
+
+async def test_ignoring_outlasts_a_logout_and_an_invitation_is_seen_from_afar(server, page):
+    await page.set_viewport_size(SIDEWAYS)
+    await register(page, server, "alice")
+    bob, carol = await server.register("bob"), await server.register("carol")
+    await button(page, "bob").click()
+    await button(page, "Ignore").click()
+    await expect(page.get_by_text("You will not hear from bob.")).to_be_visible()
+
+    await (await server.login("alice")).ask("logout")
+    await page.reload()
+    await button(page, "bob").click()
+    await expect(button(page, "Hear again")).to_be_visible()
+    assert await bob.refusal("tell", name="alice", text="hello") == "gagged_by"
+
+    await page.keyboard.press("Escape")
+    await page.get_by_role("contentinfo").scroll_into_view_if_needed()
+    await carol.ask("invite", name="alice", length=1)
+    await expect(page.locator("#toasts")).to_contain_text("carol invites you")
 
 
 async def test_a_stranger_watches_a_match(server, page):
@@ -138,3 +166,41 @@ async def test_the_learn_page_draws_every_diagram(server, page):
     await button(page, "Switch between light and dark").click()
     await page.reload()
     await expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+async def test_any_player_and_match_of_a_crowd_can_be_found(server, page):
+    """With the limits lowered, so that a dozen players are a crowd."""
+    limits = {"ROWS_AT_ONCE = 100": 2, "PAGE = 200": 4, "FETCHED_AT_FIRST = 1000": 10}
+
+    async def lower_limits(route):
+        response = await route.fetch()
+        script = await response.text()
+        for limit, lower in limits.items():
+            script = script.replace(limit, f"{limit.split()[0]} = {lower}")
+        await route.fulfill(content_type="text/javascript", body=script)
+
+    await page.route("**/lobby/*.js", lower_limits)
+    for first, second in ("ab", "cd", "ef"):
+        await seated_pair(server, names=(first, second))
+    for name in (*"ghijkl", "Zed", "zed_a", "zed_b", "zed_c", "zed_d"):
+        await server.register(name)
+    await page.goto(f"{server.url}/#invite=ZED_D")
+    await expect(page.get_by_role("dialog", name="Play zed_d")).to_be_visible()
+    await page.keyboard.press("Escape")
+
+    online, live = (page.get_by_role("region", name=name) for name in ("Online", "Playing now"))
+    await expect(live.get_by_role("listitem")).to_have_count(2)
+    await button(live, "Show more").click()
+    await expect(live.get_by_role("listitem").last).to_contain_text("a \N{EN DASH} b")
+    await expect(button(live, "Show more")).to_be_hidden()
+
+    await online.get_by_role("searchbox").fill("zE")
+    await expect(online.locator(".name")).to_have_text(["Zed", "zed_a"])
+    for count in (4, 5):
+        await button(online, "Show more").click()
+        await expect(online.get_by_role("listitem")).to_have_count(count)
+    await expect(button(online, "Show more")).to_be_hidden()
+    assert await accessibility_violations(page) == []
+
+    await online.get_by_role("searchbox").fill("nobody")
+    await expect(online).to_contain_text("Nobody of that name is online.")

@@ -13,7 +13,7 @@ from gammond.formats.notation import format_play
 from gammond.rules.game import Phase
 from gammond.rules.plays import legal_plays
 from tests.support import text_client
-from tests.support.browser import SIDEWAYS, button, checkers_that_can_move, register
+from tests.support.browser import SIDEWAYS, UPRIGHT, button, checkers_that_can_move, register
 
 MOST_BYTES_TO_FIRST_BOARD = 150_000
 SOMETHING_TO_DO = "#cursor button, #actions .primary:enabled, #result:not([hidden]) .primary"
@@ -133,12 +133,16 @@ async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, open_pag
 
 
 async def test_a_newcomer_plays_a_bot_in_two_clicks_and_few_bytes(server_with_bots, open_page):
-    page = await open_page(reduced_motion="no-preference")
+    page = await open_page(viewport=UPRIGHT, reduced_motion="no-preference")
     requests, sockets = [], []
     page.on("request", lambda request: requests.append(request))
     page.on("websocket", lambda socket: sockets.append(socket))
     await page.goto(server_with_bots.url)
+    await expect(page.locator("#online li")).to_contain_text(
+        ["just learnt", "club player", "tournament player", "World class"]
+    )
     await button(page, "Play a bot").click()
+    await expect(page.get_by_label("Expert", exact=True)).to_be_in_viewport(ratio=1)
     await button(page, "Start").click()
     await checkers_that_can_move(page).first.wait_for(state="attached")
 

@@ -5,6 +5,8 @@ from playwright.async_api import expect
 from tests.support.browser import button, enter_play, pass_turn_to_browser, plays_heard, sit_down
 from tests.support.server import spawned
 
+CLOCK = {"reserve": 120, "delay": 12}
+
 
 async def position(page):
     return await page.locator("#board").get_by_role("img").get_attribute("aria-label")
@@ -12,7 +14,7 @@ async def position(page):
 
 async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
     async with spawned(database_url=sqlite_url) as server:
-        bob = await sit_down(page, server)
+        bob = await sit_down(page, server, clock=CLOCK)
         await pass_turn_to_browser(bob)
         await enter_play(page)
         entered = await position(page)
@@ -27,11 +29,17 @@ async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
     async with spawned(database_url=sqlite_url, http_port=server.http_port) as restarted:
         await expect(page.get_by_text("The server was restarted")).to_be_visible()
         await expect(page.get_by_text("Reconnecting")).to_be_hidden()
+        await expect(page.get_by_text("Resume it now")).to_be_visible()
         bob = await restarted.login("bob")
         await enter_play(page)
+        assert await page.get_by_text("Resume it now").count() == 0
         assert await position(page) == entered
         await button(page, "Confirm").click()
         assert (await bob.until(lambda: plays_heard(bob)))[0]["seat"] == 1
+
+        await expect(page.locator(".clock.running")).to_have_count(1)
+        await restarted.login("alice")
+        await expect(page.locator(".clock.running")).to_have_count(0)
 
 
 async def test_a_replaced_window_waits_to_be_asked_back(server, page):

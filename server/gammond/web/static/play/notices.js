@@ -20,6 +20,10 @@ export function toast(text) {
   setTimeout(() => note.remove(), TOAST_MS);
 }
 
+export function clearToasts() {
+  find("#toasts").replaceChildren();
+}
+
 /**
  * @param {Element} list
  * @param {Element} item

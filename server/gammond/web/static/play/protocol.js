@@ -26,6 +26,7 @@
  * @property {string | null} opponent
  * @property {string | null} client
  */
+/** @typedef {Player & {pr: number}} Bot */
 /** @typedef {{match: number, players: string[], terms: Terms, score: number[]}} LiveMatch */
 /** @typedef {{why: string, blamed: number | null}} Adjournment */
 /** @typedef {LiveMatch & Adjournment & {clock_runs: boolean, expires_at: string | null}} SavedMatch */

@@ -34,7 +34,7 @@ export class Diagram {
    * @param {Arrows[]} arrows
    * @param {boolean} animate
    */
-  show({ seat, position }, arrows, animate) {
+  show({ crawford, seat, position }, arrows, animate) {
     const { board, turn, dice, cube, pips, score } = position;
     const offered = cube.offered && { value: cube.offered, owner: null, offeredTo: seat };
     const view = {
@@ -43,7 +43,7 @@ export class Diagram {
       light: this.light,
       numbers: seat ?? this.near,
       dice: dice && { seat: turn, values: dice.toSorted().reverse() },
-      cube: this.#root.dataset.cube ? offered || cube : null,
+      cube: this.#root.dataset.cube && !crawford ? offered || cube : null,
       arrows,
     };
     this.#board.show(view, { animate });

@@ -22,6 +22,7 @@ import { find, setAttributes } from "../lib/dom.js";
  * @property {Position} position
  * @property {CheckerStep[] | null} play
  * @property {number} game
+ * @property {boolean} crawford whether that is the Crawford game
  * @property {HTMLAnchorElement} link
  */
 
@@ -41,6 +42,7 @@ export class Steps {
     this.all = Array.from(list.querySelectorAll("a"), (link) => ({
       ...JSON.parse(link.dataset.step ?? ""),
       game: Number(link.closest("table")?.dataset.game),
+      crawford: !!link.closest("[data-crawford]"),
       link: setAttributes(link, { tabindex: -1 }),
     }));
     this.current = this.all.find(({ link }) => link.ariaCurrent) ?? this.all[0];

@@ -75,7 +75,11 @@ on("invited", (/** @type {{invitation: Invitation}} */ { invitation }) => {
   show();
   if (repeated) return;
   sound("notice");
-  if (!find("#lobby").hidden) return announce(`${title}: ${describe(invitation)}`);
+  if (!find("#lobby").hidden) {
+    const { top } = find("#invitations").getBoundingClientRect();
+    const tell = top > 0 && top < innerHeight ? announce : toast;
+    return tell(`${title}: ${describe(invitation)}`);
+  }
   openDialog(
     title,
     form("Accept", () => accept(invitation), html("p", {}, describe(invitation))),

@@ -4,6 +4,8 @@ import { find, html } from "../../lib/dom.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 
+export const ROWS_AT_ONCE = 100;
+
 /** @type {WeakMap<Element, string>} */
 const contents = new WeakMap();
 
@@ -14,8 +16,9 @@ const contents = new WeakMap();
  * @param {string} id
  * @param {T[]} items plain data, holding all that `draw` shows
  * @param {(item: T) => HTMLElement} draw
+ * @param {boolean} [keepCard] whether the card has something to offer even with no rows
  */
-export function showList(id, items, draw) {
+export function showList(id, items, draw, keepCard = false) {
   const list = find(`#${id}`);
   const drawn = new Map([...list.children].map((each) => [contents.get(each), each]));
   const rows = items.map((item) => {
@@ -29,7 +32,7 @@ export function showList(id, items, draw) {
   for (const [index, each] of rows.entries()) {
     if (list.children[index] !== each) list.insertBefore(each, list.children[index] ?? null);
   }
-  list.closest("section")?.toggleAttribute("hidden", !rows.length);
+  list.closest("section")?.toggleAttribute("hidden", !rows.length && !keepCard);
 }
 
 /**

@@ -6,35 +6,18 @@ import { field, form, openDialog, segments } from "../dialogs.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
+import { fetchBots } from "./bots.js";
 import { postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
 /** @import { Player } from "../protocol.js" */
 
-/** The house bots, weakest first. Their ratings only follow their results. */
-export const BOTS = new Map([
-  ["BeginnerBot", "Has just learnt the game"],
-  ["CasualBot", "A friendly club player"],
-  ["AdvancedBot", "A strong tournament player"],
-  ["ExpertBot", "World class"],
-]);
-
-/**
- * @param {Player} a
- * @param {Player} b
- */
-export function byStrength(a, b) {
-  const names = [...BOTS.keys()];
-  return names.indexOf(a.name) - names.indexOf(b.name);
-}
-
-/** @param {Player[]} bots */
-export function openBotGame(bots) {
+export async function openBotGame() {
+  const bots = await fetchBots();
   if (!bots.length) {
     openDialog("Play a bot", html("p", {}, "This server has no bots of its own just now."));
     return;
   }
-  bots.sort(byStrength);
   const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
   /** @param {Values} values */
   const start = async (values) => {

@@ -54,9 +54,10 @@ export function withdraw() {
 
 /** @param {Offer} offer */
 export function showLink({ id, terms }) {
+  const needs = terms.rated ? "an account, since it is rated" : "no account";
   openDialog(
     "Send this link",
-    html("p", {}, "The match starts when your friend opens it. They need no account."),
+    html("p", {}, `The match starts when your friend accepts. They need ${needs}.`),
     copyable("Challenge link", `${location.origin}/#challenge=${id}`),
     html("p", { class: "muted small" }, `${termsWords(terms)}. Keep this page open.`),
   );

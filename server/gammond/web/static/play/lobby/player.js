@@ -5,9 +5,7 @@ import { button, closeDialog, field, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
-
-/** @type {Set<string>} */
-const ignored = new Set();
+import { isIgnored, setIgnored } from "./ignored.js";
 
 /** @param {{name: string} | {match: number}} whom */
 export async function watch(whom) {
@@ -35,7 +33,7 @@ export async function openPlayer(name) {
       // In a new tab, so that the user stays in the lobby or at the table.
       html("a", { class: "button", href: profile, target: "_blank" }, "Profile"),
       button("Message", () => openMessage(name)),
-      button(ignored.has(name) ? "Hear again" : "Ignore", () => switchIgnored(name)),
+      button(isIgnored(name) ? "Hear again" : "Ignore", () => switchIgnored(name)),
       button("Report", () => openReport(name), "danger"),
     ),
   );
@@ -44,9 +42,8 @@ export async function openPlayer(name) {
 /** @param {string} name */
 async function switchIgnored(name) {
   closeDialog();
-  const { on } = await request("gag", { name, on: !ignored.has(name) });
-  if (on) ignored.add(name);
-  else ignored.delete(name);
+  const on = !isIgnored(name);
+  await setIgnored(name, on);
   toast(on ? `You will not hear from ${name}.` : `You will hear from ${name} again.`);
 }
 

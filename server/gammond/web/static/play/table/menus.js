@@ -6,6 +6,7 @@ import { openPlayer } from "../lobby/player.js";
 import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";
+import { termsWords } from "../terms.js";
 import { capital, levelWords } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -32,6 +33,7 @@ export function openMenu(table) {
   const { commitment, nonces } = table.state;
   openDialog(
     "Table",
+    html("p", { class: "muted small" }, termsWords(table.seating.terms)),
     html(
       "div",
       { class: "pair choices" },

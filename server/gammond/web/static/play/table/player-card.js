@@ -36,7 +36,13 @@ export class PlayerCard {
     fill(
       this.#about,
       html("span", { class: light ? "token light" : "token" }),
-      html("span", { class: "name" }, name, " ", html("span", { class: "rating" }, rating)),
+      html(
+        "span",
+        { class: "name" },
+        html("span", {}, name),
+        " ",
+        html("span", { class: "rating" }, rating),
+      ),
       html("span", { class: "facts" }, absent || (pips !== null && `${pips} pips`)),
       html("span", { class: "score" }, state.score[seat], length),
       html("span", { class: "last-play" }, lastPlay),

@@ -3,7 +3,7 @@
 import { find } from "../../lib/dom.js";
 import { Chat } from "../chat.js";
 import { closeDialog } from "../dialogs.js";
-import { announce, toast } from "../notices.js";
+import { announce, clearToasts, toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { on, request } from "../socket.js";
 import { sound } from "../sound.js";
@@ -82,6 +82,7 @@ on("table", (/** @type {Seating & Update} */ message) => {
     announce(`${message.state.players.join(" against ")}.`);
     if (message.playing && message.how !== "returned") sound("notice");
   }
+  if (message.how === "resumed") clearToasts(); // they may still call for it to be resumed
   history.replaceState(null, "", message.playing ? "/" : `#watch=${message.match}`);
   watchers = new Set(message.watchers);
   showWatchers();
@@ -146,6 +147,7 @@ on("notice", async ({ topic }) => {
 });
 
 on("lost", () => view.stopClocks());
+on("bye", () => view.stopClocks());
 
 chatButton.addEventListener("click", () => setChatOpen(chatButton.ariaExpanded !== "true"));
 view.stage.addEventListener("pointerdown", () => setChatOpen(false));
