@@ -28,6 +28,16 @@ async def test_a_staller_may_be_left_after_five_minutes(server, pass_time, secon
     assert await leave(waiter, staller) == (staller if staller_blamed else waiter).seat
 
 
+@needs_engine
+async def test_a_house_bot_hurries_nobody(start_server, pass_time):
+    server = await start_server(no_bots=False)
+    alice = await server.register("alice")
+    await alice.ask("invite", name="BeginnerBot", length=1)
+    await alice.until(lambda: "move" in alice.allowed)
+    await pass_time(server, 300)
+    assert await alice.unread("notice") == []
+
+
 async def test_only_a_decision_ends_stalling(server, pass_time):
     staller, waiter = await awaited(*await seated_pair(server))
     await pass_time(server, 200)
@@ -104,6 +114,7 @@ async def test_the_blamed_player_is_warned_at_login_and_may_concede(server_on_ea
     assert result["outcome"] == {"winner": 1, "ending": "conceded"}
     assert await alice.refusal("concede", name="bob") == "no_saved_match"
     assert await standing(server, "bob") == (pytest.approx(result["ratings"][1]["after"]), 5)
+    assert (await alice.ask("rematch"))["invitation"]["to"] == "bob"
 
 
 async def test_only_the_wronged_player_can_offer_to_drop_a_saved_match(server):

@@ -107,8 +107,10 @@ class Absences:
                 opponent_id = saved.info.player_ids[1 - saved.info.seat_of(member.id)]
                 await self.ignored_by(opponent_id, saved)
         async for table in in_slices(club.hall):
-            if table.players and not table.match.clocks:
-                self._note_stalling(table, table.players)
+            players = table.players
+            # A house bot waits for as long as it takes.
+            if players and not table.match.clocks and not any(p.is_house_bot for p in players):
+                self._note_stalling(table, players)
 
     async def _take_up(self, member: Member, match_id: int) -> None:
         club = self._club
