@@ -7,7 +7,6 @@ bounded amount in either direction.
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
@@ -67,14 +66,15 @@ class Connection(ABC, Generic[Command]):
         self.closed: Departure | None = None
         self._wire = wire
         self._loop = asyncio.get_running_loop()
-        self._inbox: deque[Command] = deque()
+        self._inbox: list[Command] = []
         self._outbox: list[bytes] = []
-        self._working = False
+        self._idle: asyncio.Future[None] | None = None
         self._paused = False
         self._admitted = False
         self._input_ended = False
         self._timer: asyncio.TimerHandle | None = None
         self._rate_key = club.limits.unless_trusted(address, object())
+        club.tasks.spawn(self._work())
 
     @abstractmethod
     def greet(self) -> None: ...
@@ -112,8 +112,7 @@ class Connection(ABC, Generic[Command]):
     def end_of_input(self) -> None:
         """The peer will send no more, but may still read the answers to what it sent."""
         self._input_ended = True
-        if not self._working:
-            self.close(Departure.DROPPED)
+        self._wake()
 
     def lost(self, why: Departure = Departure.DROPPED) -> None:
         self._stop(why)
@@ -136,7 +135,7 @@ class Connection(ABC, Generic[Command]):
         if len(self._inbox) >= _MOST_QUEUED and not self._paused:
             self._paused = True
             self._wire.pause_reading()
-        self._start_work()
+        self._wake()
 
     def write(self, message: bytes) -> None:
         if self.closed:
@@ -187,27 +186,30 @@ class Connection(ABC, Generic[Command]):
             self.closed = why
             self._inbox.clear()
             self._outbox.clear()
-            self._start_work()
+            self._wake()
 
-    def _start_work(self) -> None:
-        if not self._working:
-            self._working = True
-            self.club.tasks.spawn(self._work())
+    def _wake(self) -> None:
+        idle, self._idle = self._idle, None
+        if idle is not None and not idle.done():
+            idle.set_result(None)
 
     async def _work(self) -> None:
         """A command under way always finishes, so the member leaves only after it."""
-        while self._inbox:
-            await self._run(self._inbox.popleft())
+        while not self.closed:
             if self._inbox:
-                await asyncio.sleep(0)  # a client that sends many at once waits its turn
-        if self._input_ended:
-            self.close(Departure.DROPPED)
-        self._working = False
-        if self.closed and self.member:
+                await self._run(self._inbox.pop(0))
+                if self._inbox:
+                    await asyncio.sleep(0)  # a client that sends many at once waits its turn
+            elif self._input_ended:
+                self.close(Departure.DROPPED)
+            elif self._paused:
+                self._paused = False
+                self._wire.resume_reading()
+            else:
+                self._idle = self._loop.create_future()
+                await self._idle
+        if self.member:
             await self.club.door.leave(self.member, self, self.closed)
-        elif self._paused and not self.closed:
-            self._paused = False
-            self._wire.resume_reading()
 
     async def _run(self, command: Command) -> None:
         started, limits = time.perf_counter(), self.club.limits

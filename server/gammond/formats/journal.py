@@ -93,10 +93,10 @@ def decode_terms(stored: Mapping[str, Any]) -> Terms:
 
 def _detail(action: Action) -> str:
     match action:
-        case actions.Move(_, play):
-            return " ".join([f"{start}/{end}" for start, end in play])
-        case actions.Roll(_, dice) | actions.OpeningRoll(dice):
-            return f"{dice[0]}{dice[1]}"
+        case actions.Move():
+            return " ".join([f"{start}/{end}" for start, end in action.play])
+        case actions.Roll() | actions.OpeningRoll():
+            return f"{action.dice[0]}{action.dice[1]}"
         case actions.StartGame(text) | actions.AddNonce(_, text):
             return text
         case actions.Resign(_, level):

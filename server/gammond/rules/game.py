@@ -33,6 +33,9 @@ class Phase(StrEnum):
     OVER = "over"
 
 
+_NOBODYS_TURN = (Phase.OPENING, Phase.OVER)
+
+
 class Cube(NamedTuple):
     value: int = 1
     owner: Seat | None = None
@@ -91,7 +94,7 @@ class Game(NamedTuple):
         """Who must act next."""
         if pending := self.resignation or self.offer:
             return 1 - pending.by
-        return None if self.phase is Phase.OPENING or self.phase is Phase.OVER else self.turn
+        return None if self.phase in _NOBODYS_TURN else self.turn
 
     def ended(self, result: GameResult) -> Game:
         return self._replace(
@@ -102,11 +105,11 @@ class Game(NamedTuple):
 def advance(game: Game, terms: Terms, action: GameAction) -> Game:
     """The unfinished `game` after `action`; raises `IllegalAction` if the rules forbid it."""
     match action:
-        case actions.Roll(seat, dice):
-            _require_turn(game, seat, Phase.ROLL)
-            return _with_dice(game, seat, _checked(dice))
-        case actions.Move(seat, play):
-            return _move(game, terms, seat, play)
+        case actions.Roll():
+            _require_turn(game, action.seat, Phase.ROLL)
+            return _with_dice(game, action.seat, _checked(action.dice))
+        case actions.Move():
+            return _move(game, terms, action.seat, action.play)
         case actions.OpeningRoll(dice):
             return _opening_roll(game, terms, _checked(dice))
         case actions.Double(seat):
@@ -166,7 +169,7 @@ def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
 
 def resignable_levels(game: Game, terms: Terms, seat: Seat) -> tuple[Level, ...]:
     """The levels at which `seat` may offer to resign now."""
-    if game.phase is Phase.OVER or game.resignation:
+    if game.result or game.resignation:
         return ()
     levels = _LEVELS[: worst_loss(game, terms, seat)]
     if terms.clock and game.refused:
@@ -282,15 +285,15 @@ def _resignation_fault(game: Game, seat: Seat) -> Fault | None:
 
 
 def _turn_fault(game: Game, seat: Seat, phase: Phase) -> Fault | None:
+    if game.phase is phase and game.turn == seat and not game.resignation:
+        return None
     if fault := _resignation_fault(game, seat):
         return fault
     if game.offer:
         return Fault.AWAITING_CUBE_ANSWER if game.offer.by == seat else Fault.MUST_ANSWER_CUBE
     if game.awaited != seat:
         return Fault.NOT_YOUR_TURN
-    if game.phase is not phase:
-        return Fault.ALREADY_ROLLED if phase is Phase.ROLL else Fault.NOT_ROLLED
-    return None
+    return Fault.ALREADY_ROLLED if phase is Phase.ROLL else Fault.NOT_ROLLED
 
 
 def _require_turn(game: Game, seat: Seat, phase: Phase) -> None:

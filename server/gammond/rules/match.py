@@ -8,7 +8,7 @@ from gammond.rules import actions
 from gammond.rules.actions import Action, Adjourn, Departure, Ending
 from gammond.rules.clock import Clock, Drain
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.game import Game, GameResult, Phase, advance, double_fault, with_seat
+from gammond.rules.game import Game, GameResult, advance, double_fault, with_seat
 from gammond.rules.position import Level
 from gammond.rules.terms import SEATS, Seat, Terms
 
@@ -64,14 +64,14 @@ class Match(NamedTuple):
     @property
     def game_in_play(self) -> Game | None:
         game = self.game
-        return game if game is not None and game.phase is not Phase.OVER else None
+        return None if game is None or game.result else game
 
     @property
     def awaited(self) -> tuple[Seat, ...]:
         """Who must act next: between games that may be both players."""
         if self.outcome or self.adjournment or self.game is None:
             return ()
-        if self.game.phase is Phase.OVER:
+        if self.game.result:
             return tuple(seat for seat in SEATS if not self.ready[seat])
         seat = self.game.awaited
         return () if seat is None else (seat,)

@@ -1,5 +1,7 @@
 """Which plays a roll allows: a quick validator, and an enumerator for those who ask."""
 
+from itertools import compress
+from operator import mul
 from typing import NamedTuple
 
 from gammond.rules.errors import Fault, IllegalAction
@@ -10,6 +12,11 @@ from gammond.rules.position import BAR, CHECKERS, HOME, OFF, Dice, Play, Positio
 _CHECKER_ON = [16**point for point in range(BAR + 1)]
 _HIT_ON = [16 ** (BAR + 1 + point) for point in range(BAR + 1)]
 
+# For `bytes.translate`, which turns all of a side's counts into flags at once.
+_IS_OCCUPIED = bytes(count > 0 for count in range(256))
+_IS_OPEN = bytes(count < 2 for count in range(256))
+_STEPS_BY = {die: [(start, start - die) for start in range(BAR, die, -1)] for die in range(1, 7)}
+
 
 def check_play(position: Position, dice: Dice, play: Play, due: int | None = None) -> Position:
     """The position after `play`, from the mover's side; raises `IllegalAction` if it is illegal.
@@ -19,7 +26,7 @@ def check_play(position: Position, dice: Dice, play: Play, due: int | None = Non
     due = steps_due(position, dice) if due is None else due
     if len(play) > due:
         raise IllegalAction(Fault.TOO_MANY_STEPS, due)
-    unused = list(_die_orders(dice)[0])
+    unused = [*dice, *dice] if dice[0] == dice[1] else [*dice]
     after = position
     for index, (start, end) in enumerate(play):
         unused.remove(_die_for_step(after, start, end, unused, index))
@@ -37,10 +44,13 @@ def check_play(position: Position, dice: Dice, play: Play, due: int | None = Non
 
 def steps_due(position: Position, dice: Dice) -> int:
     """How many steps the mover must play with this roll, 0 to 4."""
+    wanted = 4 if dice[0] == dice[1] else 2
+    if _points_to_move_from(position, dice) >= wanted:
+        return wanted
     most = 0
     for order in _die_orders(dice):
         most = max(most, _longest_run(position, order))
-        if most == len(order):
+        if most == wanted:
             break
     return most
 
@@ -76,12 +86,10 @@ def legal_steps(position: Position, die: int, highest_start: int = BAR) -> list[
     mover, opponent = position
     if mover[BAR]:
         return [(BAR, BAR - die)] if opponent[die] < 2 else []
+    skipped = BAR - highest_start
+    starts, landings = mover[highest_start::-1], opponent[skipped + die :].translate(_IS_OPEN)
+    steps = list(compress(_STEPS_BY[die][skipped:], map(mul, starts, landings)))
     back = rearmost(mover)
-    steps = [
-        (start, start - die)
-        for start in range(min(back, highest_start), die, -1)
-        if mover[start] and opponent[BAR - start + die] < 2
-    ]
     if OFF < back <= HOME and (mover[die] or back < die):
         steps.append((min(back, die), OFF))
     return steps
@@ -150,6 +158,21 @@ def _die_orders(dice: Dice) -> tuple[tuple[int, ...], ...]:
     """The orders in which the dice can be used, larger die first."""
     high, low = max(dice), min(dice)
     return ((high,) * 4,) if high == low else ((high, low), (low, high))
+
+
+def _points_to_move_from(position: Position, dice: Dice) -> int:
+    """How many points have a checker that can take a die; 0 unless both dice can be taken.
+
+    Checkers on different points never hinder each other, so most rolls need no search.
+    """
+    mover, opponent = position
+    if mover[BAR]:
+        return 0
+    # In both numbers, byte `p` from the right is a flag for the mover's point `p`.
+    occupied = int.from_bytes(mover.translate(_IS_OCCUPIED), "little")
+    landings = int.from_bytes(opponent[:BAR].translate(_IS_OPEN), "big") << 8
+    first, second = occupied & (landings << 8 * dice[0]), occupied & (landings << 8 * dice[1])
+    return (first | second).bit_count() if first and second else 0
 
 
 def _longest_run(position: Position, order: tuple[int, ...]) -> int:
