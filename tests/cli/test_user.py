@@ -80,7 +80,7 @@ async def test_the_operator_deletes_an_account_and_stops_the_server(server, sqli
 async def test_a_refusal_is_one_line_and_a_failure(server, sqlite_url):
     refused = await run_command("user", "kick", "nobody", database_url=sqlite_url)
     assert refused == (1, "", "gammond: There is no player called nobody.\n")
-    with pytest.raises(CommandError, match="match: Input should be a valid integer"):
+    with pytest.raises(CommandError, match="match: must be a whole number"):
         await order(sqlite_url, "void", match="seven")
 
 

@@ -26,8 +26,7 @@ async def test_an_order_takes_words_and_then_the_rest_of_the_line(server):
         "** 'rude' is not a duration such as 30m, 12h, 7d or 1y."
     ]
     assert await admin.ask("void seven") == [
-        "** Cannot read the request: match: Input should be a valid integer, "
-        "unable to parse string as an integer."
+        "** Cannot read the request: match: must be a whole number."
     ]
     [reply] = await admin.ask("mute  alice  90m  far too rude")
     assert reply.startswith("** alice is muted until ")

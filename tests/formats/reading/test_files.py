@@ -103,6 +103,7 @@ def test_a_wrong_file_is_refused_with_its_line_and_cause(text, old, new, line, c
         (b"", "not a match file"),
         (b"\x89PNG\r\n\x1a\n\xff", "not a match file"),
         (b"RGMH\x01\0", "export it as text"),
+        (b"PK\x03\x04\x14\0", "unpack it first"),
         (b"5 point match\n", "no game"),
         (b"(;GM[6]RE[W+1R])" * 2001, "over 2000 games"),
         (MAT.encode().ljust(MAX_FILE_BYTES + 1), "2 MB"),

@@ -53,7 +53,8 @@ class Order(NamedTuple):
             checked = self.arguments.model_validate(arguments)
         except ValidationError as error:
             first = error.errors(include_input=False)[0]
-            raise Refusal(Reason.BAD_REQUEST, f"{first['loc'][0]}: {first['msg']}") from None
+            cause = "must be a whole number" if first["type"] == "int_parsing" else first["msg"]
+            raise Refusal(Reason.BAD_REQUEST, f"{first['loc'][0]}: {cause}") from None
         async with club.moderation.one_at_a_time:
             desk.require(self.role)  # an order ahead of this one may have revoked it
             return await self.handler(desk, **dict(checked))

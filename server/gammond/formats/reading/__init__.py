@@ -11,7 +11,10 @@ from gammond.formats.reading.transcript import MatchFileError
 __all__ = ["MAX_FILE_BYTES", "MatchFileError", "ReadMatch", "read_match_file"]
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
-_XG_BINARY = b"RGMH"
+_BINARY_FILES = {
+    b"RGMH": "This is a binary .xg file; have eXtreme Gammon export it as text.",
+    b"PK\x03\x04": "This is a zip archive; unpack it first, and give the files in it.",
+}
 _READERS: dict[re.Pattern[str], Callable[[str], ReadMatch]] = {
     mat.MARKER: lambda text: replay(mat.read_mat(text)),
     sgf.MARKER: lambda text: replay(sgf.read_sgf(text)),
@@ -28,8 +31,8 @@ def read_match_file(data: bytes) -> ReadMatch:
     """
     if len(data) > MAX_FILE_BYTES:
         raise MatchFileError("The file is over the limit of 2 MB.")
-    if data.startswith(_XG_BINARY):
-        raise MatchFileError("This is a binary .xg file; have eXtreme Gammon export it as text.")
+    if advice := _BINARY_FILES.get(data[:4]):
+        raise MatchFileError(advice)
     text = decode(data)
     # A comment or a name can look like another format, so the earliest sign decides.
     signs = {marker: found.start() for marker in _READERS if (found := marker.search(text))}
