@@ -1,9 +1,10 @@
 """Boards in the three styles."""
 
 from gammond.fibs.board import Viewpoint, draw_board
-from gammond.rules.game import Cube, CubeOffer, Game, Phase
+from gammond.rules.actions import Ending
+from gammond.rules.game import Cube, CubeOffer, Game, GameResult, Phase
 from gammond.rules.match import Match
-from gammond.rules.position import Position
+from gammond.rules.position import Level, Position
 from gammond.rules.terms import UNLIMITED, Terms, TimeControl
 
 ALICE, BOB = (Viewpoint(("alice", "bob"), first_o=0, seat=seat, playing=True) for seat in (0, 1))
@@ -61,7 +62,7 @@ def test_the_crawford_fields():
 
 
 def test_nobody_is_on_turn_between_games():
-    match = Match(Terms(5), (1, 0), RACE._replace(phase=Phase.OVER))
+    match = Match(Terms(5), (1, 0), RACE.ended(GameResult(0, 1, Level.SINGLE, Ending.DROPPED)))
     assert raw(match, ALICE).split(":")[32] == "0"
 
 

@@ -84,6 +84,7 @@ class Club:
         tasks.repeat(_often(settings.saved_match_days * 86_400, 600), self.saved.expire)
         self.coach.open()
         tasks.repeat(60, self.limits.prune)
+        tasks.repeat(60, self.accounts.guesses.prune)
         tasks.repeat(3600, lambda: tokens.forget_expired_tokens(self.database))
 
     async def close(self) -> None:

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 GUEST_QUOTA = 5
 _POLL_SECONDS = 0.5
-_UNFINISHED = (MatchStatus.PLAYING, MatchStatus.SAVED)
 
 
 class Coach:
@@ -94,7 +93,7 @@ class Coach:
             first, second = [await accounts.find_account(database, name) for name in match.players]
             if first and second and await matches.unfinished_between(database, first.id, second.id):
                 raise Refusal(Reason.MATCH_UNFINISHED)
-        if match.status in _UNFINISHED:
+        if match.is_unfinished:
             raise Refusal(Reason.MATCH_UNFINISHED)
 
     async def _admit(self, account: Account) -> None:

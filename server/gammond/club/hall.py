@@ -179,6 +179,8 @@ class Hall:
         for user_id in info.player_ids:
             if member := self._club.roster.with_id(user_id):
                 member.send(events.SavedMatchChanged(info, match, rating))
+                if match.outcome:
+                    member.last_match = info
                 if rating:
                     self._club.news.status_changed(member)
 

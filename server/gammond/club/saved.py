@@ -86,7 +86,6 @@ class SavedMatches:
             raise Refusal(Reason.NO_SAVED_MATCH, opponent)
         seat = saved.info.seat_of(member.id)
         await self.change(saved.info.id, lambda _: actions.Forfeit(seat, Ending.CONCEDED))
-        member.last_match = saved.info
 
     async def void(self, saved: SavedMatch) -> None:
         await self.change(saved.info.id, lambda _: actions.VoidMatch())

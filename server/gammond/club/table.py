@@ -150,7 +150,7 @@ class Table:
                 break
             if isinstance(entry.action, actions.StartGame):
                 seeds[match.game.number] = seed
-            if match.game.phase is not Phase.OVER:
+            if not match.game.result:
                 unasked = self._unasked(match, match.game, seed)
             elif all(match.ready) or isinstance(entry.action, actions.Resume):
                 seed = secrets.token_bytes(dice.SEED_BYTES)
@@ -170,12 +170,14 @@ class Table:
         if game.resignation:
             return None
         preferences = self.players[game.turn].preferences
-        if game.phase is Phase.OPENING:
+        if game.dice:
+            unasked = unasked_play(game, preferences)
+            return unasked and (actions.Move(game.turn, unasked[0]), unasked[1])
+        if game.phase is Phase.ROLL:
+            if rolls_unasked(match, game, preferences):
+                return actions.Roll(game.turn, _next_dice(seed, game)), Automatic.ROLL
+        elif game.phase is Phase.OPENING:
             return actions.OpeningRoll(_next_dice(seed, game)), None
-        if game.phase is Phase.ROLL and rolls_unasked(match, game, preferences):
-            return actions.Roll(game.turn, _next_dice(seed, game)), Automatic.ROLL
-        if game.phase is Phase.MOVE and (unasked := unasked_play(game, preferences)):
-            return actions.Move(game.turn, unasked[0]), unasked[1]
         return None
 
     def _adopt(self, write: MatchWrite, receipt: Receipt) -> None:

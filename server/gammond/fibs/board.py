@@ -1,6 +1,7 @@
 """A match's state as a board, in any of the three styles."""
 
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from gammond.club.views import TableInfo
@@ -8,14 +9,15 @@ from gammond.fibs.wording import counted, hyphenated_match, minutes
 from gammond.formats.absolute import Colour, colour_of, signed_board
 from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
-from gammond.rules.position import BAR, OFF, Position, Side
+from gammond.rules.position import BAR, CHECKERS, OFF, Position, Side
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat, Terms
 
 RAW_STYLE = 3
 _UNLIMITED_LENGTH = 9999
 _ROWS = 5
 _NO_CRAWFORD = 3
-_SIGNED = {count: str(count) for count in range(-15, 16)}
+# Looking a count up takes a fraction of the time of formatting it, and a board has dozens.
+_DIGITS = {count: str(count) for count in range(-CHECKERS, CHECKERS + 1)}
 _DIRECTIONS = {Colour.O: "1:-1:0:25", Colour.X: "-1:1:25:0"}
 _TOP_POINTS = {Colour.O: range(13, 25), Colour.X: range(1, 13)}
 
@@ -65,34 +67,36 @@ def clock_line(match: Match, viewpoint: Viewpoint) -> str:
 
 
 def _raw_board(match: Match, game: Game, viewpoint: Viewpoint) -> str:
-    seat, terms, offer = viewpoint.seat, match.terms, game.offer
-    colour = viewpoint.colour(game, seat)
+    names, first_o, seat, playing = viewpoint
+    terms, score, offer, cube = match.terms, match.score, game.offer, game.cube
+    colour = colour_of(seat, first_o, game.number)
     mine, theirs = game.sides[seat], game.sides[1 - seat]
     points = _points(mine, theirs) if colour > 0 else _points(theirs, mine)
     on_turn = (offer.by if offer else game.turn) == seat
-    turn = 0 if game.phase is Phase.OVER else colour * (1 if on_turn else -1)
-    roll = f"{game.dice[0]}:{game.dice[1]}" if game.dice else "0:0"
+    turn = 0 if game.result else colour if on_turn else -colour
+    roll = f"{_DIGITS[game.dice[0]]}:{_DIGITS[game.dice[1]]}" if game.dice else "0:0"
     dice = f"{roll}:0:0" if on_turn else f"0:0:{roll}"
     # These show who owns the cube, not who may use it: GNU Backgammon reads 0:0 as a double.
     if offer:
         cube_access = "0:0:0" if on_turn else "0:0:1"
-    elif game.cube.owner is None:
+    elif cube.owner is None:
         cube_access = "1:1:0"
     else:
-        cube_access = "1:0:0" if game.cube.owner == seat else "0:1:0"
-    no_crawford = not terms.crawford and terms.length - 1 in match.score
+        cube_access = "1:0:0" if cube.owner == seat else "0:1:0"
+    no_crawford = not terms.crawford and terms.length - 1 in score
     return (
-        f"board:{'You' if viewpoint.playing else viewpoint.name}:{viewpoint.opponent}:"
-        f"{terms.length or _UNLIMITED_LENGTH}:{match.score[seat]}:{match.score[1 - seat]}:"
-        f"{points}:{turn}:{dice}:{game.cube.value}:{cube_access}:{_DIRECTIONS[colour]}:"
-        f"{mine[OFF]}:{theirs[OFF]}:{mine[BAR]}:{theirs[BAR]}:{game.steps_due * on_turn}:"
-        f"{_NO_CRAWFORD * no_crawford}:{int(match.crawford_played)}:{terms.redoubles}"
+        f"board:{'You' if playing else names[seat]}:{names[1 - seat]}:"
+        f"{terms.length or _UNLIMITED_LENGTH}:{score[seat]}:{score[1 - seat]}:"
+        f"{points}:{_DIGITS[turn]}:{dice}:{cube.value}:{cube_access}:{_DIRECTIONS[colour]}:"
+        f"{_DIGITS[mine[OFF]]}:{_DIGITS[theirs[OFF]]}:{_DIGITS[mine[BAR]]}:{_DIGITS[theirs[BAR]]}:"
+        f"{_DIGITS[game.steps_due * on_turn]}:{_DIGITS[_NO_CRAWFORD * no_crawford]}:"
+        f"{_DIGITS[match.crawford_played]}:{terms.redoubles}"
     )
 
 
 @lru_cache(maxsize=1024)  # both players get each position, and one gets it again with the dice
 def _points(o: Side, x: Side) -> str:
-    return ":".join(map(_SIGNED.__getitem__, signed_board(Position(o, x), Colour.O)))
+    return ":".join(itemgetter(*signed_board(Position(o, x), Colour.O))(_DIGITS))
 
 
 def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list[str]:

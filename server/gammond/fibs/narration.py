@@ -16,7 +16,7 @@ from gammond.rules.actions import Ending
 from gammond.rules.game import Game, GameResult, Phase
 from gammond.rules.journal import Automatic, Transition
 from gammond.rules.match import Match
-from gammond.rules.position import Dice, Play
+from gammond.rules.position import Dice
 from gammond.rules.rating import RatingCalculation
 from gammond.rules.terms import Seat
 
@@ -99,10 +99,10 @@ class _Narrator:
         assert game is not None
         action = transition.action
         match action:
-            case actions.Roll(seat, dice):
-                self._roll(match, game, seat, dice, is_last)
-            case actions.Move(seat, play):
-                self._move(match, game, seat, play, transition.entry.automatic, is_last)
+            case actions.Roll():
+                self._roll(match, game, action, is_last)
+            case actions.Move():
+                self._move(match, game, action, transition.entry.automatic, is_last)
             case actions.StartGame():
                 self._say(f"Starting a new game with {self._viewpoint.opponent}.")
             case actions.OpeningRoll(dice):
@@ -158,7 +158,8 @@ class _Narrator:
             self._say(f"{self._names[game.turn]} makes the first move.")
         self._board(match)
 
-    def _roll(self, match: Match, game: Game, seat: Seat, dice: Dice, must_choose: bool) -> None:
+    def _roll(self, match: Match, game: Game, roll: actions.Roll, must_choose: bool) -> None:
+        seat, dice = roll.seat, roll.dice
         self._say(f"{self._does(seat, 'roll')} {dice[0]} and {dice[1]}.")
         view = self._view
         if must_choose and seat == self._me:
@@ -176,12 +177,11 @@ class _Narrator:
         self,
         match: Match,
         game: Game,
-        seat: Seat,
-        play: Play,
+        move: actions.Move,
         automatic: Automatic | None,
         is_last: bool,
     ) -> None:
-        goes_on = game.phase is not Phase.OVER
+        seat, play, goes_on = move.seat, move.play, not game.result
         if not play:
             self._say(f"{'You' if seat == self._me else self._names[seat]} can't move.")
         elif seat != self._me or automatic:

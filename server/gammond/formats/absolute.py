@@ -33,9 +33,12 @@ _POINT_NAMES = {
 }
 
 
+_COLOURS = (Colour.X, Colour.O)
+
+
 def colour_of(seat: Seat, first_o_seat: Seat, game_number: int) -> Colour:
     """A seat's colour in a game, counted from 1. Colours swap every game."""
-    return Colour.O if (seat == first_o_seat) == (game_number % 2 == 1) else Colour.X
+    return _COLOURS[(seat == first_o_seat) == (game_number % 2 == 1)]
 
 
 def signed_board(position: Position, colour: Colour) -> list[int]:

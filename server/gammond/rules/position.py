@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
@@ -46,6 +47,7 @@ def side_of(points: Mapping[int, int]) -> Side:
     return bytes([CHECKERS - on_board, *(points.get(point, 0) for point in range(1, BAR + 1))])
 
 
+@lru_cache(maxsize=2048)  # a side stays as it is for a whole turn of the opponent's
 def pips(side: Side) -> int:
     """The pips needed to bear every checker off.
 

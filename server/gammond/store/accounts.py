@@ -9,8 +9,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from gammond.store.audit import Transaction
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.house_rules import use_invitation
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now

@@ -4,14 +4,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import insert, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.moderation import audit_log
-
-Transaction = AsyncConnection
-"""A change of the staff's takes one, so that it is stored with its entry or not at all."""
 
 
 class AuditEntry(NamedTuple):

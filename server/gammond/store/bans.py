@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import delete, insert, select
 
-from gammond.store.audit import Transaction
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.base import now
 from gammond.store.tables.moderation import bans
 

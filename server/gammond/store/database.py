@@ -23,6 +23,9 @@ _DRIVERS = {
 _CONNECT_SECONDS = 5
 _WAIT_SECONDS = 30
 
+Transaction = AsyncConnection
+"""What a function takes when its change must be stored together with the caller's."""
+
 
 class _PostgresConnection(asyncpg.Connection):  # type: ignore[misc]
     async def close(self, **_patience: object) -> None:

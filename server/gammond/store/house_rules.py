@@ -4,8 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
-from gammond.store.audit import Transaction
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.base import now
 from gammond.store.tables.moderation import house_rules, invitation_codes
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -16,7 +16,7 @@ from gammond.rules.match import Match
 from gammond.store.database import Database
 from gammond.store.history import Page, page_of
 from gammond.store.matches import SUMMARIES, MatchStatus, MatchSummary, summary_of
-from gammond.store.recording import journal_row
+from gammond.store.recording import JournalRow, insert_journal, journal_row
 from gammond.store.tables.base import MAX_ID, now
 from gammond.store.tables.matches import games, imports, journal, matches
 
@@ -26,6 +26,7 @@ _ROWS_PER_WRITE = 200
 _UNDECIDED = dict.fromkeys(("winner", "points", "level", "ending"))
 
 Values = dict[str, Any]
+T = TypeVar("T")
 
 
 class Prepared(NamedTuple):
@@ -34,7 +35,7 @@ class Prepared(NamedTuple):
     match: Values
     source: Values
     games: list[Values]
-    journal: list[Values]
+    journal: list[JournalRow]
     warnings: tuple[str, ...]
 
 
@@ -145,9 +146,15 @@ async def _insert(connection: AsyncConnection, owner_id: int, prepared: Prepared
     summary = prepared.match | {"changed_at": now()}
     inserted = await connection.execute(insert(matches).returning(matches.c.id), summary)
     match_id: int = inserted.scalar_one()
-    source = prepared.source | {"owner_id": owner_id}
-    for table, rows in ((imports, [source]), (games, prepared.games), (journal, prepared.journal)):
-        for start in range(0, len(rows), _ROWS_PER_WRITE):  # in parts, to keep the event loop free
-            part = [row | {"match_id": match_id} for row in rows[start : start + _ROWS_PER_WRITE]]
-            await connection.execute(insert(table), part)
+    this_match = {"match_id": match_id}
+    await connection.execute(insert(imports), prepared.source | this_match | {"owner_id": owner_id})
+    for game_rows in _in_parts(prepared.games):
+        await connection.execute(insert(games), [row | this_match for row in game_rows])
+    for journal_rows in _in_parts(prepared.journal):
+        await insert_journal(connection, [(match_id, *row[1:]) for row in journal_rows])
     return match_id
+
+
+def _in_parts(rows: list[T]) -> list[list[T]]:
+    """One part to a statement keeps the event loop free."""
+    return [rows[start : start + _ROWS_PER_WRITE] for start in range(0, len(rows), _ROWS_PER_WRITE)]

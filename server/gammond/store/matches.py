@@ -62,6 +62,10 @@ class MatchSummary(NamedTuple):
     shared: bool
     tags: dict[str, str]
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status in (MatchStatus.PLAYING, MatchStatus.SAVED)
+
     def is_visible_to(self, user_id: int | None) -> bool:
         return self.owner_id is None or self.shared or self.owner_id == user_id
 

@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import asyncpg
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -32,6 +33,8 @@ class Ownership:
         self._name = secrets.token_hex(16)
         self._connection: AsyncConnection | None = None
         self._lock_file: int | None = None
+        self.driver: asyncpg.Connection | None = None
+        """On Postgres, what lies under `connection`."""
 
     @property
     def connection(self) -> AsyncConnection:
@@ -87,6 +90,7 @@ class Ownership:
             self._connection = await self._engine.connect()
         if file is not None:
             return True
+        self.driver = (await self._connection.get_raw_connection()).driver_connection
         locked = await self._connection.scalar(select(func.pg_try_advisory_lock(_LOCK_KEY)))
         await self._connection.rollback()
         return bool(locked)

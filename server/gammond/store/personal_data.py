@@ -5,8 +5,7 @@ from typing import Any
 from sqlalchemy import Select, delete, select, update
 
 from gammond.store.accounts import Kind, Role
-from gammond.store.audit import Transaction
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.matches import imports, rating_changes
 from gammond.store.tables.moderation import audit_log, reports

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import insert, select, update
-from sqlalchemy.dialects.postgresql import asyncpg
+import asyncpg
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
@@ -18,14 +18,32 @@ from gammond.rules.rating import RatingCalculation, RatingChange, Standing, rate
 from gammond.rules.terms import SEATS, Seat
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.tables.accounts import users
+from gammond.store.tables.base import Id
 from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
 
 RATED_RESULT = "result"
 """The reason of the rating changes that a match's result causes."""
 
-_INSERT_JOURNAL = insert(journal)
-_APPEND_SQL = str(_INSERT_JOURNAL.compile(dialect=asyncpg.dialect()))  # type: ignore[no-untyped-call]
-_in_column_order = itemgetter(*journal.columns.keys())
+JournalRow: TypeAlias = tuple[object, ...]
+"""Values in the order of the table's columns."""
+
+# Every table waits while the writer works, so its statements are built once.
+_INSERT_JOURNAL = {
+    dialect.name: str(insert(journal).compile(dialect=dialect()))
+    for dialect in (postgresql.asyncpg.dialect, sqlite.aiosqlite.dialect)
+}
+_MATCH, _USER = bindparam("match", type_=Id), bindparam("user", type_=Id)
+_INSERT_MATCH = insert(matches).returning(matches.c.id)
+_INSERT_SEAT, _INSERT_GAME, _INSERT_RATING_CHANGE = map(insert, (seats, games, rating_changes))
+_UPDATE_MATCH = update(matches).where(matches.c.id == _MATCH)
+_UPDATE_SEAT = update(seats).where(seats.c.user_id == _USER, seats.c.match_id == _MATCH)
+_UPDATE_GAME = update(games).where(games.c.match_id == _MATCH, games.c.number == bindparam("game"))
+_UPDATE_USER = update(users).where(users.c.id == _USER)
+_COUNT_RESULT = _UPDATE_USER.values(
+    wins=users.c.wins + bindparam("won"),
+    losses=users.c.losses + bindparam("lost"),
+    abandoned=users.c.abandoned + bindparam("left"),
+).returning(users.c.rating, users.c.experience)
 
 
 class MatchWrite(NamedTuple):
@@ -53,9 +71,9 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
         for match_id, write in zip(ids, writes, strict=True)
         for transition in write.transitions
     ]
-    await connection.execute(_INSERT_JOURNAL, rows)
+    await insert_journal(connection, rows)
     return [
-        await _summarise(connection, match_id, write)
+        Receipt(match_id) if _is_routine(write) else await _summarise(connection, match_id, write)
         for match_id, write in zip(ids, writes, strict=True)
     ]
 
@@ -66,20 +84,22 @@ def journal_only(writes: Sequence[MatchWrite]) -> list[Receipt] | None:
     return receipts if len(receipts) == len(writes) else None
 
 
-async def append(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> None:
+async def append(driver: asyncpg.Connection, writes: Sequence[MatchWrite]) -> None:
     """Commit a `journal_only` batch to Postgres, atomically and in one round trip.
 
     It goes straight to the driver, because SQLAlchemy would add a BEGIN and a COMMIT.
     """
     rows = [
-        _in_column_order(journal_row(write.match_id, transition))
+        journal_row(write.match_id, transition)
         for write in writes
         if write.match_id
         for transition in write.transitions
     ]
-    driver = (await connection.get_raw_connection()).driver_connection
-    assert driver is not None
-    await driver.executemany(_APPEND_SQL, rows)
+    await driver.executemany(_INSERT_JOURNAL["postgresql"], rows)
+
+
+async def insert_journal(connection: AsyncConnection, rows: list[JournalRow]) -> None:
+    await connection.exec_driver_sql(_INSERT_JOURNAL[connection.dialect.name], rows)
 
 
 async def is_recorded(connection: AsyncConnection, write: MatchWrite, receipt: Receipt) -> bool:
@@ -90,19 +110,10 @@ async def is_recorded(connection: AsyncConnection, write: MatchWrite, receipt: R
     return bool(await connection.scalar(query) == first.entry.at_ms)
 
 
-def journal_row(match_id: int, transition: Transition) -> dict[str, object]:
+def journal_row(match_id: int, transition: Transition) -> JournalRow:
     action, at_ms, charged_ms, automatic = transition.entry
     kind, seat, detail = encode_action(action)
-    return {
-        "match_id": match_id,
-        "number": transition.number,
-        "kind": kind,
-        "seat": seat,
-        "detail": detail,
-        "automatic": automatic,
-        "at_ms": at_ms,
-        "charged_ms": charged_ms,
-    }
+    return match_id, transition.number, kind, seat, detail, automatic, at_ms, charged_ms
 
 
 def status_of(match: Match) -> MatchStatus:
@@ -131,7 +142,7 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
     first = write.transitions[0]
     started_at = _moment(first)
     inserted = await connection.execute(
-        insert(matches).returning(matches.c.id),
+        _INSERT_MATCH,
         {
             "format_version": FORMAT_VERSION,
             "terms": encode_terms(first.before.terms),
@@ -146,7 +157,7 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
     match_id: int = inserted.scalar_one()
     shared = {"match_id": match_id, "result": SeatResult.OPEN, "started_at": started_at}
     await connection.execute(
-        insert(seats),
+        _INSERT_SEAT,
         [
             {"user_id": write.player_ids[seat], "opponent_id": write.player_ids[1 - seat], **shared}
             for seat in SEATS
@@ -156,16 +167,14 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
 
 
 async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWrite) -> Receipt:
-    if _is_routine(write):
-        return Receipt(match_id)
     for transition in write.transitions:
         game = transition.after.game
         if game and isinstance(transition.action, actions.StartGame):
             row = {"match_id": match_id, "number": game.number, "seed": write.seeds[game.number]}
-            await connection.execute(insert(games), row)
+            await connection.execute(_INSERT_GAME, row)
         elif game and (result := transition.game_result):
-            this_game = (games.c.match_id == match_id) & (games.c.number == game.number)
-            await connection.execute(update(games).where(this_game), result._asdict())
+            this_game = {"match": match_id, "game": game.number}
+            await connection.execute(_UPDATE_GAME, this_game | result._asdict())
     before, last = write.transitions[0].before, write.transitions[-1]
     after = last.after
     if after.adjournment or after.score != before.score or status_of(after) != status_of(before):
@@ -180,8 +189,9 @@ async def _update_summary(connection: AsyncConnection, match_id: int, write: Mat
     match = last.after
     outcome, adjournment = match.outcome, match.adjournment
     await connection.execute(
-        update(matches).where(matches.c.id == match_id),
+        _UPDATE_MATCH,
         {
+            "match": match_id,
             "status": status_of(match),
             "score0": match.score[0],
             "score1": match.score[1],
@@ -192,10 +202,13 @@ async def _update_summary(connection: AsyncConnection, match_id: int, write: Mat
             "changed_at": _moment(last),
         },
     )
-    for seat in SEATS:
-        if (result := seat_result(match, seat)) != seat_result(before, seat):
-            this_seat = (seats.c.user_id == write.player_ids[seat]) & (seats.c.match_id == match_id)
-            await connection.execute(update(seats).where(this_seat), {"result": result})
+    changed = [
+        {"user": write.player_ids[seat], "match": match_id, "result": result}
+        for seat in SEATS
+        if (result := seat_result(match, seat)) != seat_result(before, seat)
+    ]
+    if changed:
+        await connection.execute(_UPDATE_SEAT, changed)
 
 
 def seat_result(match: Match, seat: Seat) -> SeatResult:
@@ -206,6 +219,11 @@ def seat_result(match: Match, seat: Seat) -> SeatResult:
     return SeatResult.WON if match.outcome.winner == seat else SeatResult.LOST
 
 
+def is_abandoned(ending: Ending | None, *, while_saved: bool) -> bool:
+    """Whether a loss came from leaving: the match expired, or the absent player's flag fell."""
+    return ending == Ending.ABANDONED or (ending == Ending.TIMEOUT and while_saved)
+
+
 async def _credit(
     connection: AsyncConnection, match_id: int, write: MatchWrite, winner: Seat
 ) -> RatingCalculation | None:
@@ -213,16 +231,14 @@ async def _credit(
     last = write.transitions[-1]
     winner_id, loser_id = write.player_ids[winner], write.player_ids[1 - winner]
     ending = last.after.outcome and last.after.outcome.ending
-    absent = ending is Ending.TIMEOUT and last.before.adjournment is not None
-    abandoned = int(absent or ending is Ending.ABANDONED)
+    abandoned = is_abandoned(ending, while_saved=last.before.adjournment is not None)
     counts = {
-        winner_id: {"wins": users.c.wins + 1},
-        loser_id: {"losses": users.c.losses + 1, "abandoned": users.c.abandoned + abandoned},
+        winner_id: {"won": 1, "lost": 0, "left": 0},
+        loser_id: {"won": 0, "lost": 1, "left": int(abandoned)},
     }
     standings = {}
     for user_id, values in counts.items():
-        counted = update(users).where(users.c.id == user_id).values(values)
-        row = await connection.execute(counted.returning(users.c.rating, users.c.experience))
+        row = await connection.execute(_COUNT_RESULT, {"user": user_id, **values})
         standings[user_id] = Standing(*row.one())
     if not last.after.terms.rated:
         return None
@@ -241,9 +257,9 @@ async def change_rating(
     at: datetime,
 ) -> None:
     """The caller has locked the user's row. A second change for the same reason is refused."""
-    await connection.execute(update(users).where(users.c.id == user_id), change.after._asdict())
+    await connection.execute(_UPDATE_USER, {"user": user_id, **change.after._asdict()})
     await connection.execute(
-        insert(rating_changes),
+        _INSERT_RATING_CHANGE,
         {
             "user_id": user_id,
             "match_id": match_id,

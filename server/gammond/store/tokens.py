@@ -14,8 +14,7 @@ from gammond.store.accounts import (
     change_account,
     first_account,
 )
-from gammond.store.audit import Transaction
-from gammond.store.database import Database
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import tokens, users
 from gammond.store.tables.base import Moment, now
 

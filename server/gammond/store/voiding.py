@@ -5,10 +5,10 @@ import asyncio
 from sqlalchemy import select, update
 
 from gammond.formats.journal import KINDS
-from gammond.rules.actions import Adjourn, Ending, Resume
+from gammond.rules.actions import Adjourn, Resume
 from gammond.rules.rating import RatingChange, Standing
-from gammond.store.audit import Transaction
-from gammond.store.recording import RATED_RESULT, change_rating
+from gammond.store.database import Transaction
+from gammond.store.recording import RATED_RESULT, change_rating, is_abandoned
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
 from gammond.store.tables.matches import journal, matches, rating_changes
@@ -53,17 +53,16 @@ async def _uncount(transaction: Transaction, match_id: int, winner_id: int, lose
 
 
 async def _was_abandoned(transaction: Transaction, match_id: int) -> bool:
-    """Whether the match expired, or the loser's clock ran out while it was saved."""
     ending = await transaction.scalar(select(matches.c.ending).where(matches.c.id == match_id))
-    if ending != Ending.TIMEOUT:
-        return bool(ending == Ending.ABANDONED)
     saved, resumed = KINDS[Adjourn], KINDS[Resume]
     latest_first = (
         select(journal.c.kind)
         .where(journal.c.match_id == match_id, journal.c.kind.in_([saved, resumed]))
         .order_by(journal.c.number.desc())
     )
-    return bool(await transaction.scalar(latest_first.limit(1)) == saved)
+    return is_abandoned(
+        ending, while_saved=await transaction.scalar(latest_first.limit(1)) == saved
+    )
 
 
 async def _lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:

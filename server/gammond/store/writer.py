@@ -33,6 +33,7 @@ class Writer:
         self._ownership = ownership
         self._queue: list[_Queued] = []
         self._wake = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
 
     @property
     def queued(self) -> int:
@@ -40,7 +41,7 @@ class Writer:
 
     def commit(self, write: MatchWrite) -> asyncio.Future[Receipt]:
         """Resolves once `write` is durable, through any outage; or raises `WriteRefused`."""
-        done: asyncio.Future[Receipt] = asyncio.get_running_loop().create_future()
+        done: asyncio.Future[Receipt] = self._loop.create_future()
         self._queue.append(_Queued(write, done))
         self._wake.set()
         return done
@@ -88,8 +89,7 @@ class Writer:
     async def _commit_once(self, writes: Sequence[MatchWrite]) -> list[Receipt]:
         """Retry until the writes are stored exactly once."""
         unconfirmed: list[Receipt] | None = None
-        on_postgres = self._ownership.connection.dialect.name == "postgresql"
-        routine = journal_only(writes) if on_postgres else None
+        routine = journal_only(writes) if self._ownership.driver else None
         while True:
             connection = self._ownership.connection
             started = time.perf_counter()
@@ -97,7 +97,7 @@ class Writer:
                 async with asyncio.timeout(_ANSWER_SECONDS):
                     if routine and not unconfirmed:
                         unconfirmed = routine
-                        await append(connection, writes)
+                        await append(self._ownership.driver, writes)
                     else:
                         async with connection.begin():
                             # A commit that got no answer may have happened all the same.

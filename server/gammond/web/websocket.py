@@ -1,7 +1,7 @@
 """Both websockets, as a protocol that uvicorn hands upgraded connections to.
 
-Going round ASGI lets a websocket behave like the telnet socket: no task while it is idle, and
-one write for a whole burst of messages.
+Going round ASGI lets a websocket behave like the telnet socket: no task of its own, and one write
+for a whole burst of messages.
 """
 
 import asyncio

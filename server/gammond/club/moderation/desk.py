@@ -13,7 +13,7 @@ from gammond.club.names import OPERATOR
 from gammond.club.refusals import Reason, Refusal
 from gammond.store import accounts, audit
 from gammond.store.accounts import Account, Kind, Role
-from gammond.store.audit import Transaction
+from gammond.store.database import Transaction
 
 if TYPE_CHECKING:
     from gammond.club.club import Club

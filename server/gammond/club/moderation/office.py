@@ -54,7 +54,6 @@ class Moderation:
         await self.load()
         self.serving = True
         self._club.tasks.repeat(_POLL_SECONDS, self.run_errands)
-        self._club.tasks.repeat(60, self._club.accounts.guesses.prune)
 
     async def run_errands(self) -> None:
         database = self._club.database

@@ -7,9 +7,7 @@ from gammond.rules.actions import Action, Ending, Forfeit, VoidMatch
 from gammond.rules.errors import IllegalAction
 from gammond.store import accounts, matches, voiding
 from gammond.store.accounts import Account, Role
-from gammond.store.matches import MatchStatus, MatchSummary
-
-_UNFINISHED = (MatchStatus.PLAYING, MatchStatus.SAVED)
+from gammond.store.matches import MatchSummary
 
 
 @order(Role.MODERATOR)
@@ -57,7 +55,7 @@ async def _match_to_judge(desk: Desk, match_id: int) -> tuple[MatchSummary, list
 
 async def _end(desk: Desk, summary: MatchSummary, action: Action) -> None:
     decided = Refusal(Reason.MATCH_DECIDED, number=summary.id)
-    if summary.status not in _UNFINISHED:
+    if not summary.is_unfinished:
         raise decided
     async with desk.club.hall.borrow(summary.id) as table:
         try:

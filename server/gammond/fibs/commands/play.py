@@ -84,14 +84,17 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
     Steps may come in any order. 'moves' lists what you can play.
     """
     table = play.table_of(connection.me)
-    position, dice = play.roll_to_play(connection.me, table)
     colour = _colour(connection, table)
     if steps := _plain_steps(arguments, colour):
         try:
-            return await _play(connection, steps)
+            await play.move(connection.me, table, steps)
         except IllegalAction as error:
             if error.fault not in _BAD_PLAYS:  # those may be legal when read as players write
                 raise
+        else:
+            connection.played()
+            return None
+    position, dice = play.roll_to_play(connection.me, table)
     try:
         steps = parse_board_play(arguments, position, dice, colour)
     except IllegalAction as error:

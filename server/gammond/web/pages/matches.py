@@ -40,6 +40,6 @@ def _has_profile(match: MatchSummary, name: str) -> bool:
 
 def _objection(match: MatchSummary) -> str | None:
     """Why no analysis is on offer."""
-    if match.status in (MatchStatus.PLAYING, MatchStatus.SAVED):
+    if match.is_unfinished:
         return "The match can be analysed once it is over."
     return terms_objection(match.terms)

@@ -22,10 +22,7 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
     game, outcome, adjournment = match.game, match.outcome, match.adjournment
     assert game is not None, "a table is first heard of after its opening roll"
     resignation, (first, second) = game.resignation, game.sides
-    awaited = match.awaited
-    levels = [
-        () if adjournment else _named(resignable_levels(game, match.terms, seat)) for seat in SEATS
-    ]
+    allowed, levels = _options(match, game)
     return {
         "match": info.id,
         "seq": seq,
@@ -50,9 +47,7 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
         "clocks": clocks_json(match),
         "commitment": game.commitment,
         "nonces": game.nonces,
-        "allowed": [
-            _allowed(match, game, seat, seat in awaited, bool(levels[seat])) for seat in SEATS
-        ],
+        "allowed": allowed,
         "resign_levels": levels,
     }
 
@@ -61,10 +56,11 @@ def event_json(transition: Transition) -> Json:
     action, game = transition.action, transition.after.game
     event: Json = {"seq": transition.number, "kind": KINDS[type(action)], "seat": seat_of(action)}
     match action:
-        case actions.Move(seat, play) if before := transition.before.game:
-            event |= {"dice": before.dice, "steps": play, "hits": before.position(seat).hits(play)}
-        case actions.Roll(_, dice) | actions.OpeningRoll(dice):
-            event["dice"] = dice
+        case actions.Roll() | actions.OpeningRoll():
+            event["dice"] = action.dice
+        case actions.Move() if before := transition.before.game:
+            hits = before.position(action.seat).hits(action.play)
+            event |= {"dice": before.dice, "steps": action.play, "hits": hits}
         case actions.StartGame(commitment) if game:
             event |= {"game": game.number, "commitment": commitment}
         case actions.Double() | actions.Redouble() if game and game.offer:
@@ -110,14 +106,21 @@ def _named(levels: tuple[Level, ...]) -> tuple[str, ...]:
     return tuple(LEVEL_NAMES[level] for level in levels)
 
 
-def _allowed(match: Match, game: Game, seat: Seat, awaited: bool, may_resign: bool) -> list[str]:
-    """The requests that the rules would accept from `seat` now."""
-    allowed = _decisions(match, game, seat) if awaited else []
-    if may_resign:
-        allowed.append("resign")
-    if not (game.has_played[seat] or game.nonces[seat] or game.result or match.adjournment):
-        allowed.append("nonce")
-    return allowed
+def _options(match: Match, game: Game) -> tuple[list[list[str]], list[tuple[str, ...]]]:
+    """By seat, the requests that the rules would accept now, and the levels of a resignation."""
+    allowed: list[list[str]] = [[], []]
+    levels: list[tuple[str, ...]] = [(), ()]
+    if match.adjournment:
+        return allowed, levels
+    for seat in match.awaited:
+        allowed[seat] = _decisions(match, game, seat)
+    for seat in SEATS:
+        levels[seat] = _named(resignable_levels(game, match.terms, seat))
+        if levels[seat]:
+            allowed[seat].append("resign")
+        if not (game.has_played[seat] or game.nonces[seat] or game.result):
+            allowed[seat].append("nonce")
+    return allowed, levels
 
 
 def _decisions(match: Match, game: Game, seat: Seat) -> list[str]:
