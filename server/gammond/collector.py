@@ -6,24 +6,29 @@ time, and with thousands of users each full collection is a pause that players n
 
 import asyncio
 import gc
+import sys
 import time
 
 _YOUNG_SECONDS = 0.5
-_SHARE_FOR_FULL_COLLECTIONS = 0.002
-_SHORTEST_FULL_SECONDS = 10
+_YOUNG_BETWEEN_FULL = 20
+_SHARE_FOR_FULL_COLLECTIONS = 0.0005
+_MOST_GROWTH = 1.5
 
 
 async def collect_garbage() -> None:
-    """Runs until cancelled, in place of the automatic collector."""
+    """Runs until cancelled, in place of the automatic collector.
+
+    The longer a full collection takes the rarer it is, unless memory has grown much since.
+    """
     gc.freeze()  # what exists by now lives for ever, so no collection need look at it
     gc.disable()
-    next_full = time.monotonic() + _SHORTEST_FULL_SECONDS
+    next_full, blocks = 0.0, 0
     while True:
-        await asyncio.sleep(_YOUNG_SECONDS)
-        started = time.monotonic()
-        if started < next_full:
+        for _ in range(_YOUNG_BETWEEN_FULL):
+            await asyncio.sleep(_YOUNG_SECONDS)
             gc.collect(1)
-        else:
+        started = time.monotonic()
+        if started >= next_full or sys.getallocatedblocks() > blocks * _MOST_GROWTH:
             gc.collect()
-            pause = time.monotonic() - started
-            next_full = started + max(_SHORTEST_FULL_SECONDS, pause / _SHARE_FOR_FULL_COLLECTIONS)
+            next_full = started + (time.monotonic() - started) / _SHARE_FOR_FULL_COLLECTIONS
+            blocks = sys.getallocatedblocks()

@@ -1,4 +1,7 @@
 import asyncio
+import os
+import sys
+import threading
 from contextlib import AsyncExitStack
 
 import pytest
@@ -16,6 +19,17 @@ async def test_a_hash_is_argon2id_and_fits_the_password_however_it_is_typed():
     assert stored.startswith("$argon2id$v=19$m=19456,t=2,p=1$")
     assert await passwords.verify(stored, " cafe\N{COMBINING ACUTE ACCENT} au lait ")
     assert not await passwords.verify(stored, "cafe au lait")
+    passwords.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+async def test_hashing_gives_way_to_the_thread_that_runs_the_matches():
+    niceness, threads = os.nice(0), set(threading.enumerate())
+    passwords = Passwords(cheap=True)
+    await passwords.hash(PASSWORD)
+    [hashing] = set(threading.enumerate()) - threads
+    assert os.getpriority(os.PRIO_PROCESS, hashing.native_id) == min(19, niceness + 10)
+    assert os.nice(0) == niceness
     passwords.close()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -20,6 +21,7 @@ T = TypeVar("T")
 _OWASP = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 _CHEAP = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 MOST_SOURCES_WAITING = 256
+_NICENESS = 10
 
 
 class Passwords:
@@ -28,7 +30,7 @@ class Passwords:
     def __init__(self, cheap: bool = False) -> None:
         self._hasher = _CHEAP if cheap else _OWASP
         spare_cores = (os.cpu_count() or 1) - 1  # one is left for the matches
-        self._threads = ThreadPoolExecutor(max(1, min(4, spare_cores)), "password")
+        self._threads = ThreadPoolExecutor(max(1, min(4, spare_cores)), "password", _give_way)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._waiting_from: Counter[str | None] = Counter()
 
@@ -67,6 +69,12 @@ class Passwords:
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+def _give_way() -> None:
+    """On a small host, a commit goes before a login. Only Linux has a priority for each thread."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
 
 
 def _normalised(password: str) -> bytes:
