@@ -40,6 +40,7 @@ class Sample(NamedTuple):
     latencies: Sequence[float]
     server_seconds: float
     postgres_seconds: float
+    stolen_seconds: float
     seconds: float
 
     @classmethod
@@ -56,7 +57,8 @@ class Sample(NamedTuple):
         return (
             f"{turns / self.seconds:.0f} turns/s, {self.turn_us:.0f} µs a turn, "
             f"server {self.server_seconds / self.seconds:.0%} of a core, "
-            f"Postgres {self.postgres_seconds / turns * 1e6:.0f} µs a turn"
+            f"Postgres {self.postgres_seconds / turns * 1e6:.0f} µs a turn, "
+            f"steal {self.stolen_seconds / self.seconds:.0%}"
         )
 
 
@@ -235,10 +237,12 @@ async def _sample(server: Target, crowds: Sequence[Remote], seconds: float) -> S
 
     server.take_a_core()
     postgres_before, before, started = await postgres(), server.cpu_seconds(), time.monotonic()
+    stolen_before = target.stolen_seconds()
     tallies = await asyncio.gather(*(crowd.do(Crowd.observe, seconds) for crowd in crowds))
     used, elapsed = server.cpu_seconds() - before, time.monotonic() - started
+    stolen = target.stolen_seconds() - stolen_before
     latencies = [latency for tally in tallies for latency in _checked(tally).latencies]
-    return Sample(latencies, used, await postgres() - postgres_before, elapsed)
+    return Sample(latencies, used, await postgres() - postgres_before, stolen, elapsed)
 
 
 def _crowds(stack: ExitStack, server: Target, count: int) -> list[Remote]:

@@ -30,6 +30,11 @@ def leave_a_core() -> None:
     os.sched_setaffinity(0, _CORES[:-1] or _CORES)
 
 
+def stolen_seconds() -> float:
+    """How long the host of this virtual machine has kept the server's core waiting."""
+    return float(psutil.cpu_times(percpu=True)[_CORES[-1]].steal)
+
+
 @dataclass
 class Target:
     process: psutil.Process
