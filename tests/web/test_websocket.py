@@ -1,9 +1,12 @@
+import gc
 import json
 
 import pytest
 from websockets.frames import CloseCode, Opcode
+from websockets.server import ServerProtocol
 
-from gammond.web.websocket import MOST_EXTRA_FRAMES
+from gammond.web.http_wire import HttpWire
+from gammond.web.websocket import MOST_EXTRA_FRAMES, WebSocketWire
 from tests.support.raw import UPGRADE, eventually, frame, raw, raw_websocket
 
 FIRST_FRAGMENT = frame(Opcode.TEXT, b"{", final=False)
@@ -53,3 +56,18 @@ async def test_a_bad_handshake_is_hung_up_on(server, handshake):
     client.write(handshake.format("/ws").encode())
     assert b" 101 " not in await client.rest()
     assert server.club.limits.connections == server.club.limits.http_connections.count == 0
+
+
+async def test_a_dropped_websocket_is_freed_without_the_garbage_collector(server):
+    def parts():
+        kinds = (HttpWire, WebSocketWire, ServerProtocol)
+        return sum(type(each) in kinds for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    server.stack.callback(gc.enable)
+    before = parts()
+    client = await raw_websocket(server)
+    assert parts() > before
+    client.writer.transport.abort()
+    await eventually(lambda: parts() <= before)

@@ -4,27 +4,23 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import cast
 
 from gammond.club.club import Club
 from gammond.club.limits import parse_address
 from gammond.fibs.connection import TextConnection
-from gammond.intake import Intake
 from gammond.ports import BACKLOG
 from gammond.rules.actions import Departure
+from gammond.socket_wire import SocketWire
 
 
-class TcpWire(asyncio.Protocol):
-    _transport: asyncio.Transport
-    _intake: Intake
-
+class TcpWire(SocketWire):
     def __init__(self, club: Club) -> None:
+        super().__init__()
         self._club = club
         self._connection: TextConnection | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._intake = Intake(self._transport, self._consume)
+        super().connection_made(transport)
         peer = transport.get_extra_info("peername")
         if peer is None:  # gone before it was accepted
             self.abort()
@@ -34,17 +30,14 @@ class TcpWire(asyncio.Protocol):
         self._connection = TextConnection(self._club, self, str(parse_address(peer[0])))
         self._connection.open()
 
-    def data_received(self, data: bytes) -> None:
-        self._intake.feed(data)
-
-    def _consume(self, data: bytes) -> None:
+    def consume(self, data: bytes) -> None:
         if self._connection and not self._connection.closed:
             self._connection.received(data)
 
     def eof_received(self) -> bool:
         if self._connection:
             self._connection.end_of_input()
-        return self._transport.can_write_eof()  # TLS cannot stay half open
+        return self.transport.can_write_eof()  # TLS cannot stay half open
 
     def connection_lost(self, error: Exception | None) -> None:
         hung_up = error is None or isinstance(error, ConnectionError)
@@ -53,23 +46,11 @@ class TcpWire(asyncio.Protocol):
             self._connection = None
 
     def write(self, messages: list[bytes]) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(b"".join(messages))
-
-    def backlog(self) -> int:
-        return self._transport.get_write_buffer_size()
-
-    def pause_reading(self) -> None:
-        self._intake.pause()
-
-    def resume_reading(self) -> None:
-        self._intake.resume()
+        if not self.transport.is_closing():
+            self.transport.write(b"".join(messages))
 
     def close(self) -> None:
-        self._transport.close()
-
-    def abort(self) -> None:
-        self._transport.abort()
+        self.transport.close()
 
 
 @asynccontextmanager

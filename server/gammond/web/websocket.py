@@ -18,9 +18,9 @@ from websockets.server import ServerProtocol
 from gammond.club.club import Club
 from gammond.connection import Connection
 from gammond.fibs.connection import TextConnection
-from gammond.intake import Intake
 from gammond.metrics import REFUSALS
 from gammond.rules.actions import Departure
+from gammond.socket_wire import SocketWire
 from gammond.web.socket.connection import JsonConnection
 from gammond.web.visitor import Visitor
 
@@ -31,11 +31,9 @@ _FINAL = 0x80
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
-class WebSocketWire(asyncio.Protocol):
-    _transport: asyncio.Transport
-    _intake: Intake
-
+class WebSocketWire(SocketWire):
     def __init__(self, config: Config, **_uvicorn: object) -> None:
+        super().__init__()
         self._club: Club = cast(Any, config.app).state.club
         self._protocol = ServerProtocol(max_size=_MAX_MESSAGE_BYTES)
         self._connection: Connection[Any] | None = None
@@ -45,14 +43,7 @@ class WebSocketWire(asyncio.Protocol):
         self._heard = True
         self._pinger: asyncio.TimerHandle | None = None
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._intake = Intake(self._transport, self._consume)
-
-    def data_received(self, data: bytes) -> None:
-        self._intake.feed(data)
-
-    def _consume(self, data: bytes) -> None:
+    def consume(self, data: bytes) -> None:
         self._heard = True
         self._protocol.receive_data(data)
         for event in self._protocol.events_received():
@@ -65,6 +56,7 @@ class WebSocketWire(asyncio.Protocol):
             self.abort()
 
     def connection_lost(self, error: Exception | None) -> None:
+        self._protocol.parser.close()  # a cycle, which would wait for a full collection
         if self._pinger:
             self._pinger.cancel()
         if self._connection:
@@ -72,29 +64,17 @@ class WebSocketWire(asyncio.Protocol):
             self._connection = None
 
     def write(self, messages: list[bytes]) -> None:
-        if self._protocol.state is State.OPEN and not self._transport.is_closing():
-            self._transport.write(b"".join([_frame(self._opcode, each) for each in messages]))
-
-    def backlog(self) -> int:
-        return self._transport.get_write_buffer_size()
-
-    def pause_reading(self) -> None:
-        self._intake.pause()
-
-    def resume_reading(self) -> None:
-        self._intake.resume()
+        if self._protocol.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(b"".join([_frame(self._opcode, each) for each in messages]))
 
     def close(self) -> None:
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(CloseCode.NORMAL_CLOSURE)
             self._transmit()
 
-    def abort(self) -> None:
-        self._transport.abort()
-
     def _shake_hands(self, request: Request) -> None:
         path = request.path.partition("?")[0]
-        peer = self._transport.get_extra_info("peername")
+        peer = self.transport.get_extra_info("peername")
         if path not in ("/ws", "/fibs") or peer is None:
             response = self._protocol.reject(HTTPStatus.NOT_FOUND, "Use /ws or /fibs.\n")
         else:
@@ -104,6 +84,7 @@ class WebSocketWire(asyncio.Protocol):
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             return
         visitor = Visitor.of(self._club.settings, peer[0], request.headers.raw_items())
+        request.headers.clear()  # the parser keeps the request for as long as the socket lives
         if path == "/ws":
             cookie = visitor.cookie if visitor.same_origin else None
             self._connection = JsonConnection(self._club, self, visitor.address, cookie)
@@ -133,10 +114,10 @@ class WebSocketWire(asyncio.Protocol):
 
     def _transmit(self) -> None:
         chunks = self._protocol.data_to_send()
-        if chunks and not self._transport.is_closing():
-            self._transport.write(b"".join(chunks))
+        if chunks and not self.transport.is_closing():
+            self.transport.write(b"".join(chunks))
             if not chunks[-1]:  # how the protocol asks for the end of the stream
-                self._transport.close()
+                self.transport.close()
 
     def _schedule_ping(self) -> None:
         self._pinger = asyncio.get_running_loop().call_later(_PING_SECONDS, self._ping)
@@ -144,7 +125,7 @@ class WebSocketWire(asyncio.Protocol):
     def _ping(self) -> None:
         """A peer that has sent nothing for a whole period, not even a pong, is gone."""
         if self._protocol.state is not State.OPEN or (
-            not self._heard and self._transport.is_reading()
+            not self._heard and self.transport.is_reading()
         ):
             self.abort()
             return
