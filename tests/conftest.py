@@ -20,7 +20,7 @@ def postgres_server():
         yield url
         return
     require_program("initdb")
-    with PostgresCluster() as cluster:
+    with PostgresCluster(fsync=False) as cluster:
         yield cluster.url
 
 

@@ -1,12 +1,7 @@
-import os
-import pty
-import subprocess
-import sys
-
 import pytest
 
 from gammond.engine.report import Analysis
-from tests.support.command_line import gammond
+from tests.support.command_line import gammond, gammond_on_a_terminal
 from tests.support.engine import needs_engine
 from tests.support.short_matches import BLUNDERS
 
@@ -14,20 +9,9 @@ pytestmark = needs_engine
 
 
 def test_every_decision_then_the_summary_with_a_progress_bar_on_the_terminal():
-    screen, terminal = pty.openpty()
-    result = subprocess.run(
-        [sys.executable, "-m", "gammond", "analyse", "-", "--all"],
-        input=BLUNDERS.format(length=3),
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-        env=os.environ | {"TERM": "xterm"},
-    )
-    shown = os.read(screen, 65536)
-    os.close(screen)
-    os.close(terminal)
+    result = gammond_on_a_terminal("analyse", "-", "--all", stdin=BLUNDERS.format(length=3))
     assert result.returncode == 0
-    assert b"Analysing" in shown
+    assert "Analysing" in result.stderr
     assert "Game 1, bob, 61: 8/2 6/5 (very bad)" in result.stdout
     assert "Worst errors of bob:" in result.stdout
 

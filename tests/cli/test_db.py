@@ -1,9 +1,4 @@
 import asyncio
-import os
-import pty
-import subprocess
-import sys
-from contextlib import suppress
 
 import pytest
 from typer.testing import CliRunner
@@ -11,8 +6,9 @@ from typer.testing import CliRunner
 from gammond.cli.db import app
 from gammond.cli.errors import CommandError
 from gammond.store.errors import StoreError
+from tests.support.command_line import gammond_on_a_terminal
 from tests.support.databases import execute, rows_of, with_history
-from tests.support.server import environment, run_command
+from tests.support.server import run_command
 
 
 async def db(*arguments, stdin=None):
@@ -66,15 +62,6 @@ async def test_files_that_cannot_be_used_are_named(sqlite_url, tmp_path):
 
 
 def test_a_terminal_gets_a_progress_bar(sqlite_url):
-    ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "gammond", "db", "upgrade"]
-    variables = environment(database_url=sqlite_url) | {"TERM": "xterm"}
-    with subprocess.Popen(command, env=variables, stderr=theirs) as process:
-        os.close(theirs)
-        shown = b""
-        with suppress(OSError):  # how Linux ends a terminal's output
-            while chunk := os.read(ours, 65536):
-                shown += chunk
-    os.close(ours)
-    assert process.returncode == 0
-    assert b"Upgrading" in shown
+    result = gammond_on_a_terminal("db", "upgrade", "--database-url", sqlite_url)
+    assert result.returncode == 0
+    assert "Upgrading" in result.stderr

@@ -26,11 +26,13 @@ class PostgresCluster:
     """A cluster in a temporary folder, listening on a free loopback port.
 
     Use it as a context manager, or call `start` and in the end `close`.
-    The port and the data survive `stop` and `restart`.
+    The port and the data survive `stop` and `restart`, also without `fsync`,
+    which only matters to timings and to a power cut.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, fsync: bool = True) -> None:
         self.port = free_port()
+        self._fsync = fsync
         self._folder = Path(tempfile.mkdtemp(prefix="gammond-postgres-"))
         self._data = self._folder / "data"
         self._log = self._folder / "server.log"
@@ -93,6 +95,7 @@ class PostgresCluster:
             settings.write(
                 f"listen_addresses = '127.0.0.1'\n"
                 f"port = {self.port}\n"
+                f"fsync = {self._fsync}\n"
                 f"unix_socket_directories = ''\n"
             )
 
