@@ -12,11 +12,11 @@ from itertools import combinations_with_replacement
 from statistics import fmean
 
 from benchmarks.self_play import ask_gnubg, play_match
-from gammond.bots.roster import ROSTER
 from gammond.engine.analysis import analyse_match
 from gammond.engine.pool import EnginePool
 from gammond.engine.report import Analysis
 from gammond.engine.sage import Sage
+from gammond.engine.skills import ROSTER
 from gammond.rules.journal import MatchLog
 
 

@@ -7,8 +7,8 @@ import argparse
 import time
 
 from benchmarks.self_play import Tally, ask_gnubg, play_match
-from gammond.bots.roster import ROSTER
 from gammond.engine.sage import Sage
+from gammond.engine.skills import ROSTER
 
 
 def main() -> None:

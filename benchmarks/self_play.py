@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from gammond.bots.roster import HouseBot
 from gammond.bots.strategy import decide
 from gammond.engine.sage import Sage
+from gammond.engine.skills import HouseBot
 from gammond.formats.sgf import format_sgf
 from gammond.rules import actions
 from gammond.rules.journal import Entry, MatchLog

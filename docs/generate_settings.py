@@ -5,7 +5,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 
 # Each section runs from the setting named here to the next section.
 SECTIONS = {
@@ -20,7 +20,7 @@ SECTIONS = {
 INTRODUCTION = """\
 # Settings
 
-<!-- Written by `python docs/generate_settings.py` from server/gammond/settings.py. -->
+<!-- Written by `python docs/generate_settings.py` from server/gammond/runtime/settings.py. -->
 
 Each setting is a flag of `gammond serve` and an environment variable: `--http-port 8000` is
 `GAMMOND_HTTP_PORT=8000`. A flag wins over its variable, and an empty variable counts as unset.

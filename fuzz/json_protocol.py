@@ -18,12 +18,14 @@ from typing import Any
 import atheris
 import structlog
 
-with atheris.instrument_imports(include=["gammond.web.socket", "gammond.club", "gammond.formats"]):
+with atheris.instrument_imports(
+    include=["gammond.protocols.json", "gammond.club", "gammond.formats"]
+):
     from gammond.app import running
     from gammond.club.club import Club
-    from gammond.settings import Settings
-    from gammond.web.socket.commands import COMMANDS
-    from gammond.web.socket.connection import JsonConnection
+    from gammond.protocols.json.commands import COMMANDS
+    from gammond.protocols.json.connection import JsonConnection
+    from gammond.runtime.settings import Settings
 
 NAMES = ("alice", "bob")
 PASSWORD = "correct-horse"

@@ -12,15 +12,15 @@ from contextlib import suppress
 
 import atheris
 
-with atheris.instrument_imports(include=["gammond.fibs", "gammond.formats"]):
-    import gammond.fibs.commands  # noqa: F401 (declares them)
-    from gammond.club.refusals import Refusal
-    from gammond.club.text import printable
-    from gammond.fibs.command_table import parse_command
-    from gammond.fibs.telnet import LineReader, Signal
-    from gammond.fibs.terms import parse_length, parse_proposal
+with atheris.instrument_imports(include=["gammond.protocols.fibs", "gammond.formats"]):
+    import gammond.protocols.fibs.commands  # noqa: F401 (declares them)
     from gammond.formats.absolute import Colour, parse_board_play
     from gammond.formats.notation import NotationError
+    from gammond.model.refusals import Refusal
+    from gammond.model.text import printable
+    from gammond.protocols.fibs.command_table import parse_command
+    from gammond.protocols.fibs.telnet import LineReader, Signal
+    from gammond.protocols.fibs.terms import parse_length, parse_proposal
     from gammond.rules.errors import IllegalAction, InvalidTerms
     from gammond.rules.plays import check_play
     from gammond.rules.position import STARTING_POSITION

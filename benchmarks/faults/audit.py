@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from benchmarks.faults.players import Testimony
 from gammond.club.views import TableInfo
+from gammond.protocols.json.state import Json, event_json, state_json
 from gammond.rules import actions, dice
 from gammond.rules.journal import Transition
 from gammond.rules.rating import Standing, rate
@@ -16,7 +17,6 @@ from gammond.store import matches
 from gammond.store.database import Database
 from gammond.store.tables.accounts import users
 from gammond.store.tables.matches import games, rating_changes
-from gammond.web.socket.state import Json, event_json, state_json
 
 NEWCOMER = Standing(1500, 0)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from gammond.web.socket.state import Json
+from gammond.protocols.json.state import Json
 
 THINKING_SECONDS = 0.2
 # How readily a player makes each request that the state allows.

@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from gammond.club.moderation import ORDERS
-from gammond.web.socket.commands import COMMANDS
+from gammond.protocols.json.commands import COMMANDS
 from tests.support import access
 from tests.support.json_client import Refused
 

@@ -6,8 +6,8 @@ Guests have no password, so they cannot log in to this protocol.
 import pytest
 
 from gammond.club.names import generated_name
-from gammond.club.refusals import Reason
-from gammond.fibs.command_table import COMMANDS
+from gammond.model.refusals import Reason
+from gammond.protocols.fibs.command_table import COMMANDS
 from tests.support import access
 from tests.support import text_client as text
 from tests.support.staff import operator

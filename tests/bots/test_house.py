@@ -5,10 +5,10 @@ import signal
 import pytest
 
 from gammond.bots import house
-from gammond.bots.roster import ROSTER
 from gammond.club import play
 from gammond.club.names import HOUSE_BOT_NAMES
 from gammond.engine.errors import EngineFailure
+from gammond.engine.skills import ROSTER
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.match import Match, apply

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from gammond.bots.roster import ROSTER
 from gammond.bots.strategy import PLAUSIBLE, decide
 from gammond.engine import search
 from gammond.engine.situation import Situation
+from gammond.engine.skills import ROSTER
 from gammond.rules import actions
 from gammond.rules.actions import AcceptResignation, Double, Drop, Move, Redouble, Resign, Take
 from gammond.rules.game import Cube

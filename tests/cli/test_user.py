@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from gammond.cli import errands
 from gammond.cli.errors import CommandError
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 from gammond.store import errands as stored_errands
 from gammond.store.ownership import Ownership
 from gammond.store.tables.base import now

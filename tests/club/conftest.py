@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from gammond.club import stopwatch
 from gammond.rules.errors import IllegalAction
+from gammond.runtime import stopwatch
 from tests.support.raw import eventually
 
 

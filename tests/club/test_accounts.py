@@ -6,7 +6,7 @@ import json
 import pytest
 
 from gammond.club.member import Arrival
-from gammond.club.refusals import Refusal
+from gammond.model.refusals import Refusal
 from tests.support.databases import rows_of
 from tests.support.json_play import start_match
 from tests.support.server import PASSWORD

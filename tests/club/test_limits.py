@@ -7,7 +7,7 @@ import pytest
 from websockets.frames import Opcode
 
 from gammond.club.limits import Rate
-from gammond.club.refusals import Refusal
+from gammond.model.refusals import Refusal
 from tests.support import text_client
 from tests.support.json_client import Refused
 from tests.support.json_play import play_until, start_match

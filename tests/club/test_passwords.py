@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from gammond.club.passwords import MOST_SOURCES_WAITING, Passwords
-from gammond.club.refusals import Refusal
+from gammond.model.refusals import Refusal
 from tests.support.raw import eventually
 from tests.support.server import PASSWORD
 from tests.support.staff import coming_from

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from gammond.errors import OperatorError
+from gammond.runtime.errors import OperatorError
 from tests.support import text_client
 from tests.support.databases import execute, rows_of
 from tests.support.interruptions import come_back, resumed

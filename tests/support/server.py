@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 
 from gammond.app import running
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 from tests.support.json_client import JsonClient
 
 GAMMOND = sys.executable, "-m", "gammond"

@@ -1,6 +1,6 @@
 import pytest
 
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 from gammond.web.visitor import Visitor
 
 BEHIND_PROXIES = Settings(trusted_proxies="10.0.0.0/8, fd00::/8")

@@ -6,18 +6,18 @@ from typing import assert_never
 
 import structlog
 
-from gammond.bots.roster import ROSTER, HouseBot, Skill
 from gammond.bots.strategy import Choice, decide
 from gammond.club import events, play
 from gammond.club.club import Club
 from gammond.club.member import Arrival, Member
-from gammond.club.refusals import Refusal
 from gammond.club.table import Table
 from gammond.club.views import Invitation
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
 from gammond.engine.pool import Priority
 from gammond.engine.situation import terms_objection
+from gammond.engine.skills import ROSTER, HouseBot, Skill
+from gammond.model.refusals import Refusal
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction

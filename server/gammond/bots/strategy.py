@@ -7,10 +7,10 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING, TypeAlias
 
-from gammond.bots.roster import Skill
 from gammond.engine import search
 from gammond.engine.search import Filter
 from gammond.engine.situation import Chances, CubeAction, RankedPlay, Situation
+from gammond.engine.skills import Skill
 from gammond.rules import actions
 from gammond.rules.game import Game, worst_loss
 from gammond.rules.match import Match

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gammond.club.text import printable
-from gammond.errors import OperatorError
+from gammond.model.text import printable
+from gammond.runtime.errors import OperatorError
 
 # Each is imported only when it is needed: together they take a second to load.
 _COMMANDS = {

@@ -15,8 +15,8 @@ import typer
 from gammond.cli.errors import CommandError
 from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
-from gammond.club.text import printable
-from gammond.settings import Settings
+from gammond.model.text import printable
+from gammond.runtime.settings import Settings
 from gammond.store.database import Database
 from gammond.store.maintenance import loading
 from gammond.store.maintenance.backup_file import read_backup, write_backup

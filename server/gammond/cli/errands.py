@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, suppress
 
 from gammond.cli.errors import CommandError
 from gammond.club.club import Club
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 from gammond.store import errands
 from gammond.store.database import Database
 from gammond.store.errands import ErrandState

@@ -1,6 +1,6 @@
 """How a command reports a problem that its user can fix."""
 
-from gammond.errors import OperatorError
+from gammond.runtime.errors import OperatorError
 
 
 class CommandError(OperatorError):

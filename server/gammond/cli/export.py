@@ -14,7 +14,7 @@ from gammond.cli.library import open_library
 from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
 from gammond.formats.writing import Format
-from gammond.settings import Settings
+from gammond.runtime.settings import Settings
 from gammond.store.history import EVERY_MATCH, count_matches
 from gammond.store.matches import MatchSummary
 

@@ -9,16 +9,16 @@ from typing import Annotated
 
 import typer
 
+from gammond.archive.library import Imported, Library
 from gammond.cli.errors import CommandError
 from gammond.cli.library import open_library
 from gammond.cli.match_files import read_start
 from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
-from gammond.club.library import Imported, Library
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import printable
 from gammond.formats.reading import MAX_FILE_BYTES
-from gammond.settings import Settings
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import printable
+from gammond.runtime.settings import Settings
 from gammond.store.accounts import Account
 
 _SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".oldmoves")

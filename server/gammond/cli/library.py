@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from gammond.archive.library import Library
 from gammond.cli.errors import CommandError
-from gammond.club.library import Library
-from gammond.club.refusals import Refusal
-from gammond.settings import Settings
+from gammond.model.refusals import Refusal
+from gammond.runtime.settings import Settings
 from gammond.store.database import Database
 from gammond.store.schema import require_current
 

@@ -11,9 +11,9 @@ import structlog
 import uvloop
 
 from gammond.cli.options import with_settings
-from gammond.collector import collect_garbage
-from gammond.logs import configure_logging
-from gammond.settings import Settings
+from gammond.runtime.collector import collect_garbage
+from gammond.runtime.logs import configure_logging
+from gammond.runtime.settings import Settings
 
 if TYPE_CHECKING:
     from gammond.app import Server

@@ -10,8 +10,8 @@ from pydantic.fields import FieldInfo
 from gammond.cli.options import with_settings
 from gammond.club.moderation import ORDERS
 from gammond.club.moderation.orders import FREE_TEXT, Order
-from gammond.logs import configure_logging
-from gammond.settings import Settings
+from gammond.runtime.logs import configure_logging
+from gammond.runtime.settings import Settings
 
 user = typer.Typer(
     help="Moderate and look after accounts, whether or not the server is running.",

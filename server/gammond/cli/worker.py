@@ -13,8 +13,8 @@ from gammond.cli.options import with_settings
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.jobs import JobRunner
 from gammond.engine.pool import EnginePool, processor_count
-from gammond.logs import configure_logging
-from gammond.settings import Settings
+from gammond.runtime.logs import configure_logging
+from gammond.runtime.settings import Settings
 from gammond.store.database import Database
 from gammond.store.schema import require_current
 

@@ -12,10 +12,10 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from gammond.club.events import Blamed, Notice, SavedMatchChanged, Topic
 from gammond.club.member import Member
-from gammond.club.refusals import Refusal
 from gammond.club.table import Table
 from gammond.club.tasks import in_slices
 from gammond.club.views import SavedMatch
+from gammond.model.refusals import Refusal
 from gammond.rules.actions import Adjourn, Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import SEATS

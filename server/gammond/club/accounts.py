@@ -12,7 +12,7 @@ from gammond.club.guesses import Guesses
 from gammond.club.member import Member
 from gammond.club.names import GUEST_PREFIX, check_name, generated_name
 from gammond.club.passwords import Passwords
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.store import accounts, house_rules, personal_data, tokens
 from gammond.store.accounts import Account, InvitationGone, Kind

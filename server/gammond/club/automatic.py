@@ -1,6 +1,6 @@
 """What the server does for a player without being asked."""
 
-from gammond.club.preferences import Preferences
+from gammond.model.preferences import Preferences
 from gammond.rules.game import Game
 from gammond.rules.journal import Automatic
 from gammond.rules.match import Match

@@ -11,9 +11,9 @@ from gammond.club import events
 from gammond.club.events import Channel, Chat
 from gammond.club.member import Member
 from gammond.club.play import table_of
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
-from gammond.club.text import spoken
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import spoken
 from gammond.store import messages
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
+from gammond.archive.library import Library
 from gammond.club import events
 from gammond.club.absences import Absences
 from gammond.club.accounts import Accounts
@@ -13,20 +14,19 @@ from gammond.club.door import Door
 from gammond.club.events import Notice, Topic
 from gammond.club.hall import Hall, interrupt
 from gammond.club.invitations import Invitations
-from gammond.club.library import Library
 from gammond.club.limits import Limits
-from gammond.club.locks import KeyedLocks
 from gammond.club.moderation.office import Moderation
 from gammond.club.news import News
 from gammond.club.offers import Offers
 from gammond.club.pairing import Pairing
 from gammond.club.roster import Roster
 from gammond.club.saved import SavedMatches
-from gammond.club.stopwatch import Stopwatch
 from gammond.club.tasks import Tasks
 from gammond.club.watching import Watching
 from gammond.rules.actions import Departure
-from gammond.settings import Settings
+from gammond.runtime.locks import KeyedLocks
+from gammond.runtime.settings import Settings
+from gammond.runtime.stopwatch import Stopwatch
 from gammond.store import accounts, matches, tokens
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from gammond.club.events import Notice, Topic
 from gammond.club.limits import Rate
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
@@ -17,6 +16,7 @@ from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.report import Decision
 from gammond.engine.review import Question, judge_turn
 from gammond.engine.situation import terms_objection
+from gammond.model.refusals import Reason, Refusal
 from gammond.store import accounts, jobs, matches
 from gammond.store.accounts import Account, Kind
 from gammond.store.jobs import Job, JobState

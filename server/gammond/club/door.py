@@ -14,8 +14,8 @@ from gammond.club import events, play
 from gammond.club.chat import add_name
 from gammond.club.events import Entrance, Joining, TableJoined
 from gammond.club.member import Arrival, Client, Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.tasks import in_slices
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.store import accounts
 from gammond.store.accounts import Account

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.tasks import in_slices
+from gammond.model.refusals import Reason, Refusal
 from gammond.store import matches
 from gammond.store.database import Database
 

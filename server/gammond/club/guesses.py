@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from gammond.club.limits import Limits, Rate
-from gammond.club.locks import KeyedLocks
 from gammond.club.passwords import Passwords
-from gammond.club.refusals import Refusal
+from gammond.model.refusals import Refusal
+from gammond.runtime.locks import KeyedLocks
 from gammond.store.accounts import Account
 
 _HOUR = 3600

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 
 from gammond.club import events
 from gammond.club.events import Joining, TableJoined
-from gammond.club.locks import KeyedLocks
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Furnishings, Table
 from gammond.club.tasks import in_slices
 from gammond.club.views import TableInfo
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.rating import RatingCalculation
 from gammond.rules.terms import Seat, Terms
+from gammond.runtime.locks import KeyedLocks
 from gammond.store import matches
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from gammond.club.events import Closure, InvitationClosed, Invited
 from gammond.club.member import Member
 from gammond.club.proposal import Proposal
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.views import Invitation
+from gammond.model.refusals import Reason, Refusal
 
 if TYPE_CHECKING:
     from gammond.club.club import Club

@@ -8,8 +8,8 @@ from collections.abc import Hashable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from gammond.club.refusals import Reason, Refusal
-from gammond.settings import Settings
+from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.settings import Settings
 
 _MINUTE = 60
 _HOUR = 3600

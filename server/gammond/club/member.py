@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import structlog
 
 from gammond.club.events import Event
-from gammond.club.preferences import Preferences
 from gammond.club.views import SavedMatch, Status, TableInfo
+from gammond.model.preferences import Preferences
 from gammond.rules.actions import Departure
 from gammond.rules.terms import Seat
 from gammond.store.accounts import Account, Kind, Role

@@ -4,7 +4,7 @@ import re
 import secrets
 import string
 
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 
 MAX_NAME = 20
 HOUSE_BOT_NAMES = ("BeginnerBot", "CasualBot", "AdvancedBot", "ExpertBot")

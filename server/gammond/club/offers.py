@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from gammond.club.events import OfferClosed, OfferPosted
 from gammond.club.member import Member
 from gammond.club.proposal import Proposal
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.views import Offer
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.errors import InvalidTerms
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.views import SavedMatch
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.terms import Terms
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules import actions
 from gammond.rules.actions import Action, Departure
 from gammond.rules.errors import Fault, IllegalAction

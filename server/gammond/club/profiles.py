@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.views import SavedMatch, Status
+from gammond.model.refusals import Reason, Refusal
 from gammond.store import accounts
 from gammond.store.accounts import Account
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.terms import MAX_AUTO_DOUBLES, UNLIMITED, Terms, TimeControl, can_be_rated
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 
 _SHELVES = 128
 

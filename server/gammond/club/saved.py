@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import structlog
 
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.views import SavedMatch, TableInfo
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules import actions
 from gammond.rules.actions import Action, Adjourn, Ending
 from gammond.rules.errors import IllegalAction

@@ -14,10 +14,9 @@ import structlog
 from gammond.club.automatic import rolls_unasked, unasked_play
 from gammond.club.member import Member
 from gammond.club.recent import Recent
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.stopwatch import Stopwatch
 from gammond.club.tasks import Tasks
 from gammond.club.views import TableInfo
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules import actions, dice
 from gammond.rules.actions import Action, Departure, Ending
 from gammond.rules.errors import Fault, IllegalAction
@@ -27,6 +26,7 @@ from gammond.rules.match import DECISIONS, Match, apply
 from gammond.rules.position import Dice
 from gammond.rules.rating import RatingCalculation
 from gammond.rules.terms import Seat
+from gammond.runtime.stopwatch import Stopwatch
 from gammond.store.errors import WriteRefused
 from gammond.store.recording import MatchWrite, Receipt
 from gammond.store.writer import Writer

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from gammond.club.events import Joining, TableJoined, WatchEnded, WatcherChanged
 from gammond.club.member import Member
-from gammond.club.refusals import Reason, Refusal
 from gammond.club.table import Table
+from gammond.model.refusals import Reason, Refusal
 
 if TYPE_CHECKING:
     from gammond.club.club import Club

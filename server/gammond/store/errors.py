@@ -4,7 +4,7 @@ import asyncpg
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, StatementError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from gammond.errors import OperatorError
+from gammond.runtime.errors import OperatorError
 
 # Data exception, integrity violation, a trigger's own error, and a statement that is wrong.
 _REFUSAL_CLASSES = ("22", "23", "P0", "42")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import structlog
 
-from gammond.metrics import COMMIT_SECONDS
+from gammond.runtime.metrics import COMMIT_SECONDS
 from gammond.store.errors import StoreError, WriteRefused, describe, is_outage
 from gammond.store.ownership import Ownership
 from gammond.store.recording import MatchWrite, Receipt, append, is_recorded, journal_only, record

@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import printable
-from gammond.metrics import REFUSALS
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import printable
+from gammond.runtime.metrics import REFUSALS
 from gammond.store.errors import DatabaseUnavailable
 from gammond.web.templating import render
 

@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gammond.club.club import Club
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.web.errors import respond
 from gammond.web.visitor import Visitor
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from gammond import metrics
 from gammond.club.limits import parse_address
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
+from gammond.runtime import metrics
 from gammond.web.context import TheClub
 
 router = APIRouter(tags=["operation"], default_response_class=PlainTextResponse)

@@ -7,8 +7,8 @@ from typing import Any, cast
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from gammond.club.club import Club
-from gammond.club.refusals import Reason, Refusal
-from gammond.metrics import REFUSALS
+from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.metrics import REFUSALS
 from gammond.web.errors import Problem
 from gammond.web.visitor import is_proxy
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 
 from gammond.club.club import Club
-from gammond.ports import BACKLOG
+from gammond.runtime.ports import BACKLOG
 from gammond.web.http_wire import HttpWire
 from gammond.web.site import create_site
 from gammond.web.websocket import WebSocketWire

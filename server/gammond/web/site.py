@@ -25,7 +25,7 @@ def create_site(club: Club) -> FastAPI:
     site.include_router(health.router)
     site.include_router(api.router, prefix="/api/v1")
     site.include_router(pages.router, include_in_schema=False)
-    site.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)
     site.add_middleware(GZipMiddleware, compresslevel=5)
     site.add_middleware(Guard, club=club)

@@ -16,12 +16,12 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from gammond.club.club import Club
-from gammond.connection import Connection
-from gammond.fibs.connection import TextConnection
-from gammond.metrics import REFUSALS
+from gammond.gateway.connection import Connection
+from gammond.gateway.socket_wire import SocketWire
+from gammond.protocols.fibs.connection import TextConnection
+from gammond.protocols.json.connection import JsonConnection
 from gammond.rules.actions import Departure
-from gammond.socket_wire import SocketWire
-from gammond.web.socket.connection import JsonConnection
+from gammond.runtime.metrics import REFUSALS
 from gammond.web.visitor import Visitor
 
 _MAX_MESSAGE_BYTES = 64 * 1024

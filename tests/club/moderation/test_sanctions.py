@@ -8,7 +8,7 @@ import pytest
 from gammond.club.moderation import sanctions
 from gammond.club.moderation.bans import parse_network
 from gammond.club.moderation.times import end_of
-from gammond.club.refusals import Refusal
+from gammond.model.refusals import Refusal
 from tests.support.json_play import seated_pair
 from tests.support.server import PASSWORD
 from tests.support.staff import (

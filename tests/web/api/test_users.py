@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from gammond.club.clerk import MOST_WAITING
+from gammond.archive.clerk import MOST_WAITING
 from gammond.formats.reading import read_match_file
 from gammond.formats.writing import Format
 from gammond.rules import actions
@@ -154,7 +154,7 @@ async def test_bad_requests_name_their_cause(server_on_each_database):
 
 
 async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
-    monkeypatch.setattr("gammond.club.library._MATCHES_PER_READ", 2)
+    monkeypatch.setattr("gammond.archive.library._MATCHES_PER_READ", 2)
     database = server.club.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     logs = [random_match(seed, Terms(3)) for seed in range(4)] + [random_match(4, stop_after=30)]
@@ -176,7 +176,7 @@ async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
 
 
 async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monkeypatch):
-    monkeypatch.setattr("gammond.club.library._BUSY_PAUSE_SECONDS", 0)
+    monkeypatch.setattr("gammond.archive.library._BUSY_PAUSE_SECONDS", 0)
     alice, library = await with_history(server), server.club.library
     match, room, sending = await library.find(1, None), asyncio.Event(), []
 

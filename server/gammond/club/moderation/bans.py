@@ -8,7 +8,7 @@ from ipaddress import ip_network
 from gammond.club.limits import parse_address
 from gammond.club.moderation.desk import with_reason
 from gammond.club.moderation.times import in_words
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.store.accounts import Account
 from gammond.store.bans import Ban, Network, Target
 

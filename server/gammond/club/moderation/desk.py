@@ -10,7 +10,7 @@ import structlog
 
 from gammond.club.events import Notice, Topic
 from gammond.club.names import OPERATOR
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.store import accounts, audit
 from gammond.store.accounts import Account, Kind, Role
 from gammond.store.database import Transaction

@@ -10,8 +10,8 @@ from gammond.club.events import Channel, Chat, Notice, Topic
 from gammond.club.moderation.desk import Desk
 from gammond.club.moderation.orders import Answer, order
 from gammond.club.moderation.times import end_of, in_words
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import MAX_TEXT, printable, spoken
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import MAX_TEXT, printable, spoken
 from gammond.store import house_rules
 from gammond.store.accounts import Role
 

@@ -10,8 +10,8 @@ import structlog
 from gammond.club.moderation import ORDERS
 from gammond.club.moderation.bans import Bans
 from gammond.club.moderation.countdown import Countdown
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import printable
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import printable
 from gammond.store import bans, errands, house_rules
 from gammond.store.errands import Errand, ErrandState
 

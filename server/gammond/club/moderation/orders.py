@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from gammond.club.moderation.desk import Desk
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import MAX_TEXT, printable
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import MAX_TEXT, printable
 from gammond.store.accounts import Account, Role
 from gammond.store.tables.base import MAX_ID
 

@@ -4,7 +4,7 @@ from gammond.club.moderation.desk import Desk
 from gammond.club.moderation.orders import Answer, Number, Text, order
 from gammond.club.moderation.times import in_words
 from gammond.club.names import OPERATOR
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.store.accounts import Role, staff
 from gammond.store.audit import AuditEntry, latest_entries
 from gammond.store.reports import Report, open_reports, resolve_report

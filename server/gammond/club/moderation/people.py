@@ -9,7 +9,7 @@ from gammond.club.deletion import delete_account
 from gammond.club.moderation.desk import Desk, with_reason
 from gammond.club.moderation.orders import Answer, order
 from gammond.club.moderation.times import in_words
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.store import accounts, tokens
 from gammond.store.accounts import Account, Kind, Role

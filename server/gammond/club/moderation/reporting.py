@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gammond.club.events import Notice, Topic
-from gammond.club.refusals import Reason, Refusal
-from gammond.club.text import spoken
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import spoken
 from gammond.store import reports
 from gammond.store.accounts import Account, Role
 

@@ -2,7 +2,7 @@
 
 from gammond.club.moderation.desk import Desk
 from gammond.club.moderation.orders import Answer, Number, Text, order
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Action, Ending, Forfeit, VoidMatch
 from gammond.rules.errors import IllegalAction
 from gammond.store import accounts, matches, voiding

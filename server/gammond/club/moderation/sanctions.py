@@ -4,7 +4,7 @@ from gammond.club.moderation.bans import parse_network, refusal_for
 from gammond.club.moderation.desk import Desk, with_reason
 from gammond.club.moderation.orders import Answer, Text, order
 from gammond.club.moderation.times import end_of, in_words
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.store import accounts
 from gammond.store.accounts import Account, Role

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 
 _SECONDS = {"s": 1, "m": 60, "": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 365 * 86_400}
 _LONGEST = 100 * _SECONDS["y"]

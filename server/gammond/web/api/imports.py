@@ -5,7 +5,7 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.store import imports
 from gammond.store.matches import MatchSummary
 from gammond.web.api.listings import ListedMatch, Next, cursor_of

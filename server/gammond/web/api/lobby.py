@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from gammond.protocols.json.shapes import status_json
 from gammond.store import rankings
 from gammond.store.history import page_of
 from gammond.store.rankings import Place
 from gammond.web.api.listings import MatchHeading, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit
 from gammond.web.context import TheClub
-from gammond.web.socket.shapes import status_json
 
 router = APIRouter(tags=["lobby"])
 

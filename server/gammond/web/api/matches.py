@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
+from gammond.archive.library import file_name
 from gammond.club.club import Club
-from gammond.club.library import file_name
-from gammond.club.refusals import Reason, Refusal
 from gammond.formats.position_report import PositionReport, write_report
 from gammond.formats.record import MatchRecord
 from gammond.formats.writing import Format
 from gammond.formats.xgid import InvalidXgid, parse_xgid
+from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
 from gammond.web.api.downloads import as_download
 from gammond.web.api.queries import TheMatch

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gammond.club.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal
 from gammond.store.accounts import Account
 from gammond.web.context import TheClub, TheToken, TheVisitor, Viewer
 from gammond.web.visitor import COOKIE

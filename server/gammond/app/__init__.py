@@ -1,0 +1,5 @@
+"""Wiring, and nothing else."""
+
+from gammond.app.single import Server, running
+
+__all__ = ["Server", "running"]

@@ -1,0 +1,1 @@
+"""Stored matches: history, import and export."""

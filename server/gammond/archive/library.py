@@ -1,0 +1,162 @@
+"""Stored matches for whoever asks: finding, exporting and importing them."""
+
+import asyncio
+import io
+import zipfile
+from collections.abc import AsyncIterable, AsyncIterator, Callable
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from gammond.archive.clerk import Clerk
+from gammond.archive.log_reading import on_log
+from gammond.formats.reading import MatchFileError
+from gammond.formats.writing import Format, write_match
+from gammond.model.refusals import Reason, Refusal
+from gammond.rules.journal import MatchLog
+from gammond.store import accounts, history, imports, matches
+from gammond.store.accounts import Account, Kind
+from gammond.store.database import Database
+from gammond.store.history import MatchFilter
+from gammond.store.matches import MatchSummary
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_BROWSERS_AT_ONCE = 2
+_MATCHES_PER_READ = 100
+_BUSY_PAUSE_SECONDS = 0.5
+
+
+class Imported(NamedTuple):
+    match: MatchSummary
+    is_new: bool
+    """False if the owner had the match already."""
+    warnings: tuple[str, ...]
+
+
+class Library:
+    """Needs only the database, so that commands can use it beside a running server."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        # Two processes, so that a long upload keeps no reader waiting.
+        self.reader, self.importer = Clerk(), Clerk()
+        self.browsing = asyncio.Semaphore(_BROWSERS_AT_ONCE)
+        """Held for a list or a profile, so that a crowd takes little of the loop and the pool."""
+        self._zipping = asyncio.Lock()
+
+    async def close(self) -> None:
+        await self.reader.close()
+        await self.importer.close()
+
+    async def player(self, name: str) -> Account:
+        account = await accounts.find_account(self.database, name)
+        if account is None or account.kind is Kind.DELETED:
+            raise Refusal(Reason.UNKNOWN_USER, name[:40])
+        return account
+
+    async def find(self, match_id: int, viewer_id: int | None) -> MatchSummary:
+        """A match that the viewer may see. Another's private import seems not to exist."""
+        match = await matches.find_match(self.database, match_id)
+        if match is None or not match.is_visible_to(viewer_id):
+            raise Refusal(Reason.NO_SUCH_MATCH)
+        return match
+
+    async def read(
+        self,
+        match: MatchSummary,
+        function: Callable[Concatenate[MatchLog, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """What a module-level function makes of the whole match, worked out in another process.
+
+        The result is unpickled on the event loop, so a large one should be text or bytes.
+        """
+
+        async def errand() -> T:
+            stored = await matches.load_stored_log(self.database, match)
+            return await self.reader.call(on_log, stored, function, args, kwargs)
+
+        return await self.reader.take(errand)
+
+    async def export(self, match: MatchSummary, to: Format, *, positions: bool = False) -> bytes:
+        return await self.read(match, write_match, to, positions)
+
+    async def all_of(self, user_id: int, wanted: MatchFilter) -> AsyncIterator[MatchSummary]:
+        """A player's matches, newest first."""
+        before = None
+        while True:
+            page, before = await history.matches_of(
+                self.database, user_id, wanted, before=before, limit=_MATCHES_PER_READ
+            )
+            for match in page:
+                yield match
+            if before is None:
+                return
+
+    async def zip(self, listed: AsyncIterable[MatchSummary], to: Format) -> AsyncIterator[bytes]:
+        """A zip file in pieces, with only one match in memory at a time."""
+        pipe = _Pipe()
+        archive = zipfile.ZipFile(pipe, "w")
+        async for match in listed:
+            entry = zipfile.ZipInfo(file_name(match, to), match.started_at.timetuple()[:6])
+            entry.external_attr = 0o644 << 16
+            content = await self._export_patiently(match, to)
+            await asyncio.to_thread(archive.writestr, entry, content, zipfile.ZIP_DEFLATED)
+            yield pipe.drain()
+        await asyncio.to_thread(archive.close)
+        yield pipe.drain()
+
+    async def add(self, owner: Account, data: bytes, *, share: bool = False) -> Imported:
+        """Import a match file. Sharing a match that is there already shares that one."""
+        if owner.is_guest:
+            raise Refusal(Reason.NEEDS_ACCOUNT)
+
+        async def errand() -> Imported:
+            prepared = await self.importer.call(imports.prepare, data)
+            if isinstance(prepared, MatchFileError):
+                raise Refusal(Reason.BAD_FILE, str(prepared))
+            match_id, is_new = await imports.add_import(self.database, owner.id, prepared)
+            if share:
+                await imports.set_shared(self.database, owner.id, match_id, True)
+            return Imported(await self.find(match_id, owner.id), is_new, prepared.warnings)
+
+        return await self.importer.take(errand)
+
+    async def _export_patiently(self, match: MatchSummary, to: Format) -> bytes:
+        """A download that has begun cannot be refused, so it waits for room.
+
+        All downloads together take one place in the reader's queue, so that they cannot fill it.
+        """
+        while True:
+            try:
+                async with self._zipping:
+                    return await self.export(match, to)
+            except Refusal as refusal:
+                if refusal.reason is not Reason.BUSY:
+                    raise
+            await asyncio.sleep(_BUSY_PAUSE_SECONDS)
+
+
+def file_name(match: MatchSummary, to: Format) -> str:
+    """Safe in a header and on any disk: the names in an imported file are left out."""
+    players = "-vs-".join(match.players) if match.owner_id is None else "imported"
+    plain = "".join(c for c in players if c.isascii() and (c.isalnum() or c in "_-"))
+    return f"{match.id}-{plain}.{to}"
+
+
+class _Pipe(io.RawIOBase):
+    """A file that cannot seek, which makes `zipfile` write straight through."""
+
+    def __init__(self) -> None:
+        self._written = bytearray()
+
+    def write(self, data: object) -> int:
+        assert isinstance(data, bytes)
+        self._written += data
+        return len(data)
+
+    def drain(self) -> bytes:
+        written = bytes(self._written)
+        self._written.clear()
+        return written

@@ -1,0 +1,1 @@
+"""Connections and their sessions, whatever the wire format."""

@@ -1,0 +1,1 @@
+"""Plain values that the parts of the server hand to each other."""

@@ -1,0 +1,1 @@
+"""The wire formats: FIBS text and JSON."""

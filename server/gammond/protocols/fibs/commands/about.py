@@ -1,0 +1,85 @@
+"""About the server."""
+
+from __future__ import annotations
+
+import time
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version as installed_version
+from typing import TYPE_CHECKING
+
+from gammond.protocols.fibs.command_table import Reply, command
+from gammond.protocols.fibs.greeting import motd_lines
+from gammond.protocols.fibs.wording import counted, local_time
+
+if TYPE_CHECKING:
+    from gammond.protocols.fibs.connection import TextConnection
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+_VERSION = f"gammond {installed_version('gammond')}"
+
+
+@command("about", in_fibs=True)
+async def about(connection: TextConnection, arguments: str) -> Reply:
+    """Say what this server is."""
+    url = connection.club.settings.public_url
+    return [
+        f"This is {_VERSION}, a free backgammon server that speaks the language of FIBS.",
+        "Every move is stored before you hear of it, and anyone can check the dice.",
+        *([f"You can play in a browser too, at {url}"] if url else []),
+    ]
+
+
+@command("version", in_fibs=True)
+async def version(connection: TextConnection, arguments: str) -> Reply:
+    """Show the server's version."""
+    return f"{_VERSION}, with CLIP 1008 and 1009"
+
+
+@command("motd", in_fibs=True)
+async def motd(connection: TextConnection, arguments: str) -> Reply:
+    """Show the message of the day."""
+    return motd_lines(connection)
+
+
+@command("time", aliases=("date",), in_fibs=True)
+async def show_time(connection: TextConnection, arguments: str) -> Reply:
+    """Show the time in your time zone, and in UTC."""
+    now = datetime.now(UTC)
+    return f"{local_time(now, connection.me):%A, %B %d %H:%M:%S %Z}   ( {now.ctime()} UTC )"
+
+
+@command("stat", in_fibs=True)
+async def stat(connection: TextConnection, arguments: str) -> Reply:
+    """Show how busy the server is."""
+    club = connection.club
+    matches = counted(len(club.hall.in_play()), "match", "matches")
+    return (
+        f"Up for {timedelta(seconds=int(time.time() - club.opened_at))}, "
+        f"with {counted(len(club.roster), 'user')} and {matches} in play."
+    )
+
+
+@command("average", in_fibs=True)
+async def average(connection: TextConnection, arguments: str) -> Reply:
+    """Show how many users there have been since the server started."""
+    roster = connection.club.roster
+    return f"Users: {len(roster)} now, {roster.average:.1f} on average, {roster.peak} at most."
+
+
+@command("cls", in_fibs=True)
+async def clear_screen(connection: TextConnection, arguments: str) -> Reply:
+    """Clear the screen."""
+    connection.say("Done." if connection.is_clip else _CLEAR_SCREEN)
+    return None
+
+
+@command("erase", in_fibs=True)
+async def erase(connection: TextConnection, arguments: str) -> Reply:
+    """Say when accounts are erased."""
+    return "Registered accounts do not expire. To erase yours, see 'help deleteaccount'."
+
+
+@command("panic", in_fibs=True)
+async def panic(connection: TextConnection, arguments: str) -> Reply:
+    """Make sure that your match is saved."""
+    return "No need to panic: every roll and move is stored before you hear of it."

@@ -1,0 +1,84 @@
+"""Help: a page for every command, made from the table, and a few on other topics."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from gammond.club.moderation import ORDERS
+from gammond.protocols.fibs.command_table import (
+    COMMANDS,
+    Command,
+    Reply,
+    command,
+    complete,
+    find_command,
+)
+from gammond.store.accounts import Role
+
+if TYPE_CHECKING:
+    from gammond.protocols.fibs.connection import TextConnection
+
+TOPICS = {
+    page.name.removesuffix(".txt"): page.read_text().splitlines()
+    for page in files("gammond.protocols.fibs").joinpath("help").iterdir()
+}
+_HEADINGS = {
+    "matchmaking": "Find a match",
+    "play": "Play",
+    "looking": "Look",
+    "company": "Talk",
+    "lobby": "The lobby",
+    "players": "Players",
+    "dice": "Dice",
+    "history": "Past matches",
+    "analysis": "Analysis",
+    "settings": "Settings",
+    "account": "Your account",
+    "moderation": "Good order",
+    "about": "The server",
+    "help": "Help",
+}
+
+
+@command("help", "[COMMAND|TOPIC]", aliases=("man",), in_fibs=True)
+async def show_help(connection: TextConnection, arguments: str) -> Reply:
+    """List the commands, or explain one."""
+    word = arguments.lower()
+    if word in ("", "commands"):
+        return _overview(connection.me.account.role)
+    if word not in TOPICS and (found := find_command(word)):
+        return _page(found)
+    if topic := complete(word, TOPICS):
+        return [f"  {line}".rstrip() for line in TOPICS[topic]]
+    return f"** No help available on {arguments}"
+
+
+@cache
+def _overview(reader: Role) -> tuple[str, ...]:
+    groups = defaultdict(list)
+    for name, declared in COMMANDS.items():
+        role = ORDERS[name].role if name in ORDERS else None
+        if role is None or reader.includes(role):
+            groups[declared.handler.__module__.rpartition(".")[2]].append(name)
+    lines = ["Type 'help' and one of these words. New here? Start with 'help beginner'."]
+    rows = [(heading, groups[module]) for module, heading in _HEADINGS.items()]
+    for heading, words in [*rows, ("Topics", sorted(TOPICS))]:
+        lines += textwrap.wrap(
+            " ".join(words), 78, initial_indent=f"  {heading:14}", subsequent_indent=" " * 16
+        )
+    return (*lines, "Most commands can be shortened, and !! repeats the last one.")
+
+
+def _page(declared: Command) -> Iterator[str]:
+    """Indented, so that no client takes a line of it for something that has happened."""
+    yield f"  Usage: {declared.usage}"
+    summary, *details = declared.help
+    yield from textwrap.wrap(summary, 78, initial_indent="  ", subsequent_indent="  ")
+    yield from (f"  {line}".rstrip() for line in details)
+    if declared.other_names:
+        yield f"  Also typed as: {', '.join(declared.other_names)}"

@@ -1,0 +1,60 @@
+"""Reports, and a command for each of the staff's orders."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from gammond.club.moderation import ORDERS, reporting
+from gammond.club.moderation.desk import Desk
+from gammond.club.moderation.orders import FREE_TEXT, Order
+from gammond.protocols.fibs.command_table import Reply, command, split_word
+
+if TYPE_CHECKING:
+    from gammond.protocols.fibs.connection import TextConnection
+
+_IN_FIBS = ("alert", "shutdown")
+
+
+@command("report", "NAME TEXT", repeatable=False)
+async def report(connection: TextConnection, arguments: str) -> Reply:
+    """Tell the staff about a player who cheats or is abusive."""
+    name, text = split_word(arguments)
+    if not text:
+        return "** usage: report NAME TEXT"
+    number = await reporting.report(connection.club, connection.me.account, name, text)
+    return f"Thank you. The staff have your report, #{number}."
+
+
+def _declare(order: Order) -> None:
+    fields = order.arguments.model_fields
+    usage = " ".join(
+        name.upper() if field.is_required() else f"[{name.upper()}]"
+        for name, field in fields.items()
+    )
+    required = sum(field.is_required() for field in fields.values())
+
+    async def give(connection: TextConnection, arguments: str) -> Reply:
+        club, account = connection.club, connection.me.account
+        Desk(club, account, order.name).require(order.role)  # before any word about usage
+        given = {}
+        for name in fields:
+            value, arguments = (arguments, "") if name in FREE_TEXT else split_word(arguments)
+            if value:
+                given[name] = value
+        if arguments or len(given) < required:
+            return f"** usage: {order.name} {usage}"
+        answer = await order.give(club, account, given)
+        if order.name == "alert" and connection.is_clip:  # FIBS confirms it as it does a `tell`
+            return "16 {to} {text}".format_map(answer.data)
+        return [f"** {line}" for line in answer.text.split("\n")]
+
+    summary, _, details = order.help.partition("\n\n")
+    more = textwrap.fill(f"{details} For {order.role}s.".strip(), 76)
+    give.__doc__ = f"{summary}\n\n{more}"
+    command(order.name, usage, in_fibs=order.name in _IN_FIBS, repeatable=False)(give)
+
+
+for each in ORDERS.values():
+    if each.role:
+        _declare(each)

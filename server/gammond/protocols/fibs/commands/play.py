@@ -1,0 +1,252 @@
+"""Playing a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from gammond.club import play
+from gammond.club.member import Member
+from gammond.club.table import Table
+from gammond.formats.absolute import Colour, colour_of, format_steps, parse_board_play
+from gammond.formats.notation import NotationError, UnreadablePlay, format_play
+from gammond.model.refusals import Reason
+from gammond.protocols.fibs.command_table import Reply, Wordings, command, complete
+from gammond.rules.actions import Departure
+from gammond.rules.errors import Fault, IllegalAction
+from gammond.rules.plays import distinct_plays, greedy_bearoff
+from gammond.rules.position import BAR, OFF, Level, Play
+
+if TYPE_CHECKING:
+    from gammond.protocols.fibs.connection import TextConnection
+
+_POINTS = {
+    colour: {"bar": BAR, "off": OFF} | {str(point): colour.own(point) for point in range(BAR + 1)}
+    for colour in Colour
+}
+_ORDINALS = ("first", "second", "third", "fourth")
+_LEVELS = {"normal": Level.SINGLE, "gammon": Level.GAMMON, "backgammon": Level.BACKGAMMON}
+_LEGAL_WORDS = "legal words are 'bar', 'home', 'off', 'b', 'h' and 'o'."
+_BAD_PLAYS = {
+    Fault.TOO_FEW_STEPS: "** You must give {number} moves.",
+    Fault.TOO_MANY_STEPS: "** Please don't give more than {number} moves.",
+    Fault.MUST_ENTER: "** You have to remove pieces from the bar in your {nth} move.",
+    Fault.NO_CHECKER: "** You can't move from {point} in your {nth} move.",
+    Fault.BLOCKED: "** You can't move to {point} in your {nth} move.",
+    Fault.WRONG_DISTANCE: "** You can't move {number} points in your {nth} move.",
+    Fault.NOT_ALL_HOME: "** You can't move home in your {nth} move.",
+    Fault.CANNOT_BEAR_OFF: "** You can't remove this piece in your {nth} move.",
+    Fault.LARGER_DIE: "** You can't move {number} points in your {nth} move. Use the larger die.",
+}
+_NOT_YOUR_ROLL = "** It's not your turn to roll the dice."
+_NOT_YOUR_MOVE: Wordings = dict.fromkeys(
+    [Fault.NOT_YOUR_TURN, Fault.MUST_ANSWER_CUBE, Fault.NO_GAME], "** It's not your turn to move."
+)
+_NOTHING_OFFERED = "** {opponent} didn't double or resign."
+
+
+async def _act(
+    connection: TextConnection, action: Callable[[Member, Table], Awaitable[None]]
+) -> Reply:
+    await action(connection.me, play.table_of(connection.me))
+    connection.played()
+    return None
+
+
+def _play(connection: TextConnection, steps: Play) -> Awaitable[Reply]:
+    return _act(connection, lambda member, table: play.move(member, table, steps))
+
+
+@command(
+    "roll",
+    in_fibs=True,
+    refusals=dict.fromkeys(
+        [Fault.NOT_YOUR_TURN, Fault.MUST_ANSWER_CUBE, Fault.NO_GAME], _NOT_YOUR_ROLL
+    ),
+)
+async def roll(connection: TextConnection, arguments: str) -> Reply:
+    """Roll the dice.
+
+    When you cannot double, the server rolls for you.
+    """
+    return await _act(connection, play.roll)
+
+
+@command("move", "FROM-TO ...", in_fibs=True, refusals=_NOT_YOUR_MOVE)
+async def move(connection: TextConnection, arguments: str) -> Reply:
+    """Play your whole roll.
+
+    The word 'move' may be left out. Each of these is a play:
+      8/5 6/5     24/13     bar/22* 13/11     6/off 5/off     13/7(2)
+      m 8-5 6-5   8 5 6 5   m b-22 13-11      m 6-o 5-o
+    Use the numbers on the board, or count from your own side, 24 down to 1.
+    Steps may come in any order. 'moves' lists what you can play.
+    """
+    table = play.table_of(connection.me)
+    colour = _colour(connection, table)
+    if steps := _plain_steps(arguments, colour):
+        try:
+            await play.move(connection.me, table, steps)
+        except IllegalAction as error:
+            if error.fault not in _BAD_PLAYS:  # those may be legal when read as players write
+                raise
+        else:
+            connection.played()
+            return None
+    position, dice = play.roll_to_play(connection.me, table)
+    try:
+        steps = parse_board_play(arguments, position, dice, colour)
+    except IllegalAction as error:
+        return _bad_play(error, arguments, colour)
+    except NotationError as error:
+        if isinstance(error, UnreadablePlay) and error.text.isalpha():
+            return f"** {_ordinal(error.index)} move: {_LEGAL_WORDS}"
+        return f"** {error}"
+    return await _play(connection, steps)
+
+
+@command("moves", refusals=_NOT_YOUR_MOVE)
+async def moves(connection: TextConnection, arguments: str) -> Reply:
+    """List the plays that your roll allows.
+
+    Each is shown in the board's numbers, and as counted from your own side.
+    """
+    table = play.table_of(connection.me)
+    position, dice = play.roll_to_play(connection.me, table)
+    colour = _colour(connection, table)
+    legal = sorted(distinct_plays(position, dice), reverse=True)
+    rows = [f"  m {format_steps(each, colour):29} {format_play(position, each)}" for each in legal]
+    return [f"Your plays with {dice[0]} and {dice[1]}:", *rows]
+
+
+@command("off", in_fibs=True, refusals=_NOT_YOUR_MOVE)
+async def off(connection: TextConnection, arguments: str) -> Reply:
+    """Bear a checker off with every die, if you can."""
+    steps = greedy_bearoff(*play.roll_to_play(connection.me, play.table_of(connection.me)))
+    if steps is None:
+        return "** 'off' needs a race in which every die bears a checker off. Type your move."
+    return await _play(connection, steps)
+
+
+@command(
+    "double",
+    in_fibs=True,
+    refusals={
+        Fault.ALREADY_ROLLED: "** You can only double before you roll the dice.",
+        Fault.NOT_YOUR_TURN: "** Please wait until {opponent} has moved.",
+        Fault.MUST_ANSWER_CUBE: "** It's not your turn to double.",
+    },
+)
+async def double(connection: TextConnection, arguments: str) -> Reply:
+    """Offer to double the stakes, before you roll."""
+    return await _act(connection, play.double)
+
+
+@command("accept", in_fibs=True, refusals={Fault.NO_GAME: _NOTHING_OFFERED})
+async def accept(connection: TextConnection, arguments: str) -> Reply:
+    """Take a double, or accept a resignation."""
+    return await _act(connection, play.accept)
+
+
+@command(
+    "reject",
+    in_fibs=True,
+    refusals={
+        Reason.NOT_PLAYING: "** You're not playing, so you can't give up.",
+        Fault.NO_GAME: _NOTHING_OFFERED,
+    },
+)
+async def reject(connection: TextConnection, arguments: str) -> Reply:
+    """Drop a double and lose the game, or refuse a resignation."""
+    return await _act(connection, play.reject)
+
+
+@command("redouble", in_fibs=True)
+async def redouble(connection: TextConnection, arguments: str) -> Reply:
+    """Take a double and at once offer twice as much.
+
+    Only in an unlimited match whose terms allow it: see 'set' and 'help terms'.
+    """
+    return await _act(connection, play.redouble)
+
+
+async def _named_redouble(connection: TextConnection, place: int) -> Reply:
+    game = play.table_of(connection.me).match.game_in_play
+    if game and game.offer and game.offer.redoubles != place:
+        return f"** That is the name of the {_ordinal(place)} redouble only. Type 'redouble'."
+    return await _act(connection, play.redouble)
+
+
+@command("beaver", in_fibs=True)
+async def beaver(connection: TextConnection, arguments: str) -> Reply:
+    """Redouble in answer to a double."""
+    return await _named_redouble(connection, 0)
+
+
+@command("raccoon", in_fibs=True)
+async def raccoon(connection: TextConnection, arguments: str) -> Reply:
+    """Redouble in answer to a beaver."""
+    return await _named_redouble(connection, 1)
+
+
+@command("otter", in_fibs=True)
+async def otter(connection: TextConnection, arguments: str) -> Reply:
+    """Redouble in answer to a raccoon."""
+    return await _named_redouble(connection, 2)
+
+
+@command(
+    "resign",
+    "n|g|b",
+    in_fibs=True,
+    refusals={Fault.AWAITING_RESIGNATION_ANSWER: "** You already did that."},
+)
+async def resign(connection: TextConnection, arguments: str) -> Reply:
+    """Offer to lose a normal game, a gammon or a backgammon."""
+    table = play.table_of(connection.me)
+    level = complete(arguments, _LEVELS)
+    if level is None:
+        return "** Type 'n' (normal), 'g' (gammon) or 'b' (backgammon) after resign."
+    await play.resign(connection.me, table, _LEVELS[level])
+    return None
+
+
+@command("leave", in_fibs=True, refusals={Reason.NOT_PLAYING: "** Error: No one to leave."})
+async def leave(connection: TextConnection, arguments: str) -> Reply:
+    """Stop playing, and save the match.
+
+    Resume it with 'invite NAME'. If you never do, you lose it: see 'help saved'.
+    """
+    table = play.table_of(connection.me)
+    await play.leave(connection.me, table, Departure.LEFT, connection.club.settings.stall_seconds)
+    return None
+
+
+def _plain_steps(typed: str, colour: Colour) -> Play:
+    """The quick way for programs, which send one pair for each die; empty for anything else."""
+    try:
+        points = map(_POINTS[colour].__getitem__, typed.replace("-", " ").split())
+        return tuple(zip(points, points, strict=True))
+    except (KeyError, ValueError):
+        return ()
+
+
+def _colour(connection: TextConnection, table: Table) -> Colour:
+    assert table.match.game is not None
+    info = table.info
+    return colour_of(info.seat_of(connection.me.id), info.first_o, table.match.game.number)
+
+
+def _ordinal(index: int) -> str:
+    return _ORDINALS[min(index, len(_ORDINALS) - 1)]
+
+
+def _bad_play(error: IllegalAction, typed: str, colour: Colour) -> str:
+    """The point is named in the board's numbers, unless the player counted from their own side."""
+    numbers = re.findall(r"[0-9]+", typed)
+    own, on_board = str(error.number), str(colour.absolute(error.number))
+    point = own if own in numbers and on_board not in numbers else on_board
+    return _BAD_PLAYS[error.fault].format(
+        number=error.number, point="bar" if error.number == BAR else point, nth=_ordinal(error.step)
+    )

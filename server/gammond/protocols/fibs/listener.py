@@ -1,0 +1,67 @@
+"""The telnet port: a plain TCP socket, since FIBS bots break on option negotiation."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from gammond.club.club import Club
+from gammond.club.limits import parse_address
+from gammond.gateway.socket_wire import SocketWire
+from gammond.protocols.fibs.connection import TextConnection
+from gammond.rules.actions import Departure
+from gammond.runtime.ports import BACKLOG
+
+
+class TcpWire(SocketWire):
+    def __init__(self, club: Club) -> None:
+        super().__init__()
+        self._club = club
+        self._connection: TextConnection | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        peer = transport.get_extra_info("peername")
+        if peer is None:  # gone before it was accepted
+            self.abort()
+            return
+        # So that a peer which vanishes without a word is noticed.
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        self._connection = TextConnection(self._club, self, str(parse_address(peer[0])))
+        self._connection.open()
+
+    def consume(self, data: bytes) -> None:
+        if self._connection and not self._connection.closed:
+            self._connection.received(data)
+
+    def eof_received(self) -> bool:
+        if self._connection:
+            self._connection.end_of_input()
+        return self.transport.can_write_eof()  # TLS cannot stay half open
+
+    def connection_lost(self, error: Exception | None) -> None:
+        hung_up = error is None or isinstance(error, ConnectionError)
+        if self._connection:
+            self._connection.lost(Departure.DROPPED if hung_up else Departure.NETWORK_ERROR)
+            self._connection = None
+
+    def write(self, messages: list[bytes]) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(b"".join(messages))
+
+    def close(self) -> None:
+        self.transport.close()
+
+
+@asynccontextmanager
+async def listening(club: Club, sockets: Sequence[socket.socket]) -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    servers = [
+        await loop.create_server(lambda: TcpWire(club), sock=each, backlog=BACKLOG)
+        for each in sockets
+    ]
+    try:
+        yield
+    finally:
+        for server in servers:
+            server.close()

@@ -1,0 +1,130 @@
+"""The lobby: who is there (CLIP's `5` lines), and what they have been doing."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, assert_never, cast
+
+from gammond.club import events
+from gammond.club.events import Entrance, LobbyNews, NewsItem
+from gammond.club.member import Member
+from gammond.club.roster import Shelf
+from gammond.club.views import Status
+from gammond.protocols.fibs import results
+from gammond.protocols.fibs.terminal import block
+from gammond.protocols.fibs.wording import a_match, hyphenated_match
+from gammond.rules.actions import Departure
+from gammond.store.accounts import Role
+
+END_OF_STATUSES = "6"
+_NOT_KEPT = -math.inf, b""
+_ENTRANCES = {
+    Entrance.LOGIN: "logs in.",
+    Entrance.AGAIN: "logs in again.",
+    Entrance.REGISTERED: "just registered and logs in.",
+}
+_DROPS = (Departure.DROPPED, Departure.NETWORK_ERROR, Departure.TIMED_OUT)
+
+
+class _Interests(NamedTuple):
+    clip: bool
+    notify: bool
+    report: bool
+    private_to: str | None
+    """The reader's name, if the lines hold an address that not everyone may see."""
+
+
+def host_for(reader: Member, name: str, address: str | None) -> str:
+    return (address or "-") if reader.may_see_address(name) else "hidden"
+
+
+def status_line(status: Status, reader: Member) -> str:
+    host = host_for(reader, status.name, status.address)
+    idle = max(0, int(time.time() - status.active_at))
+    return (
+        f"5 {status.name} {status.opponent or '-'} {status.watching or '-'} {status.ready:d} "
+        f"{status.away is not None:d} {status.rating:.2f} {status.experience} {idle} "
+        f"{int(status.logged_in_at)} {host} {status.client_name or '-'} {status.email or '-'}"
+    )
+
+
+def status_lines(members: Iterable[Member], reader: Member, idle_lag: float) -> bytes:
+    """A member's public line is kept until their status changes.
+
+    `idle_lag` is how many seconds out of date its idle time may be.
+    """
+    now = time.monotonic()
+    sees_all = reader.account.role is Role.ADMINISTRATOR
+    lines = []
+    for member in members:
+        private = sees_all or member is reader
+        made_at, line = _NOT_KEPT if private else member.encoded.get("fibs", _NOT_KEPT)
+        if now - made_at > idle_lag:
+            line = block([status_line(member.status(), reader)])
+            if not private:
+                member.encoded["fibs"] = now, line
+        lines.append(line)
+    return b"".join(lines)
+
+
+def shelf_lines(shelf: Shelf, reader: Member, idle_lag: float) -> bytes:
+    """Every login lists everyone, so the lines of a whole shelf are kept too."""
+    if reader in shelf.members or reader.account.role is Role.ADMINISTRATOR:
+        return status_lines(shelf.members, reader, idle_lag)
+    now = time.monotonic()
+    made_at, lines = shelf.encoded.get("fibs", _NOT_KEPT)
+    if now - made_at > idle_lag / 2:
+        lines = status_lines(shelf.members, reader, idle_lag / 2)
+        shelf.encoded["fibs"] = now, lines
+    return cast(bytes, lines)
+
+
+def encode_news(news: LobbyNews, reader: Member, clip: bool) -> bytes:
+    cache = news.encoded
+    if "names" not in cache:
+        cache["names"] = {status.name for status in news.statuses}
+    private = reader.name in cache["names"] or reader.account.role is Role.ADMINISTRATOR
+    toggles = reader.preferences
+    interests = _Interests(clip, toggles.notify, toggles.report, reader.name if private else None)
+    if interests not in cache:
+        lines = [line for item in news.items for line in _item_lines(item, interests)]
+        if clip and news.statuses:
+            lines += [*(status_line(status, reader) for status in news.statuses), END_OF_STATUSES]
+        cache[interests] = block(lines)
+    encoded: bytes = cache[interests]
+    return encoded
+
+
+def _item_lines(item: NewsItem, interests: _Interests) -> Iterator[str]:
+    clip = interests.clip
+    match item:
+        case events.LoggedIn(name, how):
+            if interests.notify:
+                yield f"7 {name} " * clip + f"{name} {_ENTRANCES[how]}"
+        case events.LoggedOut(name, why):
+            if interests.notify:
+                ending = "drops connection." if why in _DROPS else "logs out."
+                yield f"8 {name} " * clip + f"{name} {ending}"
+        case events.Shouted(name, text):
+            yield f"13 {name} {text}" if clip else f"{name} shouts: {text}"
+        case events.Waved(name, again):
+            yield f"{name} waves goodbye{' again' * again}."
+        case events.MatchOpened() | events.MatchClosed():
+            if interests.report:
+                yield from _report(item)
+        case events.OfferPosted() | events.OfferClosed():
+            pass  # `seek` lists them
+        case _:
+            assert_never(item)
+
+
+def _report(item: events.MatchOpened | events.MatchClosed) -> Iterator[str]:
+    match, players, terms = item.match, item.info.players, item.info.terms
+    if isinstance(item, events.MatchOpened):
+        doing = f"are resuming their {hyphenated_match(terms)}"
+        yield f"{' and '.join(players)} {doing if item.resumed else f'start {a_match(terms)}'}."
+    elif match.outcome and (winner := match.outcome.winner) is not None:
+        score = results.final_score(match, winner)
+        yield f"{players[winner]} wins {a_match(terms)} against {players[1 - winner]}  {score} ."
+    elif (left := match.adjournment) and left.why is Departure.LEFT and left.seat is not None:
+        yield results.left_the_game(players, left.seat)

@@ -1,0 +1,196 @@
+"""The conversation before login: the banner, the three ways in, and registration."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+
+from gammond.club.member import Arrival
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import one_word
+from gammond.protocols.fibs import greeting
+from gammond.protocols.fibs.command_table import find_command, split_word
+from gammond.protocols.fibs.terminal import PROMPT, Mode
+from gammond.rules.actions import Departure
+from gammond.store.accounts import Account
+
+if TYPE_CHECKING:
+    from gammond.protocols.fibs.connection import TextConnection
+
+Step: TypeAlias = Callable[[str], Awaitable[None]]
+
+_MOST_FAILURES = 3  # some clients send the same wrong password at every prompt
+# Early versions of Gibbon give 9999 as their version of CLIP.
+_CLIP_LOGIN = re.compile(r"login +(\S.{0,99}?) +(1[0-9]{3}|9999) +(\S+) +(.+)", re.IGNORECASE)
+_AUTOLOGIN = re.compile(r"connect +(\S+) +(.+)", re.IGNORECASE)
+_RECOVERY = re.compile(r"recover +(\S+) +(.+)", re.IGNORECASE)
+_MISMATCH = "** The two passwords were not identical. Please give them again. Password: "
+
+# Clients wait for the last line of the banner, and for the first and last of the guest's welcome.
+_BANNER = (
+    "",
+    "   gammond: backgammon, in the manner of FIBS",
+    "",
+    "   New here? Type guest to register.",
+    "   One account per person only!",
+    "",
+)
+_GUEST_WELCOME = (
+    "Welcome to FIBS. You just logged in as guest.",
+    "This server is gammond, which speaks the language of FIBS.",
+    "To register, type 'name' and the name that you want, as in 'name alice'.",
+    "A name is made of up to 20 letters or underscores. Type 'bye' to leave.",
+    "ONE USERNAME PER PERSON ONLY!!!",
+)
+
+
+class Reception:
+    """Each step takes one line, and first sets the step to fall back on if it is refused."""
+
+    def __init__(self, connection: TextConnection) -> None:
+        self._connection = connection
+        self._accounts = connection.club.accounts
+        self._failures = 0
+        self.step: Step = self._login
+        self.cancel: Callable[[], None] = self._ask_for_login
+        """Go back to the last open prompt, as Ctrl-C does."""
+
+    def open(self) -> None:
+        self._connection.say(*_BANNER)
+        self._ask_for_login()
+
+    def _ask(self, prompt: str, step: Step, *, secret: bool = False) -> None:
+        self.step = step
+        self._connection.terminal.ask(prompt, secret=secret)
+
+    def _ask_for_login(self) -> None:
+        self._ask("login: ", self._login)
+
+    async def _login(self, line: str) -> None:
+        if line.lower() == "guest":
+            self._connection.terminal.new_line()
+            self._connection.say(*_GUEST_WELCOME)
+            self.cancel = self._ask_for_name
+            self._ask_for_name()
+        elif " " in line:
+            self._connection.terminal.new_line()
+            await self._login_in_one_line(line)
+        elif line:
+            self._ask("password: ", partial(self._password, line), secret=True)
+
+    async def _login_in_one_line(self, line: str) -> None:
+        """A client takes the repeated prompt for the refusal, and expects no other."""
+        if login := _CLIP_LOGIN.fullmatch(line):
+            client, version, name, password = login.groups()
+            if account := await self._authenticate(name, password):
+                await self._enter(account, Mode.CLIP, one_word(client), int(version))
+        elif login := _AUTOLOGIN.fullmatch(line):
+            if account := await self._authenticate(*login.groups()):
+                await self._enter(account, Mode.AUTOLOGIN)
+        elif recovery := _RECOVERY.fullmatch(line):
+            self._connection.say("Choose a new password.")
+            self._ask_for_password(partial(self._recover, *recovery.groups()))
+        else:
+            self._count_failure()
+
+    async def _recover(self, name: str, code: str, password: str) -> None:
+        try:
+            account = await self._accounts.recover(name, code, password, self._connection.address)
+        except Refusal as refusal:
+            self._connection.say(f"** {refusal}")
+            self._count_failure()
+        else:
+            await self._enter(account, Mode.TELNET)
+
+    async def _password(self, name: str, password: str) -> None:
+        self._ask_for_login()
+        if account := await self._authenticate(name, password):
+            await self._enter(account, Mode.TELNET)
+        else:
+            self._connection.say("** Wrong name or password. If you are new here, type guest.")
+
+    async def _authenticate(self, name: str, password: str) -> Account | None:
+        try:
+            return await self._accounts.authenticate(name, password, self._connection.address)
+        except Refusal as refusal:
+            if refusal.reason is Reason.BAD_LOGIN:
+                self._count_failure()
+            else:
+                self._connection.dismiss(Departure.REMOVED, str(refusal))
+            return None
+
+    def _count_failure(self, last_words: str = "Too many failed logins.") -> None:
+        self._failures += 1
+        if self._failures >= _MOST_FAILURES:
+            self._connection.dismiss(Departure.REMOVED, last_words)
+
+    async def _enter(
+        self, account: Account, mode: Mode, client: str | None = None, clip_version: int = 0
+    ) -> None:
+        connection = self._connection
+        present = connection.club.roster.with_id(account.id)
+        again = present is not None and present.client is not None
+        await connection.enter(account, Arrival(connection.address, client), mode, clip_version)
+        await greeting.greet(connection, account, again)
+        await connection.settle_in()
+
+    def _ask_for_name(self) -> None:
+        self._ask(PROMPT, self._name)
+
+    async def _name(self, line: str) -> None:
+        word, wish = split_word(line)
+        if word.lower() == "name" and wish:
+            await self._choose_name(wish)
+        elif word and (command := find_command(word)) and command.name == "bye":
+            self._connection.dismiss(Departure.LOGGED_OUT)
+        elif line:
+            self._connection.say("** Type 'name' and the name that you want, or 'bye' to leave.")
+
+    async def _choose_name(self, wish: str) -> None:
+        connection = self._connection
+        by_invitation = connection.club.moderation.registration == "invitation"
+        name, code = split_word(wish) if by_invitation else (wish, "")
+        await self._accounts.check_admission(connection.address, code or None)
+        try:
+            await self._accounts.check_name_is_free(name)
+        except Refusal:
+            connection.terminal.new_line()  # KBackgammon misses a refusal that follows `> `
+            raise
+        connection.say(
+            f"Your name will be {name}",
+            "Type in no password and hit Enter/Return if you want to change it now.",
+        )
+        self._ask_for_password(partial(self._register, name, code or None))
+
+    def _ask_for_password(self, then: Step, prompt: str = "Please give your password: ") -> None:
+        self._ask(prompt, partial(self._new_password, then), secret=True)
+
+    async def _new_password(self, then: Step, password: str) -> None:
+        if not password:
+            self._connection.say("** No password given. Please choose a new name")
+            self.cancel()
+            return
+        self._ask_for_password(then)
+        try:
+            self._accounts.check_password(password)
+        except Refusal as refusal:
+            self._count_failure(str(refusal))  # KBackgammon would repeat it for ever
+            raise
+        retyped = partial(self._retyped_password, then, password)
+        self._ask("Please retype your password: ", retyped, secret=True)
+
+    async def _retyped_password(self, then: Step, password: str, retyped: str) -> None:
+        if retyped == password:
+            self.cancel()
+            await then(password)
+        else:
+            self._ask_for_password(then, _MISMATCH)
+
+    async def _register(self, name: str, code: str | None, password: str) -> None:
+        connection = self._connection
+        account = await self._accounts.register(name, password, connection.address, code=code)
+        await connection.enter(account, Arrival(connection.address), Mode.TELNET)
+        connection.say("You are registered.", "Type 'help beginner' to get started.")
+        await connection.settle_in()

@@ -1,0 +1,137 @@
+"""Logging in and out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from gammond.club.member import Arrival
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import one_word
+from gammond.protocols.json import shapes
+from gammond.protocols.json.messages import Listener
+from gammond.protocols.json.requests import Access, Reply, Request, command
+from gammond.rules.actions import Departure
+from gammond.store.accounts import Account
+
+if TYPE_CHECKING:
+    from gammond.protocols.json.connection import JsonConnection
+
+
+class Entry(Request):
+    client: str = ""
+    plays: bool = True
+    seats: int = Field(default=1, ge=1)
+    seen: dict[int, int] = Field(default_factory=dict)
+
+
+class Register(Entry):
+    name: str
+    password: str
+    code: str | None = None
+
+
+class Recover(Entry):
+    name: str
+    code: str
+    password: str
+
+
+class Login(Entry):
+    name: str | None = None
+    password: str = ""
+    token: str | None = None
+
+
+class Logout(Request):
+    everywhere: bool = False
+
+
+@command("register", Register, Access.STRANGER)
+async def register(connection: JsonConnection, request: Register) -> Reply:
+    """Create an account and log in."""
+    _check_seats(connection, request)
+    account = await connection.club.accounts.register(
+        request.name, request.password, connection.address, ready=True, code=request.code
+    )
+    return await _enter(connection, request, account)
+
+
+@command("guest", Entry, Access.STRANGER)
+async def guest(connection: JsonConnection, request: Entry) -> Reply:
+    """Log in under a generated name, for unrated play."""
+    _check_seats(connection, request)
+    account = await connection.club.accounts.new_guest(connection.address)
+    return await _enter(connection, request, account)
+
+
+@command("login", Login, Access.STRANGER)
+async def login(connection: JsonConnection, request: Login) -> Reply:
+    """Log in by name and password, by token or, with neither, by the browser's cookie."""
+    _check_seats(connection, request)
+    accounts = connection.club.accounts
+    if request.name is not None and request.token is None:
+        account = await accounts.authenticate(request.name, request.password, connection.address)
+        return await _enter(connection, request, account)
+    token = request.token or connection.token or ""
+    account = await accounts.by_token(token, connection.address)
+    return await _enter(connection, request, account, token)
+
+
+@command("recover", Recover, Access.STRANGER)
+async def recover(connection: JsonConnection, request: Recover) -> Reply:
+    """Trade a recovery code for a new password, and log in."""
+    _check_seats(connection, request)
+    account = await connection.club.accounts.recover(
+        request.name, request.code, request.password, connection.address
+    )
+    return await _enter(connection, request, account)
+
+
+@command("logout", Logout)
+async def logout(connection: JsonConnection, request: Logout) -> Reply:
+    """Revoke this login's token, or all of the account's, save any match and close."""
+    if request.everywhere:
+        await connection.club.accounts.revoke_all_tokens(connection.me)
+    elif connection.token:
+        await connection.club.accounts.revoke_token(connection.token)
+    connection.answer(None)
+    connection.dismiss(Departure.LOGGED_OUT)
+    return None
+
+
+@command("ping", Request, Access.ANYONE)
+async def ping(connection: JsonConnection, request: Request) -> Reply:
+    """Do nothing, but count as activity."""
+    return None
+
+
+def _check_seats(connection: JsonConnection, request: Entry) -> None:
+    if request.seats > (most := connection.club.settings.max_seats):
+        raise Refusal(Reason.BAD_REQUEST, f"seats: at most {most}")
+
+
+async def _enter(
+    connection: JsonConnection, request: Entry, account: Account, token: str | None = None
+) -> Reply:
+    """A token that the client already has is not repeated: a cookie's must stay hidden."""
+    club = connection.club
+    issued = None if token else await club.accounts.issue_token(account)
+    connection.token = token or issued
+    client_name = one_word(request.client) or None
+    arrival = Arrival(connection.address, client_name, reconnects=True, seats=request.seats)
+    member = await connection.log_in(account, arrival)
+    connection.listener = Listener(member, club, request.plays)
+    connection.answer(
+        {
+            "token": issued,
+            "you": shapes.account_json(member),
+            "preferences": member.preferences,
+            "motd": club.moderation.motd,
+            "matches": list(member.tables),
+            "saved": shapes.saved_list_json(club, member),
+        }
+    )
+    await club.door.settle_in(member, request.seen)
+    return None

@@ -1,0 +1,184 @@
+"""The club's events as JSON messages, encoded once for all who get the same."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, assert_never
+
+from gammond.club import events
+from gammond.club.club import Club
+from gammond.club.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
+from gammond.club.member import Member
+from gammond.club.views import TableInfo
+from gammond.protocols.json import shapes
+from gammond.protocols.json.encoding import to_json
+from gammond.protocols.json.state import Json, event_json, state_json
+from gammond.rules.game import Phase
+from gammond.rules.match import Match
+from gammond.rules.plays import distinct_plays
+
+_WATCHERS_NAMED = 100
+
+
+class Listener(NamedTuple):
+    member: Member
+    club: Club
+    wants_plays: bool
+    wants_lobby: bool = False
+
+    def gets_plays(self, info: TableInfo, match: Match) -> bool:
+        """Listing the plays is the dearest part of a turn, so only the mover gets them."""
+        game = match.game
+        if not self.wants_plays or game is None or game.phase is not Phase.MOVE:
+            return False
+        return match.awaited == (game.turn,) and info.player_ids[game.turn] == self.member.id
+
+    def state_of(self, info: TableInfo, seq: int, match: Match) -> Json:
+        state = state_json(info, seq, match)
+        return _with_plays(state, match) if self.gets_plays(info, match) else state
+
+
+def encode(event: Event, listener: Listener) -> list[bytes]:
+    if isinstance(event, TableUpdate):
+        return [_encode_update(event, listener)]
+    if not isinstance(event, events.Shared):
+        return [to_json(message) for message in _messages(event, listener)]
+    view = ("json", listener.wants_lobby)
+    if view not in event.encoded:
+        event.encoded[view] = [to_json(message) for message in _messages(event, listener)]
+    encoded: list[bytes] = event.encoded[view]
+    return encoded
+
+
+def _with_plays(state: Json, match: Match) -> Json:
+    game = match.game
+    assert game is not None
+    assert game.dice is not None
+    return state | {"plays": distinct_plays(game.position(game.turn), game.dice)}
+
+
+def _encode_update(update: TableUpdate, listener: Listener) -> bytes:
+    last, cache = update.transitions[-1], update.encoded
+    if "json" not in cache:
+        cache["json"] = _update(update)
+    message = cache["json"]
+    if listener.gets_plays(update.info, last.after):
+        return to_json(message | {"state": _with_plays(message["state"], last.after)})
+    if "json bytes" not in cache:
+        cache["json bytes"] = to_json(message)
+    encoded: bytes = cache["json bytes"]
+    return encoded
+
+
+def _messages(event: Event, listener: Listener) -> Iterator[Json]:
+    match event:
+        case TableUpdate():
+            yield _update(event)
+        case TableJoined():
+            yield _table(event, listener)
+        case LobbyNews():
+            yield from _lobby(event, listener.wants_lobby)
+        case events.Chat(channel, sender, text, match_id):
+            yield _chat(channel, sender, text, match_id)
+        case events.Message(sender, text, sent_at):
+            yield {"type": "message", "from": sender, "text": text, "sent_at": sent_at}
+        case events.StoredMessages(messages):
+            for message in messages:
+                yield from _messages(message, listener)
+        case events.Awaited(name):
+            yield {"type": "awaited", "by": name}
+        case events.Invited(invitation):
+            yield {"type": "invited", "invitation": shapes.invitation_json(invitation)}
+        case events.InvitationClosed(invitation, why, text):
+            closed = {"invitation": shapes.invitation_json(invitation), "why": why, "text": text}
+            yield {"type": "invitation_closed", **closed}
+        case events.WatcherChanged(watcher, watched, watching, match_id):
+            change = {"name": watcher, "watched": watched, "watching": watching, "match": match_id}
+            yield {"type": "watcher", **change}
+        case events.WatchEnded(watched, blinded):
+            yield {"type": "watch_ended", "watched": watched, "blinded": blinded}
+        case events.SavedMatchChanged(info, match, rating):
+            state = state_json(info, 0, match)
+            changed = {key: state[key] for key in ("match", "players", "score", "outcome", "saved")}
+            yield {"type": "saved_match", **changed, "ratings": shapes.ratings_json(match, rating)}
+        case events.Blamed(matches):
+            saved = [shapes.saved_json(listener.club, each) for each in matches]
+            yield {"type": "blamed", "saved": saved}
+        case events.Notice(topic, text, match_id):
+            yield {"type": "notice", "topic": topic, "text": text, "match": match_id}
+        case events.ShutdownWarning(seconds):
+            yield {"type": "shutdown", "seconds": seconds}
+        case _:
+            assert_never(event)
+
+
+def _update(update: TableUpdate) -> Json:
+    last = update.transitions[-1]
+    return {
+        "type": "update",
+        "match": update.info.id,
+        "events": [event_json(transition) for transition in update.transitions],
+        "state": state_json(update.info, last.number, last.after),
+        "ratings": shapes.ratings_json(last.after, update.rating),
+    }
+
+
+def _table(joined: TableJoined, listener: Listener) -> Json:
+    info, member, club = joined.info, listener.member, listener.club
+    seq, match = joined.seq, joined.match
+    if joined.then:
+        seq, match = joined.then[-1].number, joined.then[-1].after
+    table = club.hall.get(info.id)
+    players = table.players if table and table.players else ()
+    return {
+        "type": "table",
+        "match": info.id,
+        "how": joined.how,
+        "seat": member.seat_at(info),
+        "playing": member.id in info.player_ids,
+        "players": [shapes.status_json(player.status()) for player in players],
+        "terms": shapes.terms_json(info.terms),
+        "watchers": [watcher.name for watcher in table.watchers][:_WATCHERS_NAMED] if table else [],
+        "events": [event_json(transition) for transition in (*joined.missed, *joined.then)],
+        "state": listener.state_of(info, seq, match),
+    }
+
+
+def _lobby(news: LobbyNews, subscribed: bool) -> Iterator[Json]:
+    for item in news.items:
+        if isinstance(item, events.Shouted):
+            yield _chat("shout", item.name, item.text, None)
+    if subscribed:
+        items = [listed for each in news.items if (listed := _news_item(each))]
+        players = [shapes.status_json(status) for status in news.statuses]
+        if items or players:
+            yield {"type": "lobby", "news": items, "players": players}
+
+
+def _news_item(item: NewsItem) -> Json | None:
+    match item:
+        case events.LoggedIn(name):
+            return {"kind": "login", "name": name}
+        case events.LoggedOut(name):
+            return {"kind": "logout", "name": name}
+        case events.Waved(name):
+            return {"kind": "wave", "name": name}
+        case events.MatchOpened(info, match):
+            return {"kind": "match_opened", **shapes.live_match_json(info, match)}
+        case events.MatchClosed(info, match):
+            outcome = match.outcome and match.outcome._asdict()
+            return {
+                "kind": "match_closed",
+                **shapes.live_match_json(info, match),
+                "outcome": outcome,
+            }
+        case events.OfferPosted(offer):
+            return {"kind": "offer_posted", "offer": shapes.offer_json(offer)}
+        case events.OfferClosed(offer):
+            return {"kind": "offer_closed", "offer": shapes.offer_json(offer)}
+        case events.Shouted():
+            return None
+        case _:
+            assert_never(item)
+
+
+def _chat(channel: str, sender: str, text: str, match_id: int | None) -> Json:
+    return {"type": "chat", "channel": channel, "from": sender, "text": text, "match": match_id}

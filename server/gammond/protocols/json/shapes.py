@@ -1,0 +1,97 @@
+"""The lobby's values as JSON."""
+
+from gammond.club.club import Club
+from gammond.club.member import Member
+from gammond.club.saved import resumable
+from gammond.club.views import Invitation, Offer, SavedMatch, Status, TableInfo
+from gammond.protocols.json.state import Json
+from gammond.rules.match import Match
+from gammond.rules.rating import RatingCalculation
+from gammond.rules.terms import Terms
+from gammond.store.accounts import Kind
+
+
+def terms_json(terms: Terms) -> Json:
+    clock = terms.clock
+    return {
+        "length": terms.length,
+        "rated": terms.rated,
+        "crawford": terms.crawford,
+        "cube": terms.cube,
+        "jacoby": terms.jacoby,
+        "redoubles": terms.redoubles,
+        "auto_doubles": terms.auto_doubles,
+        "clock": clock and {"reserve": clock.reserve, "delay": clock.delay},
+    }
+
+
+def status_json(status: Status) -> Json:
+    """What anyone may see; the address is left out."""
+    return {
+        "name": status.name,
+        "rating": status.rating,
+        "experience": status.experience,
+        "guest": status.kind is Kind.GUEST,
+        "bot": status.is_bot,
+        "house_bot": status.kind is Kind.HOUSE_BOT,
+        "ready": status.ready,
+        "away": status.away,
+        "opponent": status.opponent,
+        "watching": status.watching,
+        "client": status.client_name,
+    }
+
+
+def account_json(member: Member) -> Json:
+    account = member.account
+    return status_json(member.status()) | {"role": account.role, "email": account.email}
+
+
+def live_match_json(info: TableInfo, match: Match) -> Json:
+    terms = terms_json(info.terms)
+    return {"match": info.id, "players": info.players, "terms": terms, "score": match.score}
+
+
+def saved_json(club: Club, saved: SavedMatch) -> Json:
+    info = saved.info
+    return {
+        "match": info.id,
+        "players": info.players,
+        "terms": terms_json(info.terms),
+        "score": saved.score,
+        "why": saved.why,
+        "blamed": saved.blamed,
+        "clock_runs": saved.clock_runs,
+        "expires_at": club.saved.expiry_of(saved),
+    }
+
+
+def saved_list_json(club: Club, member: Member) -> list[Json]:
+    return [saved_json(club, saved) for saved in resumable(member.id, member.saved)]
+
+
+def invitation_json(invitation: Invitation) -> Json:
+    resumes, replaces = invitation.resumes, invitation.replaces
+    return {
+        "id": invitation.id,
+        "from": invitation.inviter,
+        "to": invitation.invitee,
+        "terms": terms_json(invitation.terms),
+        "resumes": resumes and resumes.info.id,
+        "replaces": replaces and replaces.info.id,
+    }
+
+
+def offer_json(offer: Offer) -> Json:
+    return offer._asdict() | {"terms": terms_json(offer.terms)}
+
+
+def ratings_json(match: Match, rating: RatingCalculation | None) -> list[Json] | None:
+    """By seat."""
+    if rating is None or match.outcome is None:
+        return None
+    changes = [rating.winner, rating.loser]
+    return [
+        {"before": change.before.rating, "after": change.after.rating}
+        for change in (changes if match.outcome.winner == 0 else reversed(changes))
+    ]

@@ -1,0 +1,167 @@
+"""Every setting. Each is a flag of `gammond serve` and a `GAMMOND_<NAME>` variable."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, FilePath, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from gammond.runtime.errors import OperatorError
+
+ENV_PREFIX = "GAMMOND_"
+
+
+class BadSetting(OperatorError):
+    """A setting cannot be used; the message is one line that names it."""
+
+
+def _parse_networks(value: object) -> object:
+    if isinstance(value, str):
+        return tuple(ip_network(part, strict=False) for part in value.replace(",", " ").split())
+    return value
+
+
+def _default_database_url() -> str:
+    return f"sqlite:///{user_data_path('gammond') / 'gammond.sqlite3'}"
+
+
+Networks = Annotated[
+    tuple[IPv4Network | IPv6Network, ...], NoDecode, BeforeValidator(_parse_networks)
+]
+Port = Annotated[int, Field(ge=0, le=65535)]
+Count = Annotated[int, Field(ge=1)]
+Duration = Annotated[float, Field(gt=0, le=1e8)]
+
+
+class Settings(BaseSettings):
+    """An attribute's docstring is its help text and its entry in the settings reference."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
+
+    host: str = "127.0.0.1"
+    """Addresses to listen on, separated by commas; `0.0.0.0,::` is all of IPv4 and IPv6."""
+    telnet_port: Port = 4321
+    """Port of the text protocol; 0 picks a free one."""
+    http_port: Port = 8080
+    """Port of the pages, the API and both websockets; 0 picks a free one."""
+    tls_port: Port | None = None
+    """Port of the text protocol over TLS. Needs a certificate and a key."""
+    tls_cert: FilePath | None = None
+    """PEM certificate chain for the TLS port; read again when it changes, and on SIGHUP."""
+    tls_key: FilePath | None = None
+    """PEM private key for the TLS port."""
+    public_url: Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$")] | None = None
+    """The address that players open in a browser, such as `https://example.org`."""
+    trusted_networks: Networks = ()
+    """Networks (CIDR, separated by commas) exempt from per-address and rate limits."""
+    trusted_proxies: Networks = ()
+    """Networks whose `X-Forwarded-For` and `X-Forwarded-Proto` headers are believed."""
+
+    database_url: str = Field(default_factory=_default_database_url, repr=False)
+    """A `postgresql://` or `sqlite:///` URL; by default a file in the user's data folder."""
+    standby: bool = False
+    """Wait until the server that owns the database stops, then take over."""
+    lock_timeout_seconds: Annotated[float, Field(ge=2, le=3600)] = 4
+    """How long Postgres lets a silent server keep the database."""
+
+    no_bots: bool = False
+    """Run without house bots."""
+    engine_workers: Count = 2
+    """Processes that compute bot moves and analysis."""
+    analyse_here: bool = True
+    """Work on analysis jobs in the server; otherwise they wait for `gammond worker`."""
+    analysis_quota: Count = 30
+    """Matches that one player may have analysed in 24 hours."""
+
+    hold_seconds: Duration = 60
+    """How long the seat of a disconnected JSON client is held."""
+    stall_seconds: Duration = 300
+    """How long a player may stall, or ignore a call to resume, without being blamed."""
+    saved_match_days: Duration = 30
+    """Days until a saved match is lost by the player to blame, or else void."""
+    max_blamed_matches: Count = 8
+    """Saved matches that a player may be blamed for and still start a rated one."""
+
+    registration: Literal["open", "invitation", "closed"] = "open"
+    """Who may create an account, unless staff set otherwise. Only `open` admits guests."""
+    min_password_length: Annotated[int, Field(ge=1, le=64)] = 8
+    """Shortest password."""
+    cheap_password_hashes: bool = False
+    """Hash new passwords weakly. Only for tests and benchmarks."""
+    token_days: Duration = 90
+    """Days that a login token lasts."""
+
+    max_connections: Count = 12_000
+    """Telnet and websocket connections in all. As many again may be plain HTTP."""
+    max_connections_per_address: Count = 100
+    """The same, from one address; an IPv6 /64 counts as one address."""
+    login_seconds: Duration = 180
+    """Time that a connection has to log in."""
+    idle_seconds: Duration = 7200
+    """Time without a command after which a player is logged out."""
+    outbox_bytes: Annotated[int, Field(ge=4096)] = 512 * 1024
+    """Output that a client may leave unread before it is dropped."""
+    registrations_per_hour: Count = 30
+    """New accounts from one address."""
+    guests_per_hour: Count = 60
+    """New guests from one address."""
+    logins_per_minute: Count = 120
+    """Logins from one address, failed or not."""
+    failed_logins_per_hour: Count = 30
+    """Wrong passwords from one address."""
+    failed_logins_per_account_per_hour: Count = 60
+    """Wrong passwords for one account. Past it, an address gets one try an hour."""
+    commands_per_minute: Count = 600
+    """Commands from one connection. Legal play is never limited."""
+    chat_per_minute: Count = 60
+    """Chat lines from one player."""
+    invitations_per_minute: Count = 30
+    """Invitations and offers from one player."""
+    hints_per_minute: Count = 30
+    """Hints for one player."""
+    uploads_per_hour: Count = 300
+    """Match files that one player may upload."""
+    max_stored_messages: Count = 50
+    """Messages that may wait for one absent player."""
+    max_open_reports: Count = 10
+    """Reports by one player that may wait for the staff."""
+    max_seats: Count = 16
+    """Matches that one JSON client may ask to play at once."""
+    http_requests_per_minute: Count = 1200
+    """HTTP requests from one address. A static file counts 0.1, and each 64 KiB of a body 1."""
+    max_body_bytes: Count = 2 * 1024 * 1024
+    """Size of an HTTP request's body."""
+    request_seconds: Duration = 60
+    """Time to finish a TLS handshake, or to send an HTTP request and read its answer."""
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """Least severe log entries to write."""
+    log_format: Literal["auto", "json", "text"] = "auto"
+    """`auto` writes text to a terminal and JSON lines elsewhere."""
+    metrics_token: str | None = Field(default=None, repr=False)
+    """Bearer token that opens `/metrics` to addresses other than loopback."""
+
+    @model_validator(mode="after")
+    def _tls_is_complete(self) -> "Settings":
+        if self.tls_port is not None and not (self.tls_cert and self.tls_key):
+            raise ValueError("--tls-port needs --tls-cert and --tls-key")
+        return self
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Settings from the flags that are not None, then the environment; raises `BadSetting`."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        if not first["loc"]:
+            raise BadSetting(f"bad settings: {cause}") from None
+        name = str(first["loc"][0])
+        flag = name.replace("_", "-")
+        raise BadSetting(
+            f"bad setting --{flag} ({ENV_PREFIX}{name.upper()}) {first['input']!r}: {cause}"
+        ) from None
