@@ -4,7 +4,11 @@ import asyncio
 import time
 from contextlib import suppress
 
+from gammond.archive.analyses import Analyses
+from gammond.archive.history import History
+from gammond.archive.imports import Imports
 from gammond.archive.library import Library
+from gammond.archive.players import Players
 from gammond.club import events
 from gammond.club.absences import Absences
 from gammond.club.accounts import Accounts
@@ -66,6 +70,10 @@ class Club:
         self.coach = Coach(self)
         self.moderation = Moderation(self)
         self.library = Library(database)
+        self.players = Players(database)
+        self.history = History(database)
+        self.imports = Imports(database)
+        self.analyses = Analyses(database)
         writer.on_availability = self._on_availability
 
     @property

@@ -5,10 +5,10 @@ from http import HTTPStatus
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gammond.engine.archive import load_analysis_json
 from gammond.engine.report import Analysis
-from gammond.store.jobs import Job, JobState, find_job
+from gammond.store.jobs import Job, JobState
 from gammond.web.api.queries import IN_TURN, TheMatch
+from gammond.web.archives import TheAnalyses, TheLibrary
 from gammond.web.context import Caller, TheClub
 
 router = APIRouter(tags=["analysis"])
@@ -33,21 +33,21 @@ class AnalysisResult(AnalysisJob):
 
 @router.post("/matches/{match_id}/analysis", responses={202: {"model": AnalysisJob}})
 async def request_analysis(
-    match_id: int, club: TheClub, caller: Caller, response: Response
+    match_id: int, club: TheClub, library: TheLibrary, caller: Caller, response: Response
 ) -> AnalysisJob:
     """Have a finished or imported match analysed: 202 until it is done. Asking again is free."""
-    job = await club.coach.request(caller, await club.library.find(match_id, caller.id))
+    job = await club.coach.request(caller, await library.find(match_id, caller.id))
     if job.pending:
         response.status_code = HTTPStatus.ACCEPTED
     return AnalysisJob.of(match_id, job)
 
 
 @router.get("/matches/{match_id}/analysis", response_model=AnalysisResult, dependencies=[IN_TURN])
-async def read_analysis(match: TheMatch, club: TheClub) -> Response:
+async def read_analysis(match: TheMatch, analyses: TheAnalyses) -> Response:
     """How far the analysis has come and, once it is done, all of it."""
-    job = await find_job(club.database, match.id)
+    job = await analyses.job(match)
     analysis = "null"
     if job and job.state is JobState.DONE:
-        analysis = await load_analysis_json(club.database, match)
+        analysis = await analyses.report_json(match)
     fields = AnalysisJob.of(match.id, job).model_dump_json().removesuffix("}")
     return Response(f'{fields},"analysis":{analysis}}}', media_type="application/json")

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from gammond.model.refusals import Reason, Refusal
-from gammond.store import imports
 from gammond.store.matches import MatchSummary
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import Cursor, Limit
+from gammond.web.archives import TheImports, TheLibrary
 from gammond.web.context import Caller, TheClub, TheVisitor
 
 router = APIRouter(prefix="/imports", tags=["imports"])
@@ -48,6 +48,7 @@ async def upload_match(
     request: Request,
     response: Response,
     club: TheClub,
+    library: TheLibrary,
     caller: Caller,
     visitor: TheVisitor,
     shared: bool = False,
@@ -56,7 +57,7 @@ async def upload_match(
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
     club.limits.uploads.spend(club.limits.unless_trusted(visitor.address, caller.id))
-    match, new, warnings = await club.library.add(caller, await request.body(), share=shared)
+    match, new, warnings = await library.add(caller, await request.body(), share=shared)
     if not new:
         response.status_code = HTTPStatus.OK
     return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)
@@ -64,26 +65,26 @@ async def upload_match(
 
 @router.get("")
 async def read_imports(
-    club: TheClub, caller: Caller, cursor: Cursor = None, limit: Limit = 20
+    imports: TheImports, caller: Caller, cursor: Cursor = None, limit: Limit = 20
 ) -> Imports:
     """Your imports, the latest first."""
-    page = await imports.imports_of(club.database, caller.id, before=cursor, limit=limit)
+    page = await imports.of(caller.id, before=cursor, limit=limit)
     return Imports(matches=list(map(_listed, page.items)), next=cursor_of(page.next))
 
 
 @router.patch("/{match_id}")
-async def share_import(match_id: int, sharing: Sharing, club: TheClub, caller: Caller) -> Import:
+async def share_import(
+    match_id: int, sharing: Sharing, imports: TheImports, library: TheLibrary, caller: Caller
+) -> Import:
     """Let anyone see one of your imports, or make it private again."""
-    if not await imports.set_shared(club.database, caller.id, match_id, sharing.shared):
-        raise Refusal(Reason.NO_SUCH_MATCH)
-    return _listed(await club.library.find(match_id, caller.id))
+    await imports.set_shared(caller.id, match_id, sharing.shared)
+    return _listed(await library.find(match_id, caller.id))
 
 
 @router.delete("/{match_id}", status_code=HTTPStatus.NO_CONTENT)
-async def delete_import(match_id: int, club: TheClub, caller: Caller) -> None:
+async def delete_import(match_id: int, imports: TheImports, caller: Caller) -> None:
     """Delete one of your imports, and its analysis."""
-    if not await imports.delete_import(club.database, caller.id, match_id):
-        raise Refusal(Reason.NO_SUCH_MATCH)
+    await imports.delete(caller.id, match_id)
 
 
 def _listed(match: MatchSummary) -> Import:

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from gammond.archive.library import file_name
-from gammond.club.club import Club
+from gammond.archive.library import Library, file_name
 from gammond.formats.position_report import PositionReport, write_report
 from gammond.formats.record import MatchRecord
 from gammond.formats.writing import Format
@@ -15,7 +14,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
 from gammond.web.api.downloads import as_download
 from gammond.web.api.queries import TheMatch
-from gammond.web.context import TheClub
+from gammond.web.archives import TheLibrary
 
 router = APIRouter(tags=["matches"])
 
@@ -24,31 +23,31 @@ _TEXT_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {
 
 
 @router.get("/matches/{match_id}.mat", response_class=Response, responses=_TEXT_FILE)
-async def export_mat(match: TheMatch, club: TheClub) -> Response:
+async def export_mat(match: TheMatch, library: TheLibrary) -> Response:
     """The match as a Jellyfish file, which every backgammon program reads."""
-    return await _export(club, match, Format.MAT)
+    return await _export(library, match, Format.MAT)
 
 
 @router.get("/matches/{match_id}.sgf", response_class=Response, responses=_TEXT_FILE)
-async def export_sgf(match: TheMatch, club: TheClub) -> Response:
+async def export_sgf(match: TheMatch, library: TheLibrary) -> Response:
     """The match in GNU Backgammon's own format."""
-    return await _export(club, match, Format.SGF)
+    return await _export(library, match, Format.SGF)
 
 
 @router.get("/matches/{match_id}", response_model=MatchRecord)
 async def read_match(
     match: TheMatch,
-    club: TheClub,
+    library: TheLibrary,
     positions: Annotated[bool, Query(description="Add the table after every action.")] = False,
 ) -> Response:
     """The match so far, also while it is in play. A private import needs its owner's login."""
-    record = await club.library.export(match, Format.JSON, positions=positions)
+    record = await library.export(match, Format.JSON, positions=positions)
     return Response(record, media_type=_JSON)
 
 
 @router.get("/positions", response_model=PositionReport)
 async def read_position(
-    xgid: Annotated[str, Query(description="With or without its `XGID=`.")], club: TheClub
+    xgid: Annotated[str, Query(description="With or without its `XGID=`.")], library: TheLibrary
 ) -> Response:
     """The pips, GNU Backgammon's ids and the legal plays of any position."""
     try:
@@ -56,9 +55,9 @@ async def read_position(
     except InvalidXgid as error:
         raise Refusal(Reason.BAD_POSITION, str(error)) from None
     # A doublet can have two thousand plays.
-    return Response(await club.library.reader.run(write_report, position), media_type=_JSON)
+    return Response(await library.reader.run(write_report, position), media_type=_JSON)
 
 
-async def _export(club: Club, match: MatchSummary, to: Format) -> Response:
-    content = await club.library.export(match, to)
+async def _export(library: Library, match: MatchSummary, to: Format) -> Response:
+    content = await library.export(match, to)
     return PlainTextResponse(content, headers=as_download(file_name(match, to)))

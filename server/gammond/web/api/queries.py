@@ -10,7 +10,8 @@ from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
-from gammond.web.context import TheClub, Viewer
+from gammond.web.archives import TheLibrary, ThePlayers
+from gammond.web.context import Viewer
 
 NEXT_PAGE = "The `next` of the page before."
 EARLIEST_DAY = date(1970, 1, 1)
@@ -20,28 +21,28 @@ Cursor = Annotated[int | None, Query(ge=1, le=MAX_ID, description=NEXT_PAGE)]
 _Day = Annotated[date | None, Query(ge=EARLIEST_DAY, description="A day in UTC, itself included.")]
 
 
-async def _browsing(club: TheClub) -> AsyncIterator[None]:
-    async with club.library.browsing:
+async def _browsing(library: TheLibrary) -> AsyncIterator[None]:
+    async with library.browsing:
         yield
 
 
-async def _player(name: str, club: TheClub) -> Account:
-    return await club.library.player(name)
+async def _player(name: str, library: TheLibrary) -> Account:
+    return await library.player(name)
 
 
-async def _match(match_id: int, club: TheClub, viewer: Viewer) -> MatchSummary:
-    return await club.library.find(match_id, viewer.id if viewer else None)
+async def _match(match_id: int, library: TheLibrary, viewer: Viewer) -> MatchSummary:
+    return await library.find(match_id, viewer.id if viewer else None)
 
 
 async def _filter(
-    club: TheClub,
+    players: ThePlayers,
     opponent: str | None = None,
     result: Result | None = None,
     since: _Day = None,
     until: _Day = None,
 ) -> MatchFilter:
     name = (opponent or "").strip()
-    opponent_id = (await club.library.player(name)).id if name else None
+    opponent_id = (await players.opponent(name)).id if name else None
     return MatchFilter(opponent_id, result, since, until)
 
 

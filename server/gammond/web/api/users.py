@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from gammond.club.profiles import profile
 from gammond.formats.writing import Format
-from gammond.store import careers, history
 from gammond.store.accounts import Kind
 from gammond.web.api.downloads import as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
+from gammond.web.archives import TheHistory, TheLibrary, ThePlayers
 from gammond.web.context import TheClub
 
 router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TURN])
@@ -71,10 +71,10 @@ class HeadToHead(BaseModel):
 
 
 @router.get("")
-async def read_user(player: ThePlayer, club: TheClub) -> User:
+async def read_user(player: ThePlayer, club: TheClub, history: TheHistory) -> User:
     """A player's profile. Names are found in any letter case."""
     found = await profile(club, player.name)
-    career = await careers.career(club.database, player.id)
+    career = await history.career(player.id)
     return User(
         name=player.name,
         rating=player.rating,
@@ -97,10 +97,10 @@ async def read_user(player: ThePlayer, club: TheClub) -> User:
 
 @router.get("/matches")
 async def read_history(
-    player: ThePlayer, wanted: Wanted, club: TheClub, cursor: Cursor = None, limit: Limit = 20
+    player: ThePlayer, wanted: Wanted, history: TheHistory, cursor: Cursor = None, limit: Limit = 20
 ) -> History:
     """The matches that a player began here, newest first."""
-    page = await history.matches_of(club.database, player.id, wanted, before=cursor, limit=limit)
+    page = await history.matches(player.id, wanted, before=cursor, limit=limit)
     return History(matches=list(map(ListedMatch.of, page.items)), next=cursor_of(page.next))
 
 
@@ -110,27 +110,29 @@ async def read_history(
 async def export_history(
     player: ThePlayer,
     wanted: Wanted,
-    club: TheClub,
+    library: TheLibrary,
     to: Annotated[Format, Query(alias="format")] = Format.MAT,
 ) -> StreamingResponse:
     """The same matches, a file for each, in one zip that is sent as it is made."""
-    pieces = club.library.zip(club.library.all_of(player.id, wanted), to)
+    pieces = library.zip(library.all_of(player.id, wanted), to)
     return StreamingResponse(pieces, media_type=_ZIP, headers=as_download(f"{player.name}.zip"))
 
 
 @router.get("/ratings")
 async def read_rating_history(
-    player: ThePlayer, club: TheClub, cursor: Cursor = None, limit: Limit = 100
+    player: ThePlayer, history: TheHistory, cursor: Cursor = None, limit: Limit = 100
 ) -> RatingHistory:
     """The changes of a player's rating, newest first."""
-    page = await history.rating_history(club.database, player.id, before=cursor, limit=limit)
+    page = await history.ratings(player.id, before=cursor, limit=limit)
     changes = [RatingChange(**point._asdict(), match=point.match_id) for point in page.items]
     return RatingHistory(changes=changes, next=cursor_of(page.next))
 
 
 @router.get("/versus/{opponent}")
-async def read_head_to_head(player: ThePlayer, opponent: str, club: TheClub) -> HeadToHead:
+async def read_head_to_head(
+    player: ThePlayer, opponent: str, players: ThePlayers, history: TheHistory
+) -> HeadToHead:
     """How a player has done against one opponent."""
-    other = await club.library.player(opponent)
-    tally = await history.head_to_head(club.database, player.id, other.id)
+    other = await players.opponent(opponent)
+    tally = await history.head_to_head(player.id, other.id)
     return HeadToHead(name=player.name, opponent=other.name, **tally._asdict())

@@ -6,10 +6,10 @@ from fastapi.responses import HTMLResponse
 from gammond.club.coach import is_worth_repeating
 from gammond.club.names import DELETED_PREFIX
 from gammond.engine.situation import terms_objection
-from gammond.store.jobs import find_job
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
-from gammond.web.context import TheClub, Viewer
+from gammond.web.archives import TheAnalyses, TheLibrary
+from gammond.web.context import Viewer
 from gammond.web.move_list import FORFEITS, render_move_list
 from gammond.web.templating import render
 
@@ -17,15 +17,17 @@ router = APIRouter()
 
 
 @router.get("/matches/{match_id}")
-async def review(match: TheMatch, club: TheClub, viewer: Viewer, at: int = 0) -> HTMLResponse:
+async def review(
+    match: TheMatch, library: TheLibrary, analyses: TheAnalyses, viewer: Viewer, at: int = 0
+) -> HTMLResponse:
     near = int(viewer is not None and viewer.id in match.player_ids[1:])
-    job = await find_job(club.database, match.id)
+    job = await analyses.job(match)
     return render(
         "review/match.html",
         match=match,
         near=near,
         profiles=[name for name in match.players if _has_profile(match, name)],
-        moves=await club.library.read(match, render_move_list, at, near),
+        moves=await library.read(match, render_move_list, at, near),
         forfeits=FORFEITS,
         objection=_objection(match),
         asked=job is not None and not is_worth_repeating(job, match),

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field, field_validator
 
-from gammond.club.club import Club
+from gammond.archive.history import History
 from gammond.club.profiles import profile
-from gammond.store import accounts, careers, history, imports, rankings
 from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
 from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer
+from gammond.web.archives import TheHistory, TheImports, ThePlayers
 from gammond.web.context import TheClub, Viewer
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.templating import render
@@ -50,16 +50,17 @@ class HistoryForm(BaseModel):
 @router.get("/players")
 async def leaderboard(
     club: TheClub,
+    players: ThePlayers,
     viewer: Viewer,
     name: Annotated[str, Query(max_length=100)] = "",
     page: Annotated[int, Query(gt=0)] = 1,
 ) -> Response:
     name = name.strip()
-    found = await rankings.search(club.database, name, PLAYERS_PER_PAGE) if name else []
+    found = await players.search(name, PLAYERS_PER_PAGE) if name else []
     if len(found) == 1:
         return RedirectResponse(f"/players/{found[0].name}", HTTPStatus.SEE_OTHER)
     first = (page - 1) * PLAYERS_PER_PAGE + 1
-    ranked = await rankings.ranks(club.database, first, first + PLAYERS_PER_PAGE, min_experience=1)
+    ranked = await players.ranks(first, first + PLAYERS_PER_PAGE)
     return render(
         "review/players.html",
         ranked=ranked[:PLAYERS_PER_PAGE],
@@ -74,45 +75,47 @@ async def leaderboard(
 
 @router.get("/players/{name}")
 async def player(
-    account: ThePlayer, club: TheClub, viewer: Viewer, form: Annotated[HistoryForm, Query()]
+    account: ThePlayer,
+    club: TheClub,
+    players: ThePlayers,
+    history: TheHistory,
+    imports: TheImports,
+    viewer: Viewer,
+    form: Annotated[HistoryForm, Query()],
 ) -> HTMLResponse:
-    database = club.database
     is_own = viewer is not None and viewer.id == account.id
-    opponent = await accounts.find_account(database, form.opponent) if form.opponent else None
+    opponent = await players.find(form.opponent) if form.opponent else None
     rival = opponent or (None if is_own else viewer)
-    matches = await _filtered_history(club, account, opponent, form)
-    ratings = (await history.rating_history(database, account.id)).items
-    performances = await careers.pr_history(database, account.id)
+    matches = await _filtered_history(history, account, opponent, form)
+    ratings = (await history.ratings(account.id)).items
+    performances = await history.performances(account.id)
     prs = [Sample(played.pr, played.started_at, played.match_id) for played in performances]
     return render(
         "review/player.html",
         profile=await profile(club, account.name),
-        career=await careers.career(database, account.id),
+        career=await history.career(account.id),
         rating_chart=_rating_chart(ratings),
         pr_chart=Chart.of(prs, low_is_good=True) if prs else None,
-        changes=await history.rating_gains(
-            database, account.id, [match.id for match in matches.items]
-        ),
+        changes=await history.rating_gains(account.id, matches.items),
         prs={sample.match_id: sample.value for sample in prs},
         form=form,
         opponent=opponent,
         matches=matches,
         rival=rival,
-        versus=rival and await history.head_to_head(database, account.id, rival.id),
+        versus=rival and await history.head_to_head(account.id, rival.id),
         is_own=is_own,
-        imports=is_own
-        and await imports.imports_of(database, account.id, before=form.imports_before),
+        imports=is_own and await imports.of(account.id, before=form.imports_before),
         most_bytes=club.settings.max_body_bytes,
     )
 
 
 async def _filtered_history(
-    club: Club, account: Account, opponent: Account | None, form: HistoryForm
+    history: History, account: Account, opponent: Account | None, form: HistoryForm
 ) -> Page[MatchSummary]:
     if form.opponent and opponent is None:
         return Page([], None)
     wanted = MatchFilter(opponent.id if opponent else None, form.result, form.since, form.until)
-    return await history.matches_of(club.database, account.id, wanted, before=form.before)
+    return await history.matches(account.id, wanted, before=form.before)
 
 
 def _rating_chart(newest_first: list[RatingPoint]) -> Chart | None:

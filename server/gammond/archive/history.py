@@ -1,0 +1,41 @@
+"""What a player has done here: matches, ratings and performance."""
+
+from collections.abc import Sequence
+
+from gammond.store import careers, history
+from gammond.store.careers import Career, MatchPerformance
+from gammond.store.database import Database
+from gammond.store.history import HeadToHead, MatchFilter, Page, RatingPoint
+from gammond.store.matches import MatchSummary
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def matches(
+        self, user_id: int, wanted: MatchFilter, *, before: int | None, limit: int = 20
+    ) -> Page[MatchSummary]:
+        """Newest first."""
+        return await history.matches_of(self._database, user_id, wanted, before=before, limit=limit)
+
+    async def ratings(
+        self, user_id: int, *, before: int | None = None, limit: int = 100
+    ) -> Page[RatingPoint]:
+        """The changes of the player's rating, newest first."""
+        return await history.rating_history(self._database, user_id, before=before, limit=limit)
+
+    async def rating_gains(self, user_id: int, matches: Sequence[MatchSummary]) -> dict[int, float]:
+        """By match id; unrated matches are left out."""
+        return await history.rating_gains(self._database, user_id, [match.id for match in matches])
+
+    async def head_to_head(self, user_id: int, opponent_id: int) -> HeadToHead:
+        return await history.head_to_head(self._database, user_id, opponent_id)
+
+    async def career(self, user_id: int) -> Career:
+        """The player's performance over all analysed matches."""
+        return await careers.career(self._database, user_id)
+
+    async def performances(self, user_id: int) -> list[MatchPerformance]:
+        """The latest analysed matches, oldest first."""
+        return await careers.pr_history(self._database, user_id)

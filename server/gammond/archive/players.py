@@ -1,0 +1,38 @@
+"""The players as the public sees them: by name, and by rating."""
+
+from gammond.model.refusals import Reason, Refusal
+from gammond.store import accounts, rankings
+from gammond.store.accounts import Account
+from gammond.store.database import Database
+from gammond.store.rankings import Place, Ranked
+
+_LONGEST_QUOTED_NAME = 40
+
+
+class Players:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def find(self, name: str) -> Account | None:
+        """In any letter case. A deleted account is found by the name that its matches show."""
+        return await accounts.find_account(self._database, name)
+
+    async def opponent(self, name: str) -> Account:
+        """As `find`, but an unknown name is refused."""
+        if (account := await self.find(name)) is None:
+            raise Refusal(Reason.UNKNOWN_USER, name[:_LONGEST_QUOTED_NAME])
+        return account
+
+    async def search(self, prefix: str, limit: int) -> list[Account]:
+        """Those whose names begin with `prefix`, by name."""
+        return await rankings.search(self._database, prefix, limit)
+
+    async def best(
+        self, count: int, *, min_experience: int, after: Place | None = None
+    ) -> list[Ranked]:
+        """The top of the ranking, or those who follow `after`."""
+        return await rankings.top(self._database, count, min_experience=min_experience, after=after)
+
+    async def ranks(self, first: int, last: int) -> list[Ranked]:
+        """Among all who have finished a rated match. Ranks start at 1, and `last` is included."""
+        return await rankings.ranks(self._database, first, last, min_experience=1)
