@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import AsyncIterable, AsyncIterator, Callable
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from gammond.archive.clerk import Clerk
+from gammond.archive.file_worker import FileWorker
 from gammond.archive.log_reading import on_log
 from gammond.formats.reading import MatchFileError
 from gammond.formats.writing import Format, write_match
@@ -39,7 +39,7 @@ class Library:
     def __init__(self, database: Database) -> None:
         self.database = database
         # Two processes, so that a long upload keeps no reader waiting.
-        self.reader, self.importer = Clerk(), Clerk()
+        self.reader, self.importer = FileWorker("reader"), FileWorker("importer")
         self.browsing = asyncio.Semaphore(_BROWSERS_AT_ONCE)
         """Held for a list or a profile, so that a crowd takes little of the loop and the pool."""
         self._zipping = asyncio.Lock()
@@ -72,12 +72,9 @@ class Library:
 
         The result is unpickled on the event loop, so a large one should be text or bytes.
         """
-
-        async def errand() -> T:
+        async with self.reader.turn():
             stored = await matches.load_stored_log(self.database, match)
             return await self.reader.call(on_log, stored, function, args, kwargs)
-
-        return await self.reader.take(errand)
 
     async def export(self, match: MatchSummary, to: Format, *, positions: bool = False) -> bytes:
         return await self.read(match, write_match, to, positions)
@@ -111,8 +108,7 @@ class Library:
         """Import a match file. Sharing a match that is there already shares that one."""
         if owner.is_guest:
             raise Refusal(Reason.NEEDS_ACCOUNT)
-
-        async def errand() -> Imported:
+        async with self.importer.turn():
             prepared = await self.importer.call(imports.prepare, data)
             if isinstance(prepared, MatchFileError):
                 raise Refusal(Reason.BAD_FILE, str(prepared))
@@ -120,8 +116,6 @@ class Library:
             if share:
                 await imports.set_shared(self.database, owner.id, match_id, True)
             return Imported(await self.find(match_id, owner.id), is_new, prepared.warnings)
-
-        return await self.importer.take(errand)
 
     async def _export_patiently(self, match: MatchSummary, to: Format) -> bytes:
         """A download that has begun cannot be refused, so it waits for room.

@@ -12,10 +12,11 @@ from gammond.cli.progress import progress_bar
 from gammond.engine.analysis import analyse_match
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
-from gammond.engine.pool import EnginePool, processor_count
+from gammond.engine.pool import EnginePool
 from gammond.engine.report import Analysis
 from gammond.engine.text import decision_lines, summary_lines
 from gammond.rules.journal import MatchLog
+from gammond.runtime.workers import processor_count
 
 _MOST_WORKERS = 8
 

@@ -12,9 +12,10 @@ from gammond.cli.errors import CommandError
 from gammond.cli.options import with_settings
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.jobs import JobRunner
-from gammond.engine.pool import EnginePool, processor_count
+from gammond.engine.pool import EnginePool
 from gammond.runtime.logs import configure_logging
 from gammond.runtime.settings import Settings
+from gammond.runtime.workers import processor_count
 from gammond.store.database import Database
 from gammond.store.schema import require_current
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from gammond.archive.clerk import MOST_WAITING
+from gammond.archive.file_worker import MOST_WAITING
 from gammond.formats.reading import read_match_file
 from gammond.formats.writing import Format
 from gammond.rules import actions
@@ -15,6 +15,7 @@ from gammond.store.accounts import Kind
 from gammond.store.history import rating_gains
 from tests.support.random_matches import random_match
 from tests.support.stored_matches import add_match, add_player, add_short_match
+from tests.support.workers import hold_turn
 
 ALICE = "/api/v1/users/alice"
 LEFT = actions.Adjourn(0, Departure.LEFT, 0)
@@ -185,7 +186,7 @@ async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monke
         for match_id in itertools.count(1):
             yield match._replace(id=match_id)
 
-    crowd = [asyncio.create_task(library.reader.take(room.wait)) for _ in range(MOST_WAITING)]
+    crowd = [asyncio.create_task(hold_turn(library.reader, room)) for _ in range(MOST_WAITING)]
     monkeypatch.setattr(library, "all_of", endless)
     async with server.http.stream("GET", f"/api/v1/users/{alice.name}/matches.zip") as response:
         assert (await server.http.get("/api/v1/matches/1")).json()["code"] == "busy"
@@ -207,7 +208,7 @@ async def test_many_zips_leave_room_for_other_readers(server):
     async def download():
         return b"".join([piece async for piece in library.zip(one_match(), Format.MAT)])
 
-    work = [library.reader.take(room.wait), *(download() for _ in range(MOST_WAITING))]
+    work = [hold_turn(library.reader, room), *(download() for _ in range(MOST_WAITING))]
     *_, export = tasks = [*map(asyncio.create_task, [*work, library.export(match, Format.MAT)])]
     asyncio.get_running_loop().call_soon(room.set)
     await asyncio.gather(*tasks)
