@@ -18,6 +18,8 @@ FIBS_COMMANDS = """about accept address alert average away back beaver blind boa
     otter panic password pip raccoon ratings rawwho redouble reject resign roll save say set shout
     show shutdown stat tell tellx time toggle unwatch version waitfor watch wave where whisper who
     whois"""
+FIBS_TOPICS = """autologin boardstyle client complaints countries crawford hostnames names rawboard
+    sortwho timezones tinyfugue !!"""
 MISREADABLE = re.compile(r"\d|board:|login:|> ")
 
 
@@ -54,7 +56,7 @@ async def test_every_command_and_topic_has_a_page_that_fits_and_fools_no_client(
     assert "shutdown" not in " ".join(await alice.ask("help"))
     stage.server.club.roster.get("alice").account.role = Role.ADMINISTRATOR
     assert {*COMMANDS, *TOPICS} <= set(" ".join(await alice.ask("help")).split())
-    for word in [*COMMANDS, *TOPICS]:
+    for word in {*COMMANDS, *TOPICS, *FIBS_TOPICS.split()}:
         page = await alice.ask(f"help {word}")
         assert len(page) > 1, word
         assert not [line for line in page if len(line) > 80 or MISREADABLE.match(line)], word

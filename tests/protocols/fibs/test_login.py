@@ -43,15 +43,16 @@ async def test_registration_byte_for_byte(visitor):
     welcome = await answer(visitor, "guest", b"> ")
     assert welcome.startswith(b"\r\nWelcome to FIBS. You just logged in as guest.\r\n")
     assert welcome.endswith(b"\r\nONE USERNAME PER PERSON ONLY!!!\r\n> ")
-    assert await answer(visitor, "name alice", b"password: ") == (
-        b"Your name will be alice\r\n"
-        b"Type in no password and hit Enter/Return if you want to change it now.\r\n"
-        + HIDE
-        + b"Please give your password: "
+    assert (
+        await answer(visitor, "name alice", b"password: ")
+        == (
+            HIDE  # Gibbon strips a code only at the start of a read, and needs the bare prompts
+            + b"Your name will be alice\r\n"
+            b"Type in no password and hit Enter/Return if you want to change it now.\r\n"
+            b"Please give your password: "
+        )
     )
-    assert await answer(visitor, PASSWORD, b"password: ") == (
-        SHOW + b"\r\n" + HIDE + b"Please retype your password: "
-    )
+    assert await answer(visitor, PASSWORD, b"password: ") == (b"\r\nPlease retype your password: ")
     assert await answer(visitor, PASSWORD, b"> ") == (
         SHOW + b"\r\nYou are registered.\r\nType 'help beginner' to get started.\r\n> "
     )

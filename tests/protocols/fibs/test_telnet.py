@@ -39,6 +39,13 @@ def test_lines_are_the_same_whole_or_a_byte_at_a_time(data, lines):
     assert read(*(bytes([byte]) for byte in data)) == lines
 
 
+@pytest.mark.parametrize("unit", [b"xx", b"\0\0", b"x\x7f", b"x\x15", b"\xff\xf1"])
+def test_any_64_kib_without_a_line_end_are_the_last_that_is_read(unit):
+    most = unit * 32768
+    assert read(most, b"\n", most, b"\nwho\n")[-1] == "who"
+    assert read(most + b"x\nwho\n") == read(most, b"x", b"\nwho\r\n") == [Signal.ENDLESS]
+
+
 def test_a_subnegotiation_that_never_ends_does_not_swallow_the_session():
     assert read(b"\xff\xfa" + b"x" * 1000 + b"\nwho\n")[-1] == "who"
 

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.protocols.fibs.stage import news_is_out
 from tests.support import text_client
 
@@ -75,11 +77,24 @@ async def test_a_long_reply_comes_a_page_at_a_time(server):
 
 async def test_an_over_long_line_is_refused_and_the_next_is_read(server):
     alice = await text_client.player(server, "alice")
-    await alice.write(b"shout " + b"x" * 1_000_000 + b"\r\n")
+    await alice.write(b"shout " + b"x" * 60_000 + b"\r\n")
     assert await alice.ask("back") == [
         "** A command is at most 4096 bytes long.",
         "** You're not away.",
     ]
+
+
+@pytest.mark.parametrize("websocket", [False, True])
+@pytest.mark.parametrize("logged_in", [False, True])
+async def test_a_line_that_never_ends_closes_the_connection(server, websocket, logged_in):
+    if logged_in:
+        client = await text_client.register(server, "alice", websocket=websocket)
+    else:
+        client = await text_client.connect(server, websocket=websocket)
+    for piece in (b"x" * 32768, b"x" * 32768, b"x"):
+        await client.write(piece)
+    await client.closed()
+    assert client.heard[-1] == "** No line end in 65536 bytes."
 
 
 async def test_a_flood_is_answered_in_order_and_line_for_line(start_server):

@@ -57,6 +57,15 @@ async def test_a_renewed_certificate_is_used_and_a_broken_one_is_not(start_serve
     await early.through(b"1 alice ")
 
 
+async def test_a_line_that_never_ends_closes_the_connection(start_server, files):
+    context = issue(**files)
+    server = await start_server(tls_port=0, **files)
+    client = await greeted(server, server.app.tls_port, context)
+    client.write(b"x" * 65537)
+    await client.through(b"** No line end in 65536 bytes.")
+    assert await client.rest() == b"\r\n"
+
+
 async def test_a_real_server_plays_over_tls_and_reloads_on_sighup(sqlite_url, files):
     context, port = issue(**files), free_port()
     async with spawned(database_url=sqlite_url, tls_port=port, **files) as server:

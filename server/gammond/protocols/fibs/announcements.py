@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TypeAlias, assert_never
 
 from gammond.club import events
-from gammond.club.events import Channel, Closure
+from gammond.club.events import Channel, Closure, Topic
 from gammond.club.member import Member
 from gammond.club.views import Invitation
 from gammond.protocols.fibs import results
+from gammond.protocols.fibs.habits import Habits
 from gammond.protocols.fibs.terms import describe_terms
 from gammond.protocols.fibs.wording import a_match, counted, match_name
 from gammond.rules.actions import Departure
@@ -37,7 +38,9 @@ _CHANNELS = {
 }
 
 
-def announce(event: Announcement, reader: Member, clip_version: int) -> Iterator[str]:
+def announce(
+    event: Announcement, reader: Member, clip_version: int, habits: Habits
+) -> Iterator[str]:
     """`clip_version` is 0 outside CLIP mode."""
     match event:
         case events.Chat(channel, sender, text):
@@ -52,7 +55,7 @@ def announce(event: Announcement, reader: Member, clip_version: int) -> Iterator
             if not clip_version:
                 yield "There are messages for you:"
             for message in messages:
-                yield from announce(message, reader, clip_version)
+                yield from announce(message, reader, clip_version, habits)
         case events.Awaited(name):
             yield f"{name} is waiting for you to log in."
         case events.Invited(invitation):
@@ -62,7 +65,7 @@ def announce(event: Announcement, reader: Member, clip_version: int) -> Iterator
                 yield f"** {invitation.invitee} declines your invitation."
                 if text:
                     said = events.Chat(Channel.TELL, invitation.invitee, text)
-                    yield from announce(said, reader, clip_version)
+                    yield from announce(said, reader, clip_version, habits)
         case events.WatcherChanged(watcher, watched, watching):
             if watched == reader.name:
                 yield f"{watcher} {'is' if watching else 'stops'} watching you."
@@ -72,15 +75,11 @@ def announce(event: Announcement, reader: Member, clip_version: int) -> Iterator
             left = "logs out. You're not watching anymore."
             yield f"{watched} {'bans you from watching.' if blinded else left}"
         case events.SavedMatchChanged():
-            yield from _saved_match(event, reader)
-        case events.Blamed(matches, days):
-            for saved in matches:
-                opponent = saved.opponent_of(reader.id)
-                yield f"** Your {match_name(saved.info.terms)} with {opponent} is waiting for you."
-                limit = "your clock runs out" if saved.clock_runs else f"{days:g} days have passed"
-                yield f"** Type 'invite {opponent}' to resume it. You lose it when {limit}."
-        case events.Notice(_, text):
-            yield f"** {text}"
+            yield from map(habits.remark, _saved_match(event, reader))
+        case events.Blamed():
+            yield from map(habits.remark, _reminders(event, reader))
+        case events.Notice(topic, text):
+            yield habits.remark(f"** {text}") if topic is Topic.ANALYSIS else f"** {text}"
         case events.ShutdownWarning(seconds):
             # Bots log out on these very words.
             yield f"*** ATTENTION ! FIBS will shut down in {counted(seconds, 'second')}."
@@ -106,6 +105,14 @@ def _invitation(invitation: Invitation) -> Iterator[str]:
         yield from consent_request(invitation)
     else:
         yield f"Type 'join {invitation.inviter}' to accept."
+
+
+def _reminders(event: events.Blamed, reader: Member) -> Iterator[str]:
+    for saved in event.matches:
+        opponent = saved.opponent_of(reader.id)
+        yield f"** Your {match_name(saved.info.terms)} with {opponent} is waiting for you."
+        limit = "your clock runs out" if saved.clock_runs else f"{event.days:g} days have passed"
+        yield f"** Type 'invite {opponent}' to resume it. You lose it when {limit}."
 
 
 def _saved_match(event: events.SavedMatchChanged, reader: Member) -> Iterator[str]:

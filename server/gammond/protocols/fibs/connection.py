@@ -19,13 +19,14 @@ from gammond.model.text import printable
 from gammond.protocols.fibs.announcements import announce
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint
 from gammond.protocols.fibs.command_table import Handler, Wordings, parse_command
+from gammond.protocols.fibs.habits import USUAL, Habits
 from gammond.protocols.fibs.move_list import move_list
 from gammond.protocols.fibs.narration import View, narrate, narrate_joining
 from gammond.protocols.fibs.presence import encode_news
 from gammond.protocols.fibs.reception import Reception
 from gammond.protocols.fibs.refusals import word_refusal
-from gammond.protocols.fibs.repeats import PLAYS_EVERY_BOARD, RepeatFilter
-from gammond.protocols.fibs.telnet import TIMING_MARK, LineReader, Signal
+from gammond.protocols.fibs.repeats import RepeatFilter
+from gammond.protocols.fibs.telnet import MOST_UNENDED_BYTES, TIMING_MARK, LineReader, Signal
 from gammond.protocols.fibs.terminal import BELL, Mode, Terminal, block
 from gammond.rules.actions import Departure
 from gammond.store.accounts import Account
@@ -55,6 +56,9 @@ class TextConnection(Connection[Input]):
         self.terminal = Terminal(self.write)
         self.mode = Mode.TELNET
         self.boardstyle = RAW_STYLE
+        self.habits = USUAL
+        self.watched: str | None = None
+        """Whom the member was last told that they watch."""
         self.repeats: RepeatFilter | None = None
         self._clip_version = 0
         self._reader = LineReader()
@@ -89,15 +93,20 @@ class TextConnection(Connection[Input]):
             self._held = deque()
 
     async def enter(
-        self, account: Account, arrival: Arrival, mode: Mode, clip_version: int = 0
+        self,
+        account: Account,
+        arrival: Arrival,
+        mode: Mode,
+        clip_version: int = 0,
+        habits: Habits = USUAL,
     ) -> None:
         """Log in; the caller greets the member and then calls `settle_in`."""
         member = await self.log_in(account, arrival)
         self._reception = None
-        self.mode, self._clip_version = mode, clip_version
+        self.mode, self._clip_version, self.habits = mode, clip_version, habits
         if mode is not Mode.CLIP:
             self.boardstyle = member.preferences.boardstyle
-        if arrival.client_name == PLAYS_EVERY_BOARD:
+        if habits.plays_every_board:
             self.repeats = RepeatFilter()
         self.terminal.suit(mode, member.preferences)
 
@@ -225,7 +234,9 @@ class TextConnection(Connection[Input]):
     def _read_line(self) -> Input:
         while (line := self._reader.read()) is Signal.TIMING_MARK:
             self.write(TIMING_MARK)  # out of turn, so that the new prompt comes after it
-        if line is not None:
+        if line is Signal.ENDLESS:  # out of turn too, where no limit on commands can put it off
+            self.dismiss(Departure.DROPPED, f"No line end in {MOST_UNENDED_BYTES} bytes.")
+        elif line is not None:
             self.enqueue(line)
         return line
 
@@ -250,12 +261,22 @@ class TextConnection(Connection[Input]):
                 return partial(self._with_move_list, event, view)
             return self._from_table(narrate(event, view))
         if isinstance(event, events.LobbyNews):
-            return encode_news(event, member, self.is_clip)
+            return encode_news(event, member, self.is_clip, self.habits.hidden_host)
         if isinstance(event, events.TableJoined):
-            return self._from_table(narrate_joining(event, self._view(event.info)))
-        lines = block(announce(event, member, self._clip_version))
+            return self._from_table(self._joining(event))
+        if isinstance(event, events.WatchEnded):
+            self.watched = None
+        lines = block(announce(event, member, self._clip_version, self.habits))
         rings = member.preferences.bell and not self.is_clip and isinstance(event, _WORTH_A_BELL)
         return BELL + lines if rings else lines
+
+    def _joining(self, joined: events.TableJoined) -> list[str]:
+        view = self._view(joined.info)
+        lines = narrate_joining(joined, view)
+        if view.viewpoint.playing and self.watched:
+            lines.insert(0, self.habits.remark(f"** You stop watching {self.watched}."))
+            self.watched = None
+        return lines
 
     def _from_table(self, lines: list[str]) -> bytes:
         if self.repeats:
@@ -270,7 +291,7 @@ class TextConnection(Connection[Input]):
             toggles = own.autoboard, own.moreboards, own.ratings
             self._view_key, self._last_view = (
                 key,
-                View(self.viewpoint(info), self.boardstyle, *toggles),
+                View(self.viewpoint(info), self.boardstyle, *toggles, self.habits),
             )
         return self._last_view
 

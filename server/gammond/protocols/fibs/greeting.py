@@ -35,7 +35,7 @@ async def greet(connection: TextConnection, before: Account, again: bool) -> Non
             *motd_lines(connection),
         )
     if again:  # last, since a bot takes any line before the welcome for a failed login
-        connection.say("** Warning: You are already logged in.")
+        connection.say(connection.habits.remark("** Warning: You are already logged in."))
 
 
 def motd_lines(connection: TextConnection) -> list[str]:
@@ -52,14 +52,16 @@ async def list_statuses(connection: TextConnection, members: list[Member]) -> No
     parts = (
         members[at : at + _STATUSES_AT_ONCE] for at in range(0, len(members), _STATUSES_AT_ONCE)
     )
-    await _send_run(connection, (status_lines(part, connection.me, idle_lag) for part in parts))
+    reader, hidden = connection.me, connection.habits.hidden_host
+    await _send_run(connection, (status_lines(part, reader, idle_lag, hidden) for part in parts))
 
 
 async def _list_everyone(connection: TextConnection) -> None:
     roster = connection.club.roster
     idle_lag = len(roster) / _FRESH_STATUSES_PER_SECOND
     filled = (shelf for shelf in roster.shelves if shelf.members)
-    await _send_run(connection, (shelf_lines(shelf, connection.me, idle_lag) for shelf in filled))
+    reader, hidden = connection.me, connection.habits.hidden_host
+    await _send_run(connection, (shelf_lines(shelf, reader, idle_lag, hidden) for shelf in filled))
 
 
 async def _send_run(connection: TextConnection, parts: Iterator[bytes]) -> None:

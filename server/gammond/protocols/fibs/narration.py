@@ -10,6 +10,7 @@ from gammond.club.events import Joining, TableJoined, TableUpdate
 from gammond.formats.absolute import format_steps
 from gammond.protocols.fibs import results
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
+from gammond.protocols.fibs.habits import USUAL, Habits
 from gammond.protocols.fibs.wording import NOT_PLAYING, a_match, counted, match_name
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -34,6 +35,7 @@ class View(NamedTuple):
     autoboard: bool
     moreboards: bool
     ratings: bool
+    habits: Habits = USUAL
 
 
 def narrate(update: TableUpdate, view: View, move_list: Sequence[str] = ()) -> list[str]:
@@ -45,9 +47,12 @@ def narrate(update: TableUpdate, view: View, move_list: Sequence[str] = ()) -> l
 
 def narrate_joining(joined: TableJoined, view: View) -> list[str]:
     narrator = _Narrator(view)
+    then = joined.then
     if view.viewpoint.playing:
         narrator.seat(joined)
-    narrator.tell(joined.then)
+        if joined.how is not Joining.STARTED and view.habits.hangs_on_resumed_start:
+            then = [each for each in then if not isinstance(each.action, actions.StartGame)]
+    narrator.tell(then)
     return narrator.lines
 
 
@@ -118,12 +123,12 @@ class _Narrator:
                 if seat == self._me and is_last:
                     self._say(waiting_for_next_game(self._viewpoint.opponent))
             case actions.AddNonce(seat, nonce):
-                self._say(f"** {self._does(seat, 'add')} the nonce '{nonce}' to the dice.")
+                self._remark(f"** {self._does(seat, 'add')} the nonce '{nonce}' to the dice.")
             case actions.Disconnect(seat):
-                self._say(f"** The connection to {self._names[seat]} is lost. The seat is held.")
+                self._remark(f"** The connection to {self._names[seat]} is lost. The seat is held.")
             case actions.Reconnect(seat):
                 if seat != self._me:
-                    self._say(f"** The connection to {self._names[seat]} is back.")
+                    self._remark(f"** The connection to {self._names[seat]} is back.")
             case actions.Adjourn():
                 self._say(results.departure_line(action, self._viewpoint))
                 if action.seat is None:
@@ -136,6 +141,9 @@ class _Narrator:
                 pass
             case _:
                 assert_never(action)
+
+    def _remark(self, line: str) -> None:
+        self._say(self._view.habits.remark(line))
 
     def _does(self, seat: Seat, verb: str) -> str:
         return f"You {verb}" if seat == self._me else f"{self._names[seat]} {verb}s"
@@ -199,6 +207,8 @@ class _Narrator:
             self._board(match)
         if goes_on and is_last and game.turn == self._me:
             self._say(_ROLL_AFTER_BOARD if shows_board else _ROLL)
+            if not shows_board and self._view.habits.acts_only_on_boards:
+                self._board(match)
 
     def _offer(self, game: Game) -> None:
         """The resignation or the double that waits for an answer."""

@@ -11,6 +11,7 @@ from gammond.club.member import Member
 from gammond.club.roster import Shelf
 from gammond.club.views import Status
 from gammond.protocols.fibs import results
+from gammond.protocols.fibs.habits import HIDDEN_HOST
 from gammond.protocols.fibs.terminal import block
 from gammond.protocols.fibs.wording import a_match, hyphenated_match
 from gammond.rules.actions import Departure
@@ -30,66 +31,86 @@ class _Interests(NamedTuple):
     clip: bool
     notify: bool
     report: bool
+    hidden_host: str
     private_to: str | None
-    """The reader's name, if the lines hold an address that not everyone may see."""
+    """The reader's name, if the lines hold an address or an opponent that not everyone sees."""
 
 
-def host_for(reader: Member, name: str, address: str | None) -> str:
-    return (address or "-") if reader.may_see_address(name) else "hidden"
+def host_for(reader: Member, name: str, address: str | None, hidden: str = HIDDEN_HOST) -> str:
+    return (address or "-") if reader.may_see_address(name) else hidden
 
 
-def status_line(status: Status, reader: Member) -> str:
-    host = host_for(reader, status.name, status.address)
+def _opponents(reader: Member) -> set[str]:
+    """A bot may play many matches at once, and each of its opponents looks for their own name."""
+    tables = reader.tables.values()
+    return {name for table in tables for name in table.info.players if name != reader.name}
+
+
+def status_line(status: Status, reader: Member, hidden_host: str) -> str:
+    host = host_for(reader, status.name, status.address, hidden_host)
+    opponent = reader.name if status.name in _opponents(reader) else status.opponent
     idle = max(0, int(time.time() - status.active_at))
     return (
-        f"5 {status.name} {status.opponent or '-'} {status.watching or '-'} {status.ready:d} "
+        f"5 {status.name} {opponent or '-'} {status.watching or '-'} {status.ready:d} "
         f"{status.away is not None:d} {status.rating:.2f} {status.experience} {idle} "
         f"{int(status.logged_in_at)} {host} {status.client_name or '-'} {status.email or '-'}"
     )
 
 
-def status_lines(members: Iterable[Member], reader: Member, idle_lag: float) -> bytes:
+def status_lines(
+    members: Iterable[Member], reader: Member, idle_lag: float, hidden_host: str
+) -> bytes:
     """A member's public line is kept until their status changes.
 
     `idle_lag` is how many seconds out of date its idle time may be.
     """
     now = time.monotonic()
     sees_all = reader.account.role is Role.ADMINISTRATOR
+    opponents, key = _opponents(reader), f"fibs {hidden_host}"
     lines = []
     for member in members:
-        private = sees_all or member is reader
-        made_at, line = _NOT_KEPT if private else member.encoded.get("fibs", _NOT_KEPT)
+        private = sees_all or member is reader or member.name in opponents
+        made_at, line = _NOT_KEPT if private else member.encoded.get(key, _NOT_KEPT)
         if now - made_at > idle_lag:
-            line = block([status_line(member.status(), reader)])
+            line = block([status_line(member.status(), reader, hidden_host)])
             if not private:
-                member.encoded["fibs"] = now, line
+                member.encoded[key] = now, line
         lines.append(line)
     return b"".join(lines)
 
 
-def shelf_lines(shelf: Shelf, reader: Member, idle_lag: float) -> bytes:
+def shelf_lines(shelf: Shelf, reader: Member, idle_lag: float, hidden_host: str) -> bytes:
     """Every login lists everyone, so the lines of a whole shelf are kept too."""
-    if reader in shelf.members or reader.account.role is Role.ADMINISTRATOR:
-        return status_lines(shelf.members, reader, idle_lag)
-    now = time.monotonic()
-    made_at, lines = shelf.encoded.get("fibs", _NOT_KEPT)
+    if reader in shelf.members or reader.tables or reader.account.role is Role.ADMINISTRATOR:
+        return status_lines(shelf.members, reader, idle_lag, hidden_host)
+    now, key = time.monotonic(), f"fibs {hidden_host}"
+    made_at, lines = shelf.encoded.get(key, _NOT_KEPT)
     if now - made_at > idle_lag / 2:
-        lines = status_lines(shelf.members, reader, idle_lag / 2)
-        shelf.encoded["fibs"] = now, lines
+        lines = status_lines(shelf.members, reader, idle_lag / 2, hidden_host)
+        shelf.encoded[key] = now, lines
     return cast(bytes, lines)
 
 
-def encode_news(news: LobbyNews, reader: Member, clip: bool) -> bytes:
+def encode_news(news: LobbyNews, reader: Member, clip: bool, hidden_host: str) -> bytes:
     cache = news.encoded
     if "names" not in cache:
         cache["names"] = {status.name for status in news.statuses}
-    private = reader.name in cache["names"] or reader.account.role is Role.ADMINISTRATOR
+    private = (
+        reader.name in cache["names"]
+        or reader.account.role is Role.ADMINISTRATOR
+        or any(
+            not cache["names"].isdisjoint(table.info.players) for table in reader.tables.values()
+        )
+    )
     toggles = reader.preferences
-    interests = _Interests(clip, toggles.notify, toggles.report, reader.name if private else None)
+    interests = _Interests(
+        clip, toggles.notify, toggles.report, hidden_host, reader.name if private else None
+    )
     if interests not in cache:
         lines = [line for item in news.items for line in _item_lines(item, interests)]
         if clip and news.statuses:
-            lines += [*(status_line(status, reader) for status in news.statuses), END_OF_STATUSES]
+            lines += [status_line(status, reader, hidden_host) for status in news.statuses]
+            lines.append(END_OF_STATUSES)
         cache[interests] = block(lines)
     encoded: bytes = cache[interests]
     return encoded

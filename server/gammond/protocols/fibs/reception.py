@@ -12,6 +12,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import one_word
 from gammond.protocols.fibs import greeting
 from gammond.protocols.fibs.command_table import find_command, split_word
+from gammond.protocols.fibs.habits import USUAL, Habits, habits_of
 from gammond.protocols.fibs.terminal import PROMPT, Mode
 from gammond.rules.actions import Departure
 from gammond.store.accounts import Account
@@ -85,10 +86,11 @@ class Reception:
         if login := _CLIP_LOGIN.fullmatch(line):
             client, version, name, password = login.groups()
             if account := await self._authenticate(name, password):
-                await self._enter(account, Mode.CLIP, one_word(client), int(version))
+                habits = habits_of(f"login {client}")
+                await self._enter(account, Mode.CLIP, habits, one_word(client), int(version))
         elif login := _AUTOLOGIN.fullmatch(line):
             if account := await self._authenticate(*login.groups()):
-                await self._enter(account, Mode.AUTOLOGIN)
+                await self._enter(account, Mode.AUTOLOGIN, habits_of(f"connect {account.name}"))
         elif recovery := _RECOVERY.fullmatch(line):
             self._connection.say("Choose a new password.")
             self._ask_for_password(partial(self._recover, *recovery.groups()))
@@ -127,12 +129,18 @@ class Reception:
             self._connection.dismiss(Departure.REMOVED, last_words)
 
     async def _enter(
-        self, account: Account, mode: Mode, client: str | None = None, clip_version: int = 0
+        self,
+        account: Account,
+        mode: Mode,
+        habits: Habits = USUAL,
+        client: str | None = None,
+        clip_version: int = 0,
     ) -> None:
         connection = self._connection
         present = connection.club.roster.with_id(account.id)
         again = present is not None and present.client is not None
-        await connection.enter(account, Arrival(connection.address, client), mode, clip_version)
+        arrival = Arrival(connection.address, client)
+        await connection.enter(account, arrival, mode, clip_version, habits)
         await greeting.greet(connection, account, again)
         await connection.settle_in()
 
@@ -158,14 +166,16 @@ class Reception:
         except Refusal:
             connection.terminal.new_line()  # KBackgammon misses a refusal that follows `> `
             raise
+        self._ask_for_password(partial(self._register, name, code or None))
+        connection.terminal.hide_typing()  # Gibbon strips a code only at the start of a read
         connection.say(
             f"Your name will be {name}",
             "Type in no password and hit Enter/Return if you want to change it now.",
         )
-        self._ask_for_password(partial(self._register, name, code or None))
 
     def _ask_for_password(self, then: Step, prompt: str = "Please give your password: ") -> None:
-        self._ask(prompt, partial(self._new_password, then), secret=True)
+        self.step = partial(self._new_password, then)
+        self._connection.terminal.ask(prompt, secret=True, twice=True)
 
     async def _new_password(self, then: Step, password: str) -> None:
         if not password:

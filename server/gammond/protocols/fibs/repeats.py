@@ -7,9 +7,6 @@ That board cannot be left out, since MatchDog and KBackgammon wait for it.
 
 import time
 
-PLAYS_EVERY_BOARD = "ParlorBot"
-"""The client name with which GammonBot logs in."""
-
 _REPEAT_SECONDS = 5  # less than the bot waits before it takes a board for lost
 
 

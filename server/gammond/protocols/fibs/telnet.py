@@ -9,6 +9,7 @@ from gammond.model.text import printable
 HIDE_TYPING = b"\xff\xfb\x01"  # IAC WILL ECHO, after which the server echoes nothing
 SHOW_TYPING = b"\xff\xfc\x01"  # IAC WONT ECHO
 TIMING_MARK = b"\xff\xfb\x06"  # IAC WILL TIMING-MARK
+MOST_UNENDED_BYTES = 64 * 1024
 
 
 class Signal(Enum):
@@ -19,6 +20,8 @@ class Signal(Enum):
     END = auto()
     """Ctrl-D on an empty line."""
     TOO_LONG = auto()
+    ENDLESS = auto()
+    """Over `MOST_UNENDED_BYTES` of any kind with no line end. Nothing after it is read."""
     TIMING_MARK = auto()
     """After Ctrl-C, telnet discards all output until it gets `TIMING_MARK`."""
 
@@ -58,6 +61,7 @@ class LineReader:
         self._line = bytearray()
         self._too_long = False
         self._half_end = b""
+        self._unended = 0
 
     @property
     def typed(self) -> str:
@@ -69,17 +73,20 @@ class LineReader:
 
     def read(self) -> str | Signal | None:
         """The next line, trimmed and free of control characters; None until there is one."""
-        if self._at == len(self._data):
+        if self._at == len(self._data) or self._unended > MOST_UNENDED_BYTES:
             self._data, self._at = b"", 0
             return None
         if self._half_end:
             self._at += self._data.startswith(_SECOND_HALVES[self._half_end], self._at)
             self._half_end = b""
-        if not (self._line or self._too_long) and (plain := _PLAIN.match(self._data, self._at)):
+        if not self._unended and (plain := _PLAIN.match(self._data, self._at)):
             self._at = plain.end()
             return plain[1].decode().strip()
         while token := _TOKEN.match(self._data, self._at):
             self._at = token.end()
+            self._unended = 0 if token.lastgroup == "end" else self._unended + len(token[0])
+            if self._unended > MOST_UNENDED_BYTES:
+                return Signal.ENDLESS
             if token.lastgroup == "text":
                 self._append(token[0])
             elif token.lastgroup == "end":

@@ -32,15 +32,24 @@ class Terminal:
         self._write = write
         self._prompt = ""
         self._secret = False
+        self._twice = False
         self._hiding = False
         self._prompted = False
         self._mid_line = False
         self._retyped = False
         self._width = 0
 
-    def ask(self, prompt: str, *, secret: bool = False) -> None:
-        """Choose the prompt from now on; an empty one is never shown."""
-        self._prompt, self._secret = prompt, secret
+    def ask(self, prompt: str, *, secret: bool = False, twice: bool = False) -> None:
+        """Choose the prompt from now on; an empty one is never shown.
+
+        After a secret that is to be typed `twice`, typing stays hidden for the next prompt.
+        """
+        self._prompt, self._secret, self._twice = prompt, secret, twice
+
+    def hide_typing(self) -> None:
+        if not self._hiding:
+            self._hiding = True
+            self._write(HIDE_TYPING)
 
     def suit(self, mode: Mode, preferences: Preferences) -> None:
         """Take up a member's prompt and width."""
@@ -58,9 +67,10 @@ class Terminal:
         if self._prompted or not self._prompt:
             return
         if self._secret:
-            self._hiding = True
-            self._write(HIDE_TYPING + self._prompt.encode())
+            self.hide_typing()
+            self._write(self._prompt.encode())
         else:
+            self._show_typing()
             self._write((self._prompt + typed).encode())
         self._retyped = bool(typed)
         self._prompted, self._mid_line = True, not self._prompt.endswith("\n")
@@ -76,10 +86,19 @@ class Terminal:
         self._prompted = False
         if self._mid_line:
             self.new_line()
+        elif not self._secret:
+            self._show_typing()
 
     def new_line(self) -> None:
-        self._write(SHOW_TYPING + _CRLF if self._hiding else _CRLF)
-        self._prompted = self._mid_line = self._hiding = False
+        if not self._twice:
+            self._show_typing()
+        self._write(_CRLF)
+        self._prompted = self._mid_line = False
+
+    def _show_typing(self) -> None:
+        if self._hiding:
+            self._hiding = False
+            self._write(SHOW_TYPING)
 
     def _wrapped(self, lines: bytes) -> bytes:
         """Boards stay whole, and the indent keeps the rest of a line from passing for a new one."""

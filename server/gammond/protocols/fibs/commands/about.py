@@ -32,7 +32,8 @@ async def about(connection: TextConnection, arguments: str) -> Reply:
 @command("version", in_fibs=True)
 async def version(connection: TextConnection, arguments: str) -> Reply:
     """Show the server's version."""
-    return f"{_VERSION}, with CLIP 1008 and 1009"
+    line = f"** Version {_VERSION}, with CLIP 1008 and 1009"  # RepBot waits for this start
+    return connection.habits.remark(line)
 
 
 @command("motd", in_fibs=True)

@@ -59,7 +59,8 @@ async def whisper(connection: TextConnection, arguments: str) -> Reply:
 @command("shout", "TEXT", in_fibs=True, repeatable=False)
 async def shout(connection: TextConnection, arguments: str) -> Reply:
     """Say something to everyone."""
-    return _echo(connection, 17, "shout", connection.club.talk.shout(connection.me, arguments))
+    echo = _echo(connection, 17, "shout", connection.club.talk.shout(connection.me, arguments))
+    return echo.removeprefix("** ") if connection.habits.awaits_bare_receipts else echo
 
 
 @command("message", "NAME TEXT", in_fibs=True, repeatable=False)
@@ -70,7 +71,8 @@ async def message(connection: TextConnection, arguments: str) -> Reply:
         return "** usage: message <user> <text>"
     said = await connection.club.talk.message(connection.me, name, text)
     number, fate = (10, "delivered") if said.heard else (11, "saved")
-    return [f"{number} {said.to}" if connection.is_clip else f"Message {fate}.", *_away(said)]
+    end = f": {said.to}" if connection.habits.awaits_bare_receipts else "."
+    return [f"{number} {said.to}" if connection.is_clip else f"Message {fate}{end}", *_away(said)]
 
 
 @command(

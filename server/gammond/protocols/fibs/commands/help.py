@@ -27,6 +27,7 @@ TOPICS = {
     page.name.removesuffix(".txt"): page.read_text().splitlines()
     for page in files("gammond.protocols.fibs").joinpath("help").iterdir()
 }
+TOPICS["!!"] = TOPICS.pop("repeat")  # not a name for a file
 _HEADINGS = {
     "matchmaking": "Find a match",
     "play": "Play",

@@ -71,6 +71,7 @@ async def watch(connection: TextConnection, arguments: str) -> Reply:
     name = connection.club.roster.complete(arguments)
     connection.hold_events()
     table = connection.club.watching.watch(connection.me, name)
+    connection.watched = name
     idle = [] if table else [f"{name} is not doing anything interesting."]
     return [f"You're now watching {name}.", *idle]
 
@@ -79,6 +80,7 @@ async def watch(connection: TextConnection, arguments: str) -> Reply:
 async def unwatch(connection: TextConnection, arguments: str) -> Reply:
     """Stop watching."""
     connection.hold_events()
+    connection.watched = None
     return f"You stop watching {connection.club.watching.unwatch(connection.me)}."
 
 
