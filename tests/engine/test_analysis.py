@@ -9,7 +9,7 @@ from gammond.engine.pool import EnginePool
 from gammond.engine.report import Analysis, Mark, mark_for
 from gammond.engine.review import Question, judge_turn, list_turns
 from gammond.engine.situation import CubeAction
-from gammond.engine.text import decision_lines, summary_lines
+from gammond.engine.text import decision_lines, option_lines, summary_lines
 from gammond.rules import actions
 from gammond.rules.game import Cube
 from gammond.rules.journal import Entry, MatchLog
@@ -40,6 +40,18 @@ def log_of(moves, terms=Terms(3)):  # noqa: B008
 def judge(match, chosen, seat=0):
     (decision,) = judge_turn(sage(), [Question(1, match, seat, chosen)])
     return decision
+
+
+def test_the_play_made_is_ranked_by_its_loss_and_each_play_shows_its_depth():
+    match = log_of(SHORT_GAME[:2]).final_state()
+    decision = judge(match, match.game.position(0).after(((24, 21), (21, 20))))
+
+    losses = [option.loss for option in decision.options]
+    assert losses == sorted(losses)
+    assert not decision.options[1].chosen
+    heading, *rows = option_lines(decision)
+    column = heading.index("depth") + len("depth") - 1
+    assert [int(row[column]) for row in rows] == [option.depth for option in decision.options]
 
 
 async def test_a_match_is_analysed_in_workers():

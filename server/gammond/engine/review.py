@@ -138,6 +138,8 @@ def _judge_play(sage: Sage, question: Question, plays: dict[Dice, RankedPlay]) -
         ranked = search.deepen(sage, situation, ranked, _SECOND_LOOK, keep=chosen)
     best = ranked[0]
     played = _find(ranked, chosen) if chosen else best
+    # The search puts deeper plays first, and the play made is always among the deepest.
+    by_equity = [best, *sorted(ranked[1:], key=lambda play: -play.equity)]
     options = [
         PlayOption(
             notation=format_play(situation.position, play.play),
@@ -148,7 +150,7 @@ def _judge_play(sage: Sage, question: Question, plays: dict[Dice, RankedPlay]) -
             depth=play.depth,
             chosen=play.after == chosen,
         )
-        for rank, play in enumerate(ranked)
+        for rank, play in enumerate(by_equity)
         if rank < _OPTIONS_SHOWN or play is played
     ]
     return PlayDecision(

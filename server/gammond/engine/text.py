@@ -41,16 +41,16 @@ def decision_lines(analysis: Analysis, decision: Decision) -> Iterator[str]:
 
 def option_lines(decision: Decision) -> Iterator[str]:
     """The ranked options, with a star on the one chosen."""
-    yield f"     {'':<26} equity   loss {_CHANCES_HEADING}"
+    yield f"     {'':<24} equity   loss depth {_CHANCES_HEADING}"
     if decision.kind == "play":
-        rows = [(option.notation or "no play", option.chances) for option in decision.options]
+        rows = [(play.notation or "no play", play.depth, play.chances) for play in decision.options]
     else:
-        rows = [(option.action.words, decision.chances) for option in decision.options]
-    for rank, (label, chances) in enumerate(rows):
+        rows = [(cube.action.words, decision.depth, decision.chances) for cube in decision.options]
+    for rank, (label, depth, chances) in enumerate(rows):
         option = decision.options[rank]
         yield (
-            f" {'*' if option.chosen else ' '}{rank + 1}. {label:<26} {option.equity:+.3f} "
-            f"{option.loss:>6.3f} {_percentages(chances)}"
+            f" {'*' if option.chosen else ' '}{rank + 1}. {label:<24} {option.equity:+.3f} "
+            f"{option.loss:>6.3f} {depth:>5} {_percentages(chances)}"
         )
 
 
