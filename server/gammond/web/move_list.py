@@ -12,6 +12,7 @@ from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.game import GameResult
 from gammond.rules.journal import MatchLog, Transition
+from gammond.rules.match import Outcome
 from gammond.rules.position import Level, Play
 from gammond.rules.terms import Seat
 from gammond.web.templating import environment
@@ -24,6 +25,13 @@ FORFEITS = {
 }
 """What follows "wins" when a match was not played out."""
 
+_FORFEIT_STEPS = {
+    Ending.TIMEOUT: "Runs out of time",
+    Ending.CONCEDED: "Concedes the match",
+    Ending.ABANDONED: "Abandons the match",
+    Ending.ADJUDICATED: "Loses by a ruling",
+}
+_VOID_MATCH = "The match is void"
 _SHOWN = {"board", "turn", "dice", "cube", "pips", "score", "xgid"}
 _ANSWERS = {
     actions.Take: "Takes",
@@ -60,10 +68,16 @@ class ListedGame:
     rows: list[list[Step | None]] = field(default_factory=list)
     """Each holds a step for either seat."""
     winner: Seat | None = None
+    match_end: Step | None = None
+    """How the match ended, if that was after this game and before another."""
+
+    @property
+    def results(self) -> list[Step]:
+        return [self.end, self.match_end] if self.match_end else [self.end]
 
     @property
     def steps(self) -> list[Step]:
-        return [*(step for row in self.rows for step in row if step), self.end]
+        return [*(step for row in self.rows for step in row if step), *self.results]
 
     def add(self, seat: Seat, step: Step) -> None:
         if not self.rows or any(self.rows[-1][seat:]):
@@ -82,7 +96,7 @@ def render_move_list(log: MatchLog, at: int, light: Seat) -> MoveList | None:
     if not (games := _list_games(log)):
         return None
     steps = (step for game in games for step in game.steps)
-    current = next((step for step in steps if step.number >= at), games[-1].end)
+    current = next((step for step in steps if step.number >= at), games[-1].results[-1])
     html = environment.get_template("review/moves.html").render(
         games=games, players=log.players, current=current, light=light
     )
@@ -91,12 +105,19 @@ def render_move_list(log: MatchLog, at: int, light: Seat) -> MoveList | None:
 
 def _list_games(log: MatchLog) -> list[ListedGame]:
     played: list[list[Transition]] = []
+    match_end = None
     for transition in log.replay():
         if isinstance(transition.action, actions.StartGame):
             played.append([transition])
         elif transition.before.game_in_play:
             played[-1].append(transition)
-    return [_list_game(transitions, log.players) for transitions in played]
+        elif outcome := transition.after.outcome:
+            text = _describe_outcome(outcome, log.players)
+            match_end = Step(transition.number + 1, None, text, PositionRecord.of(transition.after))
+    games = [_list_game(transitions, log.players) for transitions in played]
+    if games:
+        games[-1].match_end = match_end
+    return games
 
 
 def _list_game(transitions: list[Transition], players: tuple[str, str]) -> ListedGame:
@@ -104,13 +125,29 @@ def _list_game(transitions: list[Transition], players: tuple[str, str]) -> Liste
     assert start.game is not None
     result = last.game_result
     text = _describe_result(result, players) if result else "This game is not finished"
+    if isinstance(last.action, actions.VoidMatch):
+        text = _VOID_MATCH
     end = Step(last.number + 1, None, text, PositionRecord.of(last.after))
     game = ListedGame(start.game.number, start.score, start.game.crawford, end)
     game.winner = result.winner if result else None
-    for step in filter(None, map(_step, transitions)):
+    steps = filter(None, [*map(_step, transitions), _unplayed_roll(transitions)])
+    for step in sorted(steps, key=lambda step: step.number):
         assert step.seat is not None
         game.add(step.seat, step)
     return game
+
+
+def _unplayed_roll(transitions: list[Transition]) -> Step | None:
+    """Any other roll is shown with its play."""
+    for transition in reversed(transitions):
+        if isinstance(transition.action, actions.Move):
+            break
+        game = transition.after.game
+        is_roll = isinstance(transition.action, actions.Roll | actions.OpeningRoll)
+        if is_roll and game and game.dice:
+            text = f"Rolls {max(game.dice)}-{min(game.dice)}"
+            return Step(transition.number, game.turn, text, PositionRecord.of(transition.after))
+    return None
 
 
 def _step(transition: Transition) -> Step | None:
@@ -131,9 +168,19 @@ def _step(transition: Transition) -> Step | None:
             | actions.RejectResignation(seat)
         ):
             text = _ANSWERS[type(action)]
+        case actions.Forfeit(seat, ending):
+            text = _FORFEIT_STEPS.get(ending, "Forfeits the match")
         case _:
             return None
     return Step(number, seat, text, PositionRecord.of(before), play)
+
+
+def _describe_outcome(outcome: Outcome, players: tuple[str, str]) -> str:
+    if outcome.ending is Ending.VOID:
+        return _VOID_MATCH
+    if outcome.winner is None:
+        return "The session is over"
+    return f"{players[outcome.winner]} wins the match{FORFEITS.get(outcome.ending, '')}"
 
 
 def _describe_result(result: GameResult, players: tuple[str, str]) -> str:
