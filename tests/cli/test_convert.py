@@ -32,3 +32,15 @@ def test_a_bad_file_gets_one_line_and_no_output(file, cause):
 
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
+
+
+def test_the_charset_of_a_file_can_be_named(tmp_path):
+    file = tmp_path / "match.mat"
+    file.write_bytes(MAT.replace("Zoë", "Жанна").encode("koi8-r"))
+
+    named = gammond("convert", file, "--charset", "KOI8-R")
+    unknown = gammond("convert", file, "--charset", "klingon")
+
+    assert json.loads(named.stdout)["players"] == ["Жанна", "bob"]
+    assert (unknown.returncode, unknown.stdout) == (2, "")
+    assert "'klingon' is not a known charset" in unknown.stderr

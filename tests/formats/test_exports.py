@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 from hypothesis import given, settings
@@ -74,6 +75,14 @@ class TestWhatTheFormatsHaveNoWordFor:
     def test_a_timeout_stays_a_timeout(self, write):
         log = random_match(1, Terms(7), habits=PLAIN, stop_after=20, forfeit=Ending.TIMEOUT)
         assert reread(write(log)).final_state().outcome == log.final_state().outcome
+
+    def test_a_concession_between_games_comes_back_with_no_roll_added(self, write):
+        game = takewhile(lambda t: not t.before.score[1], SHORT.replay())
+        played = [transition.entry for transition in game]
+        forfeit = Entry(actions.Forfeit(1, Ending.CONCEDED))
+        log = replace(SHORT, terms=Terms(9), entries=[*played, forfeit])
+
+        assert reread(write(log)).entries == [*played, Entry(actions.StartGame()), forfeit]
 
     def test_automatic_doubles_are_kept(self, write):
         entries = [SHORT.entries[0], Entry(actions.OpeningRoll((4, 4))), *SHORT.entries[1:5]]

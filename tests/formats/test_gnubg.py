@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -16,6 +17,8 @@ from gammond.formats.sgf import format_sgf
 from gammond.formats.sheets import Offer, Turn, sheets_of
 from gammond.formats.xgid import format_xgid
 from gammond.rules import actions
+from gammond.rules.actions import Ending
+from gammond.rules.journal import Entry
 from gammond.rules.terms import Terms
 from tests.support.programs import require_program
 from tests.support.random_matches import Habits, random_match
@@ -122,6 +125,59 @@ def test_it_imports_our_matches_and_we_import_its_copies(logs, tmp_path, write, 
             copy = read_match_file((tmp_path / f"{index}.{suffix}").read_bytes())
             assert copy.warnings == (), (index, suffix)
             assert copy.log.final_state().score == log.final_state().score, (index, suffix)
+
+
+def forfeits():
+    """Long matches that either player gives up, between games and at any stage of one."""
+    for seed in range(max(2, MATCHES // 10)):
+        log = random_match(seed, Terms(11, crawford=seed % 3 != 2), habits=LIVELY)
+        for transition in log.replay():
+            match = transition.after
+            is_telling = transition.game_result or isinstance(transition.action, actions.Double)
+            if not match.outcome and (is_telling or transition.number % 97 == 1):
+                forfeit = Entry(actions.Forfeit(transition.number % 2, Ending.CONCEDED))
+                yield replace(log, entries=[*log.entries[: transition.number], forfeit])
+    yield replace(log, entries=[forfeit])
+
+
+@pytest.mark.parametrize(
+    ("write", "load"), [(format_mat, "import mat"), (format_sgf, "load match")]
+)
+def test_it_sees_the_true_result_of_a_forfeit(tmp_path, write, load):
+    logs, script = list(forfeits()), []
+    for index, log in enumerate(logs):
+        (tmp_path / f"{index}").write_text(write(log))
+        script += [command(f"{load} {tmp_path}/{index}"), "tell_match()"]
+
+    _, output = run_gnubg(tmp_path, script)
+
+    assert complaints(output) == []
+    for log, score in zip(logs, scores(output), strict=True):
+        match = log.final_state()
+        # It scores no game below the cube, so a winner may pass the match length.
+        assert tuple(min(points, 11) for points in score) == match.score
+        again, warnings = read_match_file(write(log).encode())
+        assert (again.final_state().outcome, warnings) == (match.outcome, ())
+        assert fingerprint(again) == fingerprint(log)
+
+
+def test_it_sees_the_true_score_of_a_session_with_its_own_settings(tmp_path):
+    played = (
+        random_match(seed, Terms(0, auto_doubles=2), habits=Habits(double=0), session_games=1)
+        for seed in range(16)
+    )
+    logs, script = list(played), []
+    assert {(True, 2), (False, 2)} <= {
+        (bool(s.auto_doubles), s.points) for log in logs for s in sheets_of(log)
+    }
+    for index, log in enumerate(logs):
+        (tmp_path / f"{index}").write_text(format_mat(log))
+        script += [command(f"import mat {tmp_path}/{index}"), "tell_match()"]
+
+    _, output = run_gnubg(tmp_path, script)
+
+    assert complaints(output) == []
+    assert scores(output) == [log.final_state().score for log in logs]
 
 
 def test_it_imports_oldmoves(tmp_path):

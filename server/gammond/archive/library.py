@@ -104,12 +104,14 @@ class Library:
         await asyncio.to_thread(archive.close)
         yield pipe.drain()
 
-    async def add(self, owner: Account, data: bytes, *, share: bool = False) -> Imported:
+    async def add(
+        self, owner: Account, data: bytes, *, share: bool = False, charset: str | None = None
+    ) -> Imported:
         """Import a match file. Sharing a match that is there already shares that one."""
         if owner.is_guest:
             raise Refusal(Reason.NEEDS_ACCOUNT)
         async with self.importer.turn():
-            prepared = await self.importer.call(imports.prepare, data)
+            prepared = await self.importer.call(imports.prepare, data, charset)
             if isinstance(prepared, MatchFileError):
                 raise Refusal(Reason.BAD_FILE, str(prepared))
             match_id, is_new = await imports.add_import(self.database, owner.id, prepared)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gammond.cli.errors import CommandError
-from gammond.cli.match_files import load_match
+from gammond.cli.match_files import Charset, load_match
 from gammond.cli.progress import progress_bar
 from gammond.engine.analysis import analyse_match
 from gammond.engine.availability import unavailable_reason
@@ -31,9 +31,10 @@ def analyse(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the whole analysis as JSON.")
     ] = False,
+    charset: Charset = None,
 ) -> None:
     """Rate both players of a match file, and list their worst errors."""
-    log = load_match(file)
+    log = load_match(file, charset)
     if reason := unavailable_reason():
         raise CommandError(f"Cannot analyse here: {reason}.")
     try:

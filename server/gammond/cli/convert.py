@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gammond.cli.match_files import load_match
+from gammond.cli.match_files import Charset, load_match
 from gammond.formats.writing import Format, write_match
 
 
@@ -16,7 +16,8 @@ def convert(
     to: Annotated[
         Format, typer.Option(case_sensitive=False, help="The format to write.")
     ] = Format.JSON,
+    charset: Charset = None,
 ) -> None:
     """Check a match file against the rules and print it in another format."""
     # Bytes, so that the output is UTF-8 whatever the locale.
-    typer.echo(write_match(load_match(file), to), nl=False)
+    typer.echo(write_match(load_match(file, charset), to), nl=False)

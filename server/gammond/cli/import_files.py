@@ -12,7 +12,7 @@ import typer
 from gammond.archive.library import Imported, Library
 from gammond.cli.errors import CommandError
 from gammond.cli.library import open_library
-from gammond.cli.match_files import read_start
+from gammond.cli.match_files import Charset, read_start
 from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
 from gammond.formats.reading import MAX_FILE_BYTES
@@ -32,11 +32,12 @@ def import_files(
     ],
     owner: Annotated[str, typer.Option(help="The account that the matches will belong to.")],
     share: Annotated[bool, typer.Option("--share", help="Let anyone see them.")] = False,
+    charset: Charset = None,
 ) -> None:
     """Check match files against the rules and store them, unrated. A bad file stops no other."""
     if not (found := list(_files_in(files))):
         raise CommandError(f"Found no file that ends in {', '.join(_SUFFIXES)}.")
-    tally = asyncio.run(_import_all(settings, found, owner, share))
+    tally = asyncio.run(_import_all(settings, found, owner, share, charset))
     print(f"{tally['new']} imported, {tally['known']} already there, {tally['refused']} refused.")
     if tally["refused"]:
         raise typer.Exit(1)
@@ -54,7 +55,7 @@ def _files_in(paths: Sequence[Path]) -> Iterator[Path]:
 
 
 async def _import_all(
-    settings: Settings, files: Sequence[Path], name: str, share: bool
+    settings: Settings, files: Sequence[Path], name: str, share: bool, charset: str | None
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
     async with open_library(settings) as library:
@@ -63,7 +64,9 @@ async def _import_all(
             for done, path in enumerate(files):
                 progress(done, len(files))
                 try:
-                    match, is_new, warnings = await _import_one(library, owner, path, share)
+                    match, is_new, warnings = await _import_one(
+                        library, owner, path, share, charset
+                    )
                 except CommandError as error:
                     tally["refused"] += 1
                     print(printable(str(error)), file=sys.stderr)
@@ -75,9 +78,12 @@ async def _import_all(
     return tally
 
 
-async def _import_one(library: Library, owner: Account, path: Path, share: bool) -> Imported:
+async def _import_one(
+    library: Library, owner: Account, path: Path, share: bool, charset: str | None
+) -> Imported:
     try:
-        return await library.add(owner, read_start(path, MAX_FILE_BYTES + 1), share=share)
+        data = read_start(path, MAX_FILE_BYTES + 1)
+        return await library.add(owner, data, share=share, charset=charset)
     except Refusal as refusal:
         if refusal.reason is Reason.NEEDS_ACCOUNT:
             raise

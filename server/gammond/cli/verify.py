@@ -11,8 +11,9 @@ import typer
 from gammond.cli.errors import CommandError
 from gammond.cli.match_files import read_start
 from gammond.formats.reading import MatchFileError
+from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.record import MARKER, parse_record
-from gammond.formats.reading.text import decode, shortened
+from gammond.formats.reading.text import shortened
 from gammond.formats.verify import verify_record
 
 MAX_RECORD_MB = 32

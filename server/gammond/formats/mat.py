@@ -2,21 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 
-from gammond.formats.sheets import Answer, Offer, Sheet, Turn, sheets_of
+from gammond.formats.sheets import Answer, Offer, Sheet, Turn, sheets_for_export
+from gammond.rules.game import with_seat
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Seat
 
 FORFEIT_TAG = "Forfeit"
+FORFEIT_GAME_TAG = "ForfeitGame"
+FINAL_SCORE_TAG = "FinalScore"
+NO_ROLL_TAG = "NoRoll"
+UNFINISHED_TAG = "Unfinished"
 AUTO_DOUBLES_TAG = "AutoDoubles"
+OWN_TAGS = (
+    FORFEIT_TAG,
+    FORFEIT_GAME_TAG,
+    FINAL_SCORE_TAG,
+    NO_ROLL_TAG,
+    UNFINISHED_TAG,
+    AUTO_DOUBLES_TAG,
+)
 _LEFT_WIDTH = 32
 _SHORTEST_ROW = 16
 """GNU Backgammon 1.07 reads past the end of a shorter row, into the row before."""
+_STAND_IN_ROLL = "21: ????"
+"""GNU Backgammon ignores the result of a game that has no roll."""
 
 
 def format_mat(log: MatchLog) -> str:
     """The match as a `.mat` file, with seat 0 on the left."""
-    sheets = sheets_of(log)
-    lines = [f'; [{name} "{_one_line(value)}"]' for name, value in _tags(log, sheets)]
+    sheets = sheets_for_export(log)
+    closing = _closing_game(sheets[-1]) if log.terms.unlimited and sheets else None
+    tags = list(_tags(log, sheets))
+    if closing:
+        tags.append((FINAL_SCORE_TAG, f"{closing.score[0]}-{closing.score[1]}"))
+        sheets.append(closing)
+    lines = [f'; [{name} "{_one_line(value)}"]' for name, value in tags]
     lines += ["", f" {log.terms.length} point match"]
     # Readers split the heading at its colons.
     names = [_one_line(name).replace(":", "_") for name in log.players]
@@ -26,6 +46,18 @@ def format_mat(log: MatchLog) -> str:
         )
         lines += ["", f" Game {number}", f" {left:<{_LEFT_WIDTH + 4}}  {right}", *_rows(sheet)]
     return "\n".join(lines) + "\n"
+
+
+def _closing_game(last: Sheet) -> Sheet | None:
+    """An empty game, for its heading, where readers would miscount a session's last game.
+
+    GNU Backgammon knows no automatic doubles here, and assumes the Jacoby rule.
+    """
+    is_undoubled_gammon = last.cube == 1 and last.points > 1
+    if last.winner is None or not (last.auto_doubles or is_undoubled_gammon):
+        return None
+    points = last.score[last.winner] + last.points
+    return Sheet(last.number + 1, with_seat(last.score, last.winner, points))
 
 
 def _one_line(text: str) -> str:
@@ -50,14 +82,25 @@ def _tags(log: MatchLog, sheets: Sequence[Sheet]) -> Iterator[tuple[str, str]]:
     doubled = [f"{n}:{s.auto_doubles}" for n, s in enumerate(sheets, 1) if s.auto_doubles]
     if doubled:
         yield AUTO_DOUBLES_TAG, " ".join(doubled)
-    if sheets and sheets[-1].forfeited:
-        yield FORFEIT_TAG, str(sheets[-1].ending)
+    for number, sheet in enumerate(sheets, 1):
+        if sheet.forfeited:
+            yield FORFEIT_TAG, str(sheet.ending)
+            yield FORFEIT_GAME_TAG, str(number)
+    if unrolled := [str(n) for n, sheet in enumerate(sheets, 1) if _was_won_without_a_roll(sheet)]:
+        yield NO_ROLL_TAG, " ".join(unrolled)
+    if sheets and sheets[-1].winner is None:
+        yield UNFINISHED_TAG, "Yes"
+
+
+def _was_won_without_a_roll(sheet: Sheet) -> bool:
+    return sheet.winner is not None and not sheet.rows
 
 
 def _rows(sheet: Sheet) -> Iterator[str]:
     rows: list[list[str]] = []
     previous = 1
-    for seat, cell in _cells(sheet.rows):
+    cells = [(0, _STAND_IN_ROLL)] if _was_won_without_a_roll(sheet) else _cells(sheet.rows)
+    for seat, cell in cells:
         if seat <= previous:
             rows.append(["", ""])
         rows[-1][seat], previous = cell, seat

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gammond.formats.sheets import PLAYED_ENDINGS, Answer, Offer, Sheet, Turn, sheets_of
+from gammond.formats.sheets import PLAYED_ENDINGS, Answer, Offer, Sheet, Turn, sheets_for_export
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Terms
 
@@ -16,7 +16,7 @@ FORFEIT_COMMENT = "Forfeit: "
 
 def format_sgf(log: MatchLog) -> str:
     """The match as an SGF collection, one game tree for each game."""
-    sheets = sheets_of(log) or [Sheet(1, log.terms.head_start)]
+    sheets = sheets_for_export(log) or [Sheet(1, log.terms.head_start)]
     return "".join(
         "(;" + "\n;".join(["".join(_root(log, sheet, index)), *map(_node, sheet.rows)]) + ")\n"
         for index, sheet in enumerate(sheets)

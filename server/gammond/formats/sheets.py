@@ -1,15 +1,15 @@
 """A match reduced to what a score sheet holds, which is what other programs' formats can say."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gammond.rules import actions
 from gammond.rules.actions import Ending
-from gammond.rules.game import Game, GameResult
+from gammond.rules.game import Game, GameResult, with_seat
 from gammond.rules.journal import MatchLog, Transition
 from gammond.rules.plays import legal_plays
 from gammond.rules.position import CHECKERS, OFF, Dice, Level, Play, Position
-from gammond.rules.terms import Seat
+from gammond.rules.terms import Seat, Terms
 
 PLAYED_ENDINGS = (Ending.BORNE_OFF, Ending.DROPPED)
 
@@ -47,6 +47,8 @@ class Sheet:
     winner: Seat | None = None
     points: int = 0
     ending: Ending | None = None
+    cube: int = 1
+    """Its value at the end."""
     ends_match: bool = False
     forfeited: bool = False
 
@@ -66,11 +68,38 @@ def sheets_of(log: MatchLog) -> list[Sheet]:
             winner = 1 - action.seat
             points = after.score[winner] - before.score[winner]
             if points:
-                sheets.append(Sheet(before.game.number + 1 if before.game else 1, before.score))
+                number = before.game.number + 1 if before.game else 1
+                sheets.append(_empty_sheet(sheets, log.terms, number, before.score))
                 _close(
                     sheets[-1], GameResult(winner, points, Level.SINGLE, action.ending), transition
                 )
     return sheets
+
+
+def sheets_for_export(log: MatchLog) -> list[Sheet]:
+    """The sheets, with a forfeit spread over as many resigned games as it takes to score it.
+
+    Other programs count no game as more than a backgammon, so a forfeit written as one game
+    could leave the loser ahead.
+    """
+    sheets = sheets_of(log)
+    while sheets and (last := sheets[-1]).winner is not None:
+        scored = last.cube * min(max(last.points // last.cube, Level.SINGLE), Level.BACKGAMMON)
+        if scored >= last.points:
+            break
+        sheets[-1] = replace(last, points=scored, ends_match=False)
+        score = with_seat(last.score, last.winner, last.score[last.winner] + scored)
+        rest = _empty_sheet(sheets, log.terms, last.number + 1, score)
+        rest.winner, rest.points, rest.ending = last.winner, last.points - scored, last.ending
+        rest.ends_match = True
+        sheets.append(rest)
+    return sheets
+
+
+def _empty_sheet(earlier: list[Sheet], terms: Terms, number: int, score: tuple[int, int]) -> Sheet:
+    one_away = score.count(terms.length - 1) == 1
+    crawford = terms.crawford and terms.cube and one_away and not any(s.crawford for s in earlier)
+    return Sheet(number, score, crawford)
 
 
 def _write_down(sheet: Sheet, transition: Transition) -> None:
@@ -85,6 +114,7 @@ def _write_down(sheet: Sheet, transition: Transition) -> None:
             sheet.rows.append(Offer(*game.offer))
         case actions.Take(seat) | actions.Drop(seat) as answer:
             sheet.rows.append(Answer(seat, isinstance(answer, actions.Take)))
+    sheet.cube = game.cube.value
     if game.result and game.result.winner is not None:
         _close(sheet, game.result, transition)
 

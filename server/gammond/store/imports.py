@@ -39,10 +39,10 @@ class Prepared(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def prepare(data: bytes) -> Prepared | MatchFileError:
+def prepare(data: bytes, charset: str | None = None) -> Prepared | MatchFileError:
     """All the computing of an import, for a worker process, which returns a refusal as a value."""
     try:
-        log, warnings = read_match_file(data)
+        log, warnings = read_match_file(data, charset)
     except MatchFileError as error:
         return error
     if len(log.entries) > MAX_ACTIONS:

@@ -59,6 +59,10 @@ def test_how_a_file_was_saved_makes_no_difference(text, resaving):
         (SGF, ";B[42qusu])", "(;B[42qusu])(;B[11ab](;W[drop])))"),
         (SGF, "RE[W+1R]", ""),
         (SGF, "RE[B+2R]\n;W[21", "RE[B+Resign]\n;W[21"),
+        (SGF, "DI[62])", "DI[62];W[resign:2];B[accept])"),
+        (SGF, ";W[66]", ";W[resign:1];B[reject];W[66]"),
+        (OLDMOVES, "O: doubles", "eve shouts: Score is 9-0!\nxavier logs in.\nO: doubles"),
+        (OLDMOVES, "match.\nbob is X", "match.\nscorer kibitzes: hi\nbob is X"),
         (OLDMOVES, "Score is 2-0", "> oldmoves\n> Score is 0-2"),
         (OLDMOVES, "O: doubles", "X: wants to resign\nO: rejects\nO: doubles"),
     ],
@@ -80,6 +84,9 @@ def test_a_quirk_makes_no_difference(text, old, new):
         (OLDMOVES, "1-7 12-16", "1-7 12-17", 4, "5 pips"),
         (OLDMOVES, "Score is 0-0", "Scare is 0-0", 3, "no 'Score is' line"),
         (OLDMOVES, "X: accepts", "X: acc", 8, "cut off"),
+        (OLDMOVES, "X: (4 3)", "X (4 3)", 10, "mistyped"),
+        (SGF, ";W[66]", ";W[accept]", 5, "Cannot read the move"),
+        (SGF, "CA[UTF-8]", "CA[Klingon]", None, "'Klingon' is not a known charset"),
         (OLDMOVES, "bob is X - Zoë", "bob is X - eve", 15, "other players"),
         (OLDMOVES, "2-0 in a 3", "2-0 in a 5", 15, "second match"),
         (JSON, '"length": 3,\n "score"', '"length": 3\n "score"', 9, "JSON is cut off or damaged"),
@@ -150,3 +157,66 @@ def test_a_mutated_file_gives_a_match_or_a_clear_error(text, data):
 
     assert shown
     assert shown.isprintable()
+
+
+def test_a_resignation_node_gives_the_result_that_the_root_lacks():
+    log, warnings = read_match_file(b"(;GM[6]MI[length:5];W[31hefe];B[resign:2];W[accept])")
+
+    assert (log.final_state().score, warnings) == ((2, 0), ())
+
+
+@pytest.mark.parametrize("turned", ["X", "O", "XO"])
+def test_oldmoves_may_count_the_points_from_either_side(turned):
+    def from_the_other_side(row):
+        return row[1] + re.sub("[0-9]+", lambda point: str(25 - int(point[0])), row[2])
+
+    text = re.sub(rf"([{turned}]: \(. .\))(.*)", from_the_other_side, OLDMOVES)
+
+    assert text != OLDMOVES
+    assert_is_the_short_match(text.encode())
+
+
+@pytest.mark.parametrize(("text", "line"), [(MAT, 15), (OLDMOVES, 6)], ids=["mat", "oldmoves"])
+def test_a_file_cut_between_two_lines_of_a_game_gets_a_warning(text, line):
+    log, (warning,) = read_match_file("".join(text.splitlines(keepends=True)[:line]).encode())
+
+    assert log.final_state().game_in_play
+    assert warning.startswith(f"Line {line}: The file ends in the middle of game 1")
+
+
+class TestCharsets:
+    @pytest.mark.parametrize(
+        ("name", "saved_as", "in_file", "by_sender"),
+        [
+            ("Жанна", "cp1251", "windows-1251", None),
+            ("表示", "shift_jis", "Shift_JIS", None),  # the second byte is a backslash
+            ("Жанна", "koi8-r", "windows-1251", "KOI8-R"),
+            ("Жанна", "utf-8", "windows-1251", "utf-8"),
+            ("Жанна", "utf-8-sig", "windows-1251", None),
+            ("Жанна", "utf-16", "windows-1251", None),
+            ("Жанна", "utf-16-be", "UTF-8", "utf-16be"),
+            ("Šárka", "cp1252", "UTF-8", "utf-8"),
+        ],
+    )
+    def test_a_declared_one_is_used(self, name, saved_as, in_file, by_sender):
+        data = SGF.replace("Zoë", name).replace("UTF-8", in_file).encode(saved_as)
+        assert read_match_file(data, by_sender).log.players == (name, "bob")
+
+    @pytest.mark.parametrize(
+        "charset", ["nonsense", "zlib", "rot13", "punycode", "undefined", "\0"]
+    )
+    def test_an_unknown_one_is_refused(self, charset):
+        with pytest.raises(MatchFileError, match="not a known charset"):
+            read_match_file(MAT.encode(), charset)
+
+    @pytest.mark.parametrize(
+        ("data", "charset"), [(MAT.encode("utf-16")[:-1], None), (b"\x98" + MAT.encode(), "cp1251")]
+    )
+    def test_bytes_that_do_not_fit_are_refused(self, data, charset):
+        with pytest.raises(MatchFileError, match="cut off, or is in another charset"):
+            read_match_file(data, charset)
+
+    @pytest.mark.parametrize("text", [MAT, JSON], ids=["mat", "json"])
+    def test_half_a_surrogate_pair_is_left_out(self, text):
+        data = text.replace("bob", "b\ud800ob").encode("utf-7")
+        assert read_match_file(data, "utf-7").log.players == ("Zoë", "bob")

@@ -1,16 +1,22 @@
 """Each quirk of the .mat dialects, in a few rows."""
 
+import re
+
 import pytest
 
+from gammond.formats.fingerprint import fingerprint
 from gammond.formats.mat import format_mat
 from gammond.formats.reading import MatchFileError, read_match_file
+from gammond.formats.sheets import Turn, sheets_of
 from gammond.rules.actions import Ending
 from gammond.rules.match import Outcome
+from gammond.rules.plays import greedy_bearoff, legal_plays
 from gammond.rules.terms import Terms
 from tests.support.match_files import MAT, SCORE, changed
 from tests.support.random_matches import PLAIN, random_match
 
 OPENING = "31: 8/5 6/5|42: 8/4 6/4"
+NACKGAMMON = "3;0;1;0;0;a;b;0;0;0;1;0;0;-2;-2;0;0;0;4;0;3;0;0;0;-4;4;0;0;0;-3;0;-4;0;0;0;2;2;0;3;1;"
 
 
 def game(*rows, score=(0, 0)):
@@ -23,6 +29,13 @@ def game(*rows, score=(0, 0)):
 def mat(*games, length=5, **tags):
     header = [f'; [{name} "{value}"]' for name, value in tags.items()]
     return "\n".join([*header, f"{length} point match", *games])
+
+
+def cut_off(line, number):
+    return (
+        f"Line {line}: The file ends in the middle of game {number}, so it may be cut off; "
+        "the match is read as unfinished."
+    )
 
 
 def read(text):
@@ -111,6 +124,11 @@ def test_a_stated_result_decides_what_the_plays_cannot(rows, score, ending):
             (0, 1),
             "Line 5: '65: 24/18' is only part of a play, and is left out.",
         ),
+        (
+            ["65: 9/3 9/4|Wins 1 point"],
+            (0, 1),
+            "Line 5: '65: 9/3 9/4' is not a legal play, and is left out.",
+        ),
         (["Doubles => 8|Drops"], (1, 0), "Line 5: This double is to 2, not to 8."),
     ],
 )
@@ -122,7 +140,8 @@ def test_what_cannot_be_right_is_corrected_with_a_warning(rows, score, warning):
 
 def test_the_next_score_outranks_absurd_points():
     match, warnings = read(mat(game(OPENING, "|Wins 1004 point"), game(OPENING, score=(0, 2))))
-    assert (match.score, warnings) == ((0, 2), ("Line 5: The game counts 2, not the 1004 stated.",))
+    assert match.score == (0, 2)
+    assert warnings == ("Line 5: The game counts 2, not the 1004 stated.", cut_off(9, 2))
 
 
 @pytest.mark.parametrize("tab", [1, 2, 4, 8, 99])
@@ -143,6 +162,12 @@ class TestTheLastPlay:
         match, warnings = read("\n".join([*self.body, rewrite(self.last_row), self.result]))
         assert (match.outcome, warnings) == (self.log.final_state().outcome, ())
 
+    def test_may_be_mistyped(self):
+        row = self.last_row[: self.last_row.rindex(":")] + ": 24/1"
+        match, (warning,) = read("\n".join([*self.body, row, self.result]))
+        assert match.outcome == self.log.final_state().outcome
+        assert warning.endswith("is not a legal play, and is read as the last bear-off.")
+
     def test_outranks_a_result_in_the_wrong_column(self):
         winner = self.log.final_state().outcome.winner
         match, warnings = read(
@@ -153,15 +178,11 @@ class TestTheLastPlay:
 
 
 @pytest.mark.parametrize("end", ["", "  2) 65: \n", "  2) 65:\n", "  2)  Doubles => 2\n", "  2)\n"])
-def test_a_match_that_is_merely_unfinished_is_read_as_unfinished(end):
+def test_a_file_that_stops_in_mid_game_is_read_as_unfinished_with_a_warning(end):
     match, warnings = read(mat(game(OPENING)) + end)
 
-    assert (match.outcome, match.game.result, match.game.has_played, warnings) == (
-        None,
-        None,
-        (True, True),
-        (),
-    )
+    assert (match.outcome, match.game.result, match.game.has_played) == (None, None, (True, True))
+    assert warnings == (cut_off(5 if end[4:].strip() else 4, 1),)
 
 
 @pytest.mark.parametrize(
@@ -209,7 +230,8 @@ class TestRules:
         loser = 0 if "/0" in first_game[-3][:38] else 1
         score = (0, 3) if loser == 0 else (3, 0)
         match, warnings = read(f"{bearing_off}\n{game(OPENING, score=score)}")
-        assert (match.score, match.terms.capped_resignations, warnings) == (score, False, ())
+        assert (match.score, match.terms.capped_resignations) == (score, False)
+        assert warnings == (cut_off(53, 2),)
 
     @pytest.mark.parametrize(
         ("rows", "score"),
@@ -259,6 +281,7 @@ class TestRules:
         ("  4)  Takes ", "  4)  Drops ", 16, "after the end of the game"),
         ("  4)  Takes ", "  4)  Beavers", 16, "no further instant redouble"),
         ('"Backgammon"', '"NackGammon"', 6, "'NackGammon' is not supported"),
+        ("31: 8/5 6/5", f"12: Illegal play ({NACKGAMMON})", 13, "'Nackgammon' is not supported"),
         ("  5) 43", "; Set Pos=-A----------------------a-/0\n  5) 43", 17, "set-up position"),
         (
             "Zoë : 1                               bob : 2",
@@ -295,3 +318,66 @@ def test_a_resignation_that_could_be_either_players_is_not_guessed():
 
     with pytest.raises(MatchFileError, match="does not show who won"):
         read(trimmed)
+
+
+def test_a_forfeit_row_may_follow_the_last_play_on_its_line():
+    row = "  2) 66: 24/18(2) 13/7(2)      2)  Losses 3 point       Wins 3 point and the match\n"
+    match, warnings = read(mat(game(OPENING), length=3) + row)
+
+    assert (match.score, match.game.sides[0][7], warnings) == ((0, 3), 2, ())
+
+
+class TestABlankPlay:
+    @staticmethod
+    def blanked(is_automatic):
+        """A game, and its file without the plays, other than the last, that pass the test."""
+        log = random_match(1, Terms(1), habits=PLAIN)
+        (sheet,) = sheets_of(log)
+        turns = [row for row in sheet.rows if isinstance(row, Turn)]
+        blanks = [bool(turn.play) and is_automatic(turn) for turn in turns[:-1]]
+        assert any(blanks)
+        blank = iter([*blanks, False])
+        cell = r"([1-6]{2}:)(?: [0-9]+/[0-9]+\*?)*"
+        return log, re.sub(
+            cell, lambda c: c[1].ljust(len(c[0])) if next(blank) else c[0], format_mat(log)
+        )
+
+    def test_is_the_only_legal_play(self):
+        log, text = self.blanked(lambda turn: len(legal_plays(turn.position, turn.dice)) == 1)
+        again, warnings = read_match_file(text.encode())
+        assert (fingerprint(again), warnings) == (fingerprint(log), ())
+
+    def test_is_the_greedy_bear_off(self):
+        def is_greedy_by_choice(turn):
+            greedy = greedy_bearoff(turn.position, turn.dice) or ()
+            has_choice = len(legal_plays(turn.position, turn.dice)) > 1
+            return has_choice and sorted(greedy) == sorted(turn.play)
+
+        log, text = self.blanked(is_greedy_by_choice)
+        again, warnings = read_match_file(text.encode())
+        assert (fingerprint(again), warnings) == (fingerprint(log), ())
+
+    def test_is_not_made_up_where_the_file_says_that_there_was_none(self):
+        rows = "64: 24/18 13/9|61: 13/7* 8/7", "61: {}|21: 13/11 13/12"
+        with pytest.raises(MatchFileError, match="Line 5"):
+            read(mat(game(rows[0], rows[1].format("Cannot Move"))))
+
+
+class TestGalaxyMoneyGames:
+    dropped = game(OPENING, "Doubles => 2|Drops", "Wins 1 point|")
+
+    @pytest.mark.parametrize("length", [4, 8, 16])
+    def test_one_game_to_a_limit_is_for_money_with_jacoby(self, length):
+        match, warnings = read(mat(self.dropped, length=length, Site="BackgammonGalaxy"))
+        assert (match.terms, match.score, warnings) == (Terms(0, jacoby=True), (1, 0), ())
+
+    @pytest.mark.parametrize(
+        ("site", "length", "games"),
+        [
+            ("Elsewhere", 16, [dropped]),
+            ("BackgammonGalaxy", 7, [dropped]),
+            ("BackgammonGalaxy", 4, [dropped, game(OPENING, "Wins 1 point|", score=(1, 0))]),
+        ],
+    )
+    def test_any_other_file_is_a_match(self, site, length, games):
+        assert read(mat(*games, length=length, Site=site))[0].terms == Terms(length)

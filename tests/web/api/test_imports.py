@@ -143,3 +143,15 @@ def test_a_match_with_too_many_actions_is_refused(monkeypatch, spare, refused):
     length = len(read_match_file(MAT.encode()).log.entries)
     monkeypatch.setattr(imports, "MAX_ACTIONS", length + spare)
     assert isinstance(imports.prepare(MAT.encode()), MatchFileError) == refused
+
+
+async def test_an_upload_is_read_in_the_charset_that_it_declares(server):
+    alice = await signed_in(server, "alice")
+
+    async def upload(charset):
+        headers = alice | {"Content-Type": f'text/plain; Charset="{charset}"'}
+        content = MAT.replace("Zoë", "Жанна").encode("cp1251")
+        return (await server.http.post(IMPORTS, content=content, headers=headers)).json()
+
+    assert "'klingon' is not a known charset" in (await upload("klingon"))["message"]
+    assert "Жанна" in str((await upload("Windows-1251"))["players"])

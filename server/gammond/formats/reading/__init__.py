@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from gammond.formats.reading import mat, oldmoves, record, sgf
+from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.replay import ReadMatch, replay
-from gammond.formats.reading.text import decode
 from gammond.formats.reading.transcript import MatchFileError
 
 __all__ = ["MAX_FILE_BYTES", "MatchFileError", "ReadMatch", "read_match_file"]
@@ -23,9 +23,10 @@ _READERS: dict[re.Pattern[str], Callable[[str], ReadMatch]] = {
 }
 
 
-def read_match_file(data: bytes) -> ReadMatch:
+def read_match_file(data: bytes, charset: str | None = None) -> ReadMatch:
     """The match in a `.mat`, SGF, `oldmoves` or JSON file; raises `MatchFileError`.
 
+    `charset` is the one that the file's sender declares, which outranks the file's own.
     Names and tags come back as short printable lines. A JSON record keeps its own id and terms,
     so a caller that stores it must not trust `log.id` or `log.terms.rated`.
     """
@@ -33,7 +34,7 @@ def read_match_file(data: bytes) -> ReadMatch:
         raise MatchFileError("The file is over the limit of 2 MB.")
     if advice := _BINARY_FILES.get(data[:4]):
         raise MatchFileError(advice)
-    text = decode(data)
+    text = decode(data, charset)
     # A comment or a name can look like another format, so the earliest sign decides.
     signs = {marker: found.start() for marker in _READERS if (found := marker.search(text))}
     if not signs:
@@ -41,4 +42,7 @@ def read_match_file(data: bytes) -> ReadMatch:
             "This is not a match file: it has no 'N point match' line, and is not SGF, "
             "FIBS oldmoves or a JSON match record."
         )
-    return _READERS[min(signs, key=signs.__getitem__)](text)
+    marker = min(signs, key=signs.__getitem__)
+    if marker is sgf.MARKER and not charset and (declared := sgf.declared_charset(data)):
+        text = decode(data, declared)
+    return _READERS[marker](text)

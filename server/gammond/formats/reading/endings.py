@@ -31,6 +31,8 @@ def verdict_on(
     transcript: Transcript, game: GameText, following: GameText | None, score: tuple[int, int]
 ) -> Verdict | None:
     """The stated result of a game that began at `score`. The next game's score outranks a claim."""
+    if game.forfeit and game.claim:
+        return Verdict(game.claim.line, game.claim.winner, None, None, True, game.forfeit)
     if following and (gains := _gains(score, following.score, transcript.scores_may_swap)):
         claim = game.claim or Claim(following.line, None)
         gain = next((gain for gain in gains if gain[0] == claim.winner), gains[0])
@@ -44,7 +46,7 @@ def verdict_on(
     if winner is None and ends_match and points:
         in_reach = [seat for seat in SEATS if score[seat] + points >= transcript.length]
         winner = in_reach[0] if len(in_reach) == 1 else None
-    return Verdict(line, winner, points, points, ends_match, transcript.forfeit)
+    return Verdict(line, winner, points, points, ends_match)
 
 
 def _gains(

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from gammond.formats.mat import AUTO_DOUBLES_TAG, FORFEIT_TAG
+from gammond.formats.mat import (
+    AUTO_DOUBLES_TAG,
+    FINAL_SCORE_TAG,
+    FORFEIT_GAME_TAG,
+    FORFEIT_TAG,
+    NO_ROLL_TAG,
+    OWN_TAGS,
+    UNFINISHED_TAG,
+)
 from gammond.formats.reading.mat_rows import Layout, Line, is_row, read_rows
 from gammond.formats.reading.text import kept_tags, moment, player_names, quoted
 from gammond.formats.reading.transcript import (
@@ -16,6 +24,7 @@ from gammond.formats.reading.transcript import (
 )
 from gammond.formats.xgid import format_board
 from gammond.rules.position import STARTING_POSITION
+from gammond.rules.terms import UNLIMITED
 
 MAX_LINE = 500
 MARKER = re.compile(
@@ -32,7 +41,10 @@ _RATING = re.compile(r", ?[0-9][0-9./]*$")
 _SET_POSITION = re.compile(r"; ?set pos ?= ?(\S{26})", re.IGNORECASE)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 _STANDARD = ("", "backgammon", "standard", "normal")
-_RULE_TAGS = {"crawford", "jacoby", "beaver", "variation", "autodoubles", "forfeit"}
+_RULE_TAGS = {"crawford", "jacoby", "beaver", "variation", *map(str.lower, OWN_TAGS)}
+_NACKGAMMON_START = ";2;2;0;0;0;4;0;3;0;0;0;4;4;0;0;0;3;0;4;0;0;0;2;2;"
+"""DailyGammon has no tag for the variant, and sets this position up with an `Illegal play`."""
+_GALAXY_MONEY_LENGTHS = (4, 8, 16)
 
 
 def read_mat(text: str) -> Transcript:
@@ -49,22 +61,46 @@ def read_mat(text: str) -> Transcript:
         jacoby=_SWITCH.get(tags.get("jacoby", "").lower()),
         beavers=_SWITCH.get(tags.get("beaver", "").lower()),
         cube=tags.get("cubelimit") != "1",
-        forfeit=forfeit_named(tags.get(FORFEIT_TAG.lower(), "")),
         open_line=open_line_of(text),
+        may_be_cut_off=UNFINISHED_TAG.lower() not in tags,
         started_at=moment(tags.get("eventdate", ""), tags.get("eventtime", "")),
         tags=kept_tags(tag for tag in written if tag[0].lower() not in _RULE_TAGS),
     )
     if not blocks and len(tags.keys() & {"player 1", "player 2"}) < 2:
         raise MatchFileError("The file holds no game.", header[-1].number)
+    if FINAL_SCORE_TAG.lower() in tags and len(blocks) > 1 and len(blocks[-1]) == 2:
+        blocks.pop()  # only a heading, which gives other programs the score
     layout = Layout.of([line for block in blocks for line in block[1:]])
-    doubled = dict(re.findall(r"([0-9]+):([0-9]{1,2})\b", tags.get(AUTO_DOUBLES_TAG.lower(), "")))
-    for number, block in enumerate(blocks, 1):
+    for block in blocks:
         # A file may stop just after the line that opens a game.
         if len(block) > 1 or block is not blocks[-1]:
-            game = _game(transcript, block, layout)
-            game.auto_doubles = int(doubled.get(str(number), 0))
-            transcript.games.append(game)
+            transcript.games.append(_game(transcript, block, layout))
+    _apply_own_tags(transcript.games, tags)
+    if _is_galaxy_money_game(transcript, tags):
+        transcript.length, transcript.jacoby = UNLIMITED, True
     return transcript
+
+
+def _apply_own_tags(games: list[GameText], tags: dict[str, str]) -> None:
+    """What our exports say of single games in the header, since the rows have no word for it."""
+    doubled = dict(re.findall(r"([0-9]+):([0-9]{1,2})\b", tags.get(AUTO_DOUBLES_TAG.lower(), "")))
+    forfeited = tags.get(FORFEIT_GAME_TAG.lower(), str(len(games)))
+    unrolled = set(tags.get(NO_ROLL_TAG.lower(), "").split())
+    for number, game in enumerate(games, 1):
+        game.auto_doubles = int(doubled.get(str(number), 0))
+        if str(number) == forfeited:
+            game.forfeit = forfeit_named(tags.get(FORFEIT_TAG.lower(), ""))
+        if str(number) in unrolled and len(game.notes) == 1:
+            game.notes.clear()
+
+
+def _is_galaxy_money_game(transcript: Transcript, tags: dict[str, str]) -> bool:
+    """Backgammon Galaxy heads a single money game as a match to its limit on the stakes."""
+    return (
+        "galaxy" in tags.get("site", "").lower()
+        and transcript.length in _GALAXY_MONEY_LENGTHS
+        and [game.score for game in transcript.games] == [(0, 0)]
+    )
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:
@@ -94,6 +130,8 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 
 
 def _refuse_set_position(line: Line) -> None:
+    if _NACKGAMMON_START in line.text.replace("-", ""):
+        raise MatchFileError("The variant 'Nackgammon' is not supported.", line.number)
     found = _SET_POSITION.match(line.words)
     if found and found[1] != format_board(STARTING_POSITION, 0):
         raise MatchFileError("Games from a set-up position are not supported.", line.number)

@@ -27,6 +27,8 @@ _WIDEST_GAP = 48
 """About the width of an empty column, from which the width of a tab is guessed."""
 
 _NUMBER = re.compile(r"\s*[0-9]{1,4}[).](?![0-9])")
+_GLUED_ROW = re.compile(r"(?<=[^\s(])(?=\s++[0-9]{1,4}\)\s)")
+"""Backgammon Galaxy leaves out the line break before the row of a forfeit."""
 _DOUBLES = r"(?:(?:re)?double|beaver|raccoon|otter)s?"
 _TAKES = r"takes?|accepts?"
 _DROPS = r"drops?|pass(?:es)?|rejects?"
@@ -92,7 +94,8 @@ def is_row(line: Line) -> bool:
 def read_rows(game: GameText, lines: Sequence[Line], layout: Layout, left_seat: Seat) -> None:
     """Add the notes and the claim that `lines` hold to `game`."""
     first_row: Line | None = None
-    for line in lines:
+    rows = (Line(number, row) for number, text in lines for row in _GLUED_ROW.split(text))
+    for line in rows:
         if game.claim and not is_row(line) and not _RESULT.match(line.words.lower()):
             continue  # remarks after a game's result
         for column, text in _cells(line, layout):
@@ -148,7 +151,8 @@ def _read_cell(game: GameText, line: int, seat: Seat | None, text: str) -> None:
         raise MatchFileError(f"{quoted(text)} comes after the game's result.", line)
     elif roll := _ROLL.fullmatch(words):
         dice = int(roll[1]), int(roll[2])
-        game.notes.append(Note(line, text, seat, Verb.ROLL, dice, _segments(roll[3], text, line)))
+        segments = _segments(roll[3], text, line)
+        game.notes.append(Note(line, text, seat, Verb.ROLL, dice, segments, is_blank=not roll[3]))
     elif double := _DOUBLE.fullmatch(words):
         game.notes.append(Note(line, text, seat, Verb.DOUBLE, cube=int(double[1] or 0) or None))
     elif re.fullmatch(_TAKES, words):

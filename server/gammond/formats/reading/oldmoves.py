@@ -1,6 +1,7 @@
 """Reading FIBS's `oldmoves` listing, as saved from a terminal."""
 
 import re
+from collections.abc import Iterator
 
 from gammond.formats.absolute import Colour
 from gammond.formats.notation import UnreadablePlay, parse_segments
@@ -26,40 +27,53 @@ MARKER = re.compile(
 _NAMES = re.compile(r"(.{1,64}) is X - (.{1,64}) is O\.?", re.IGNORECASE)
 _ROW = re.compile(r"([xo]): ?(.*)")
 _ROLL = re.compile(r"\(([1-6]) ([1-6])\) ?(.+)")
+_DAMAGED = re.compile(r"[xo]$|[xo]?\W*\([1-6] [1-6]\)|score is\b|score$", re.IGNORECASE)
+"""What is left of a line of the listing, as against anything else that the server said."""
+_STEP = re.compile(r"([0-9]{1,2}) ?[-/] ?([0-9]{1,2})")
 _VERBS = {"doubles": Verb.DOUBLE, "accepts": Verb.TAKE, "rejects": Verb.DROP}
 _RESIGNS = "wants to resign"
 
 
 def read_oldmoves(text: str) -> Transcript:
-    numbered = (
-        (n, " ".join(line.lstrip("> ").split())) for n, line in enumerate(text.split("\n"), 1)
-    )
-    lines = ((number, line) for number, line in numbered if line)
+    lines = _listing(text)
     transcript = Transcript(("", ""), 0, [], scores_may_swap=True, open_line=open_line_of(text))
     x_seat = 0
     previous = ""
+    counts_up: dict[Seat, bool] = {}
     for number, line in lines:
         game = transcript.games[-1] if transcript.games else None
         if score := MARKER.match(line):
             x_seat = _start_game(transcript, score, *next(lines, (number, "")))
+            counts_up.clear()
         elif row := _ROW.fullmatch(line.lower()):
             if game is None:
                 raise MatchFileError("There is no 'Score is' line before this row.", number)
-            colour = Colour[row[1].upper()]
+            seat = x_seat ^ (row[1] == "o")
+            # Listings count from one side, or from each mover's: a first step shows which.
+            if step := _STEP.search(row[2]):
+                counts_up.setdefault(seat, int(step[1]) < int(step[2]))
             answers_resignation = previous == _RESIGNS and row[2] in ("accepts", "rejects")
             if not answers_resignation:
-                _read_row(game, number, colour, x_seat ^ (colour is Colour.O), row[2])
+                _read_row(game, number, seat, row[2], counts_up.get(seat, row[1] == "x"))
             previous = row[2]
         elif game and (game.claim is None or line.lower().startswith("score")):
             raise unreadable(line, number)
     return transcript
 
 
+def _listing(text: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines, without the shouts, logins and boards that a capture has among them."""
+    for number, captured in enumerate(text.split("\n"), 1):
+        line = " ".join(captured.lstrip("> ").split())
+        if _ROW.fullmatch(line.lower()) or _NAMES.fullmatch(line) or _DAMAGED.match(line):
+            yield number, line
+
+
 def _start_game(transcript: Transcript, score: re.Match[str], number: int, line: str) -> Seat:
     """Add a game from its two opening lines; returns X's seat."""
     found = _NAMES.fullmatch(line)
     if found is None:
-        raise MatchFileError(f"Expected 'alice is X - bob is O', not {quoted(line)}.", number)
+        raise MatchFileError("Expected 'alice is X - bob is O' after the score.", number)
     names, length = player_names(found[1], found[2]), int(score[3] or 0)
     if not transcript.games:
         transcript.players, transcript.length = names, length
@@ -71,7 +85,7 @@ def _start_game(transcript: Transcript, score: re.Match[str], number: int, line:
     return x_seat
 
 
-def _read_row(game: GameText, line: int, colour: Colour, seat: Seat, words: str) -> None:
+def _read_row(game: GameText, line: int, seat: Seat, words: str, counts_up: bool) -> None:
     if words == "wins":
         game.claim = Claim(line, seat)
     elif game.claim:
@@ -79,8 +93,9 @@ def _read_row(game: GameText, line: int, colour: Colour, seat: Seat, words: str)
     elif words in _VERBS:
         game.notes.append(Note(line, words, seat, _VERBS[words]))
     elif roll := _ROLL.fullmatch(words):
+        renumber = (Colour.X if counts_up else Colour.O).own
         try:
-            segments = [] if roll[3] == "can't move" else parse_segments(roll[3], colour.own)
+            segments = [] if roll[3] == "can't move" else parse_segments(roll[3], renumber)
         except UnreadablePlay:
             raise unreadable(words, line) from None
         game.notes.append(

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from gammond.formats.notation import AmbiguousPlay, resolve_play
+from gammond.formats.notation import AmbiguousPlay
 from gammond.formats.reading.endings import Verdict, closing_actions, disagreement, verdict_on
+from gammond.formats.reading.plays import last_play_of, play_of
 from gammond.formats.reading.text import quoted
 from gammond.formats.reading.transcript import GameText, MatchFileError, Note, Transcript, Verb
-from gammond.formats.sheets import finishing_play
 from gammond.rules import actions
-from gammond.rules.errors import Fault, IllegalAction, InvalidTerms
+from gammond.rules.errors import IllegalAction, InvalidTerms
 from gammond.rules.game import Game, Phase
 from gammond.rules.journal import Entry, MatchLog
 from gammond.rules.match import Match, apply
@@ -95,6 +95,9 @@ class _Replay:
             self._play_game(text, verdict)
             if following and self._match.game_in_play:
                 raise MatchFileError("The game before this one has no result.", following.line)
+        del self._warnings[MAX_WARNINGS:]
+        if self._match.game_in_play and transcript.may_be_cut_off:
+            self._warn_of_cut(transcript.games[-1])
         terms = self._match.terms
         if terms.redoubles:
             terms = replace(terms, redoubles=self._redoubles, auto_doubles=self._auto_doubles)
@@ -105,7 +108,7 @@ class _Replay:
             started_at=transcript.started_at,
             tags=transcript.tags,
         )
-        return ReadMatch(log, tuple(self._warnings[:MAX_WARNINGS]))
+        return ReadMatch(log, tuple(self._warnings))
 
     @property
     def _game(self) -> Game:
@@ -118,6 +121,14 @@ class _Replay:
 
     def _warn(self, line: int, warning: str) -> None:
         self._warnings.append(f"Line {line}: {warning}")
+
+    def _warn_of_cut(self, last: GameText) -> None:
+        if last.notes or not self._match.terms.unlimited:
+            self._warn(
+                last.notes[-1].line if last.notes else last.line,
+                f"The file ends in the middle of game {self._game.number}, so it may be cut off; "
+                "the match is read as unfinished.",
+            )
 
     def _check_score(self, text: GameText) -> None:
         score = self._match.score
@@ -251,22 +262,12 @@ class _Replay:
             self._do(actions.OpeningRoll((high, low) if seat == 0 else (low, high)))
 
     def _move(self, note: Note, seat: Seat, is_last: bool, verdict: Verdict | None) -> None:
-        """Only a game's last roll may be left unplayed, and half played only before a result."""
-        position = self._game.position(seat)
-        if note.segments is None and not is_last and self._game.steps_due:
-            raise MatchFileError(f"The play of {quoted(note.text)} is missing.", note.line)
-        if note.segments is not None or not is_last:
-            try:
-                play = resolve_play(note.segments or (), position, note.dice, hits_are_marked=True)
-            except IllegalAction as refusal:
-                is_blank = not note.segments and note.line != self._transcript.open_line
-                may_stop = is_last and (verdict or is_blank)
-                if refusal.fault is not Fault.TOO_FEW_STEPS or not may_stop:
-                    raise
-            else:
-                self._do(actions.Move(seat, play))
-                return
-        if verdict and verdict.winner == seat and (finish := finishing_play(position, note.dice)):
-            self._do(actions.Move(seat, finish))
-        elif note.segments:
-            self._warn(note.line, f"{quoted(note.text)} is only part of a play, and is left out.")
+        if not is_last:
+            self._do(actions.Move(seat, play_of(note, self._game)))
+            return
+        is_cut = note.line == self._transcript.open_line
+        play, warning = last_play_of(note, self._game, verdict, is_cut)
+        if play is not None:
+            self._do(actions.Move(seat, play))
+        if warning:
+            self._warn(note.line, warning)

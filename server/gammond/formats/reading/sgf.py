@@ -1,5 +1,6 @@
 """Reading GNU Backgammon's SGF: the main line of each game tree. Analysis is skipped."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _TOKEN = re.compile(
     r"\s*+(?P<token>(?P<mark>[();])|(?P<name>[A-Za-z]+)|\[(?P<value>(?:[^\\\]]|\\.)*+)\]|\S)",
     re.DOTALL,
 )
+_CHARSET = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([\w.:-][\w .:-]{0,39})\]", re.IGNORECASE)
+_RESIGNATION = re.compile(r"resign(?::([0-9]{1,9}))?")
 _PLAY = re.compile(r"([1-6])([1-6])((?:[a-z]{2}){0,4})")
 _RESULT = re.compile(r"([WB])\+([0-9]{1,9})?\s*([A-Z]*)")
 _VERBS = {"double": Verb.DOUBLE, "take": Verb.TAKE, "drop": Verb.DROP}
@@ -43,6 +46,12 @@ class _Node(NamedTuple):
         return {key: int(value) for key, _, value in items if re.fullmatch("[0-9]{1,6}", value)}
 
 
+def declared_charset(data: bytes) -> str | None:
+    """What `CA[]` says, unless a byte order mark shows that an editor has saved the file since."""
+    found = None if data.startswith(codecs.BOM_UTF8) else _CHARSET.search(data)
+    return found[1].decode().strip() if found else None
+
+
 def read_sgf(text: str) -> Transcript:
     trees = list(_main_lines(text))
     root = trees[0][0]
@@ -57,7 +66,7 @@ def read_sgf(text: str) -> Transcript:
         crawford="crawford" in rules and not is_past_crawford,
         jacoby="jacoby" in rules,
         cube="nocube" not in rules,
-        forfeit=forfeit_named(trees[-1][0].text("GC").removeprefix(FORFEIT_COMMENT)),
+        may_be_cut_off=False,
         started_at=moment(root.text("DT")),
         tags=kept_tags((tag, root.text(name)) for tag, name in TAG_PROPERTIES.items()),
     )
@@ -131,16 +140,31 @@ def _game(transcript: Transcript, nodes: list[_Node]) -> GameText:
         points = int(result[2]) if result[2] else None
         on_time_or_forfeit = result[3].startswith(("T", "F"))
         game.claim = Claim(root.line, COLOURS.index(result[1]) ^ white, points, on_time_or_forfeit)
+    game.forfeit = forfeit_named(root.text("GC").removeprefix(FORFEIT_COMMENT))
+    _read_moves(game, nodes, white)
+    return game
+
+
+def _read_moves(game: GameText, nodes: list[_Node], white: Seat) -> None:
+    resignation: Claim | None = None
     for node in nodes:
         if node.properties.keys() & {"AE", "AW", "AB", "CP"} or (
-            node is not root and node.text("CV")
+            node is not nodes[0] and node.text("CV")
         ):
             raise MatchFileError("Games from a set-up position are not supported.", node.line)
         for colour, letter in enumerate(COLOURS):
             for value in node.properties.get(letter, []):
-                game.notes.append(_note(node.line, colour, colour ^ white, value))
+                seat, word = colour ^ white, value.strip().lower()
+                # Gibbon writes a resignation and its answer as moves.
+                if offered := _RESIGNATION.fullmatch(word):
+                    resignation = Claim(node.line, 1 - seat, int(offered[1] or 0) or None)
+                elif resignation and word in ("accept", "reject"):
+                    if word == "accept" and not (game.claim and game.claim.points):
+                        game.claim = resignation
+                    resignation = None
+                else:
+                    game.notes.append(_note(node.line, colour, seat, value))
     game.notes += _unplayed_roll(nodes[-1], white)
-    return game
 
 
 def _note(line: int, colour: int, seat: Seat, value: str) -> Note:
@@ -152,7 +176,8 @@ def _note(line: int, colour: int, seat: Seat, value: str) -> Note:
         raise MatchFileError(f"Cannot read the move {quoted(text)}.", line)
     points = [POINT_LETTERS[colour].index(letter) for letter in play[3]]
     segments = [Segment(*step) for step in zip(points[::2], points[1::2], strict=True)]
-    return Note(line, text, seat, Verb.ROLL, (int(play[1]), int(play[2])), segments)
+    dice = int(play[1]), int(play[2])
+    return Note(line, text, seat, Verb.ROLL, dice, segments, is_blank=not segments)
 
 
 def _unplayed_roll(last: _Node, white: Seat) -> list[Note]:

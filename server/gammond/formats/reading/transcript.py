@@ -49,6 +49,8 @@ class Note(NamedTuple):
     """The play of a roll; None when the file withholds it."""
     cube: int | None = None
     """The value that a double is said to offer."""
+    is_blank: bool = False
+    """Whether nothing at all follows the dice."""
 
 
 class Claim(NamedTuple):
@@ -67,6 +69,8 @@ class GameText:
     notes: list[Note] = field(default_factory=list)
     claim: Claim | None = None
     auto_doubles: int = 0
+    forfeit: Ending | None = None
+    """How the match was forfeited in this game, which only our own files say."""
 
 
 @dataclass(slots=True)
@@ -80,12 +84,12 @@ class Transcript:
     jacoby: bool | None = None
     beavers: bool | None = None
     cube: bool = True
-    forfeit: Ending | None = None
-    """How the last game was forfeited, which only our own files say."""
     scores_may_swap: bool = False
     """Whether a game's score may be the wrong way round, as FIBS sometimes prints it."""
     open_line: int | None = None
     """The last line, if the file stops in it and so may be cut off."""
+    may_be_cut_off: bool = True
+    """False if the file shows that it is whole, though its last game may be unfinished."""
     started_at: datetime | None = None
     tags: dict[str, str] = field(default_factory=dict)
 

@@ -1,5 +1,6 @@
 """A player's own collection of matches from elsewhere."""
 
+from email.message import Message
 from http import HTTPStatus
 
 from fastapi import APIRouter, Request, Response
@@ -53,11 +54,18 @@ async def upload_match(
     visitor: TheVisitor,
     shared: bool = False,
 ) -> Upload:
-    """Import the `.mat`, SGF, `oldmoves` or JSON file that is the body of the request."""
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+    """Import the `.mat`, SGF, `oldmoves` or JSON file that is the body of the request.
+
+    A `charset` in `Content-Type` says how its text is encoded.
+    """
+    declared = Message()
+    declared["Content-Type"] = request.headers.get("content-type", "")
+    if declared.get_content_maintype() == "multipart":
         raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
     club.limits.uploads.spend(club.limits.unless_trusted(visitor.address, caller.id))
-    match, new, warnings = await library.add(caller, await request.body(), share=shared)
+    match, new, warnings = await library.add(
+        caller, await request.body(), share=shared, charset=declared.get_content_charset()
+    )
     if not new:
         response.status_code = HTTPStatus.OK
     return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)

@@ -1,0 +1,43 @@
+"""From a file's bytes to plain text."""
+
+import codecs
+import re
+
+from ftfy import guess_bytes
+
+from gammond.formats.reading.text import quoted
+from gammond.formats.reading.transcript import MatchFileError
+
+_DECLARED_BY_HABIT = (None, "utf-8", "ascii")
+"""Programs write these whatever the bytes are, and they are the first guess anyway."""
+_NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined")
+"""Python's codecs for other things; punycode would take minutes over a large file."""
+_LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000\f\v]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\ufeff\u200b\x1a\0\ud800-\udfff]")
+"""Terminal colours from a captured session, marks that editors leave, and halves of characters."""
+
+
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text of a file, with plain line ends and plain spaces; raises `MatchFileError`."""
+    codec = codec_named(charset) if charset else None
+    try:
+        text = guess_bytes(data)[0] if codec in _DECLARED_BY_HABIT else data.decode(str(codec))
+    except UnicodeDecodeError as error:
+        raise MatchFileError(
+            f"Byte {error.start + 1} is not {codec or error.encoding} text: "
+            "the file is cut off, or is in another charset."
+        ) from None
+    return _LINE_END.sub("\n", _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text)))
+
+
+def codec_named(charset: str) -> str:
+    """Python's name for a charset; raises `MatchFileError` if there is no such charset."""
+    try:
+        codec = codecs.lookup(charset).name
+        "a".encode(codec)  # refuses base64, zlib and the like
+    except (LookupError, ValueError):
+        codec = "undefined"
+    if codec in _NOT_CHARSETS:
+        raise MatchFileError(f"{quoted(charset)} is not a known charset, as windows-1251 is.")
+    return codec
