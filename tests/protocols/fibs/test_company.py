@@ -82,6 +82,8 @@ async def test_talk_that_goes_nowhere(stage):
         bob   < ** alice won't listen to you.
         bob   > shout anyone?
         bob   < 17 anyone?
+    """)  # waits for the news, so that the shout goes out while bob is gagged
+    await stage.play("""
         alice > gag bob
         alice < ** You ungag bob.
         alice > toggle silent

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gammond.protocols.fibs import repeats
 from gammond.rules.game import Cube
 from tests.protocols.fibs.stage import news_is_out
 from tests.support import text_client
@@ -34,12 +35,33 @@ async def test_baldlies_gets_a_board_to_act_on_after_a_blocked_roll(stage, progr
     """)
 
 
-async def test_baldlies_gets_no_second_board_when_the_server_rolls_for_it(stage):
+async def test_baldlies_gets_one_board_when_the_server_rolls_for_it(stage, monkeypatch):
+    monkeypatch.setattr(repeats, "_REPEAT_SECONDS", 600)
     await stage.enter("bob", program="BaldLies_v0.1")
     await stage.start()
-    stage.arrange({25: 1, 6: 5}, CLOSED_BOARD, cube=Cube(2, owner=0))
+    stage.arrange(cube=Cube(2, owner=0))
     await stage.clients["alice"].ask("roll")
-    assert sum(line.startswith("board:") for line in await stage.clients["bob"].lines()) == 1
+    await stage.clients["alice"].ask("8/5")
+    lines = await stage.clients["bob"].ask("board")
+    assert [line.partition(":")[0] for line in lines[2:]] == [
+        "You roll 2 and 1.",
+        "board",
+        "Please move 2 pieces.",
+        "** The board has not changed.",
+    ]
+
+
+async def test_baldlies_gets_a_board_after_a_resume_and_a_rejected_resignation(stage):
+    await stage.enter("bob", program="BaldLies_v0.1")
+    await stage.start()
+    alice, bob = stage.clients["alice"], stage.clients["bob"]
+    for command in ("8/5 6/5", "leave", "invite bob"):
+        await alice.ask(command)
+    *_, prompt, board = await bob.ask("join alice")
+    assert prompt == "It's your turn to roll or double."
+    assert board.startswith("board:You:alice:")
+    await alice.ask("resign n")
+    assert (await bob.ask("reject"))[-2:] == ["You reject. The game continues.", board]
 
 
 async def test_matchdog_resumes_between_games_with_the_opening_roll(stage):
@@ -58,6 +80,13 @@ async def test_matchdog_resumes_between_games_with_the_opening_roll(stage):
         "bob makes the first move.",
     ]
     assert "Starting a new game with alice." in await bob.lines()
+    assert await alice.ask("board") == ["** The board has been sent."]
+    assert (await alice.ask("board"))[0].startswith("board:")
+
+    await bob.send("leave")
+    await bob.ask("invite alice")
+    await alice.ask("join bob")
+    assert (await alice.ask("board"))[0].startswith("board:")  # this time play has sent none
 
 
 async def test_each_opponent_of_a_bot_sees_their_own_name(start_server):

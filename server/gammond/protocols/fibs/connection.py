@@ -25,7 +25,7 @@ from gammond.protocols.fibs.narration import View, narrate, narrate_joining
 from gammond.protocols.fibs.presence import encode_news
 from gammond.protocols.fibs.reception import Reception
 from gammond.protocols.fibs.refusals import word_refusal
-from gammond.protocols.fibs.repeats import RepeatFilter
+from gammond.protocols.fibs.repeats import RepeatFilter, ResumeFilter
 from gammond.protocols.fibs.telnet import MOST_UNENDED_BYTES, TIMING_MARK, LineReader, Signal
 from gammond.protocols.fibs.terminal import BELL, Mode, Terminal, block
 from gammond.rules.actions import Departure
@@ -59,7 +59,7 @@ class TextConnection(Connection[Input]):
         self.habits = USUAL
         self.watched: str | None = None
         """Whom the member was last told that they watch."""
-        self.repeats: RepeatFilter | None = None
+        self.repeats: RepeatFilter | ResumeFilter | None = None
         self._clip_version = 0
         self._reader = LineReader()
         self._reception: Reception | None = Reception(self)
@@ -108,6 +108,8 @@ class TextConnection(Connection[Input]):
             self.boardstyle = member.preferences.boardstyle
         if habits.plays_every_board:
             self.repeats = RepeatFilter()
+        elif habits.resumes_on_one_board:
+            self.repeats = ResumeFilter()
         self.terminal.suit(mode, member.preferences)
 
     async def settle_in(self) -> None:

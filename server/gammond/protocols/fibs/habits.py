@@ -9,9 +9,9 @@ class Habits(NamedTuple):
     plays_every_board: bool = False
     """It plays a board twice if it gets it twice."""
     acts_only_on_boards: bool = False
-    """It neither rolls nor doubles without a board, even if nothing has moved."""
-    hangs_on_resumed_start: bool = False
-    """It hangs if a resumed match begins with `Starting a new game`."""
+    """It needs a board for each decision, and loses one that closely follows a needless one."""
+    resumes_on_one_board: bool = False
+    """After a resume it waits for one board. `Starting a new game` or a second board hangs it."""
     takes_stars_for_errors: bool = False
     """It opens an error box for each `** ` line that it does not know."""
     hidden_host: str = HIDDEN_HOST
@@ -28,10 +28,10 @@ USUAL = Habits()
 
 # By how the login line starts. `connect` names no client, so there the account stands for it.
 _CLIENTS = {
-    "login BaldLies_v": Habits(acts_only_on_boards=True),
+    "login BaldLies_v": Habits(acts_only_on_boards=True, plays_every_board=True),
     # It looks up every host but this one in DNS.
     "login Gibbon_": Habits(takes_stars_for_errors=True, hidden_host="localhost"),
-    "login MatchDogServer": Habits(hangs_on_resumed_start=True),
+    "login MatchDogServer": Habits(resumes_on_one_board=True),
     "login ParlorBot": Habits(plays_every_board=True),  # GammonBot
     "connect RepBot": Habits(awaits_bare_receipts=True),
 }

@@ -50,7 +50,7 @@ def narrate_joining(joined: TableJoined, view: View) -> list[str]:
     then = joined.then
     if view.viewpoint.playing:
         narrator.seat(joined)
-        if joined.how is not Joining.STARTED and view.habits.hangs_on_resumed_start:
+        if joined.how is not Joining.STARTED and view.habits.resumes_on_one_board:
             then = [each for each in then if not isinstance(each.action, actions.StartGame)]
     narrator.tell(then)
     return narrator.lines
@@ -70,6 +70,7 @@ class _Narrator:
         self._viewpoint = view.viewpoint
         self._names = view.viewpoint.players
         self._me = view.viewpoint.seat if view.viewpoint.playing else None
+        self._acts_on_boards = view.viewpoint.playing and view.habits.acts_only_on_boards
         self._rating = rating
         self._move_list = move_list
 
@@ -119,6 +120,8 @@ class _Narrator:
                 self._say(f"{self._does(seat, 'accept')} the double.{shows}")
             case actions.RejectResignation(seat):
                 self._say(f"{self._does(seat, 'reject')}. The game continues.")
+                if is_last and game.phase in (Phase.ROLL, Phase.MOVE):
+                    self._prompt_with_board(match)
             case actions.Ready(seat):
                 if seat == self._me and is_last:
                     self._say(waiting_for_next_game(self._viewpoint.opponent))
@@ -151,6 +154,10 @@ class _Narrator:
     def _board(self, match: Match) -> None:
         self.lines += draw_board(match, self._viewpoint, self._view.style)
 
+    def _prompt_with_board(self, match: Match) -> None:
+        if self._acts_on_boards and self._me in match.awaited:
+            self._board(match)
+
     def _opening_roll(self, match: Match, game: Game, dice: Dice) -> None:
         viewpoint = self._viewpoint
         first = "You" if viewpoint.playing else viewpoint.name
@@ -174,6 +181,8 @@ class _Narrator:
             if view.autoboard or view.moreboards:
                 self._board(match)
             self._ask_to_move(game)
+        elif self._acts_on_boards and seat == self._me:
+            return
         elif view.moreboards and view.style == RAW_STYLE and (must_choose or not game.steps_due):
             # Without a board for its blocked roll, MatchDog takes the opponent's for its own.
             self._board(match)
@@ -202,13 +211,14 @@ class _Narrator:
                 self._say(f"The only possible move is {steps} .")
         elif goes_on and not self._view.autoboard:
             self._say("Done.")
-        shows_board = goes_on and bool(play) and self._view.autoboard
+        needless = self._acts_on_boards and game.turn == self._me and not is_last
+        shows_board = goes_on and bool(play) and self._view.autoboard and not needless
         if shows_board:
             self._board(match)
         if goes_on and is_last and game.turn == self._me:
             self._say(_ROLL_AFTER_BOARD if shows_board else _ROLL)
-            if not shows_board and self._view.habits.acts_only_on_boards:
-                self._board(match)
+            if not shows_board:
+                self._prompt_with_board(match)
 
     def _offer(self, game: Game) -> None:
         """The resignation or the double that waits for an answer."""
@@ -246,6 +256,7 @@ class _Narrator:
             self._ask_to_move(game)
         else:
             self._say(_NEXT_GAME if game.phase is Phase.OVER else _ROLL)
+            self._prompt_with_board(match)
 
     def _game_over(self, match: Match, result: GameResult) -> None:
         if result.winner is not None:
