@@ -1,10 +1,15 @@
 """A server that cannot start says why in one line, and one that must stop does so cleanly."""
 
 import asyncio
+import errno
 import socket
+import sqlite3
+from contextlib import ExitStack
 
+import asyncpg
 import pytest
 
+from gammond.runtime import ports
 from gammond.runtime.errors import OperatorError
 from tests.support import text_client
 from tests.support.databases import execute, rows_of
@@ -61,6 +66,49 @@ async def test_what_is_not_a_database_is_named_and_left_alone(start_server, tmp_
 
 async def test_a_postgres_database_that_does_not_exist_is_named(start_server, postgres_url):
     assert "does not exist" in await complaint(start_server, database_url=f"{postgres_url}_not")
+
+
+async def test_an_old_sqlite_is_named(start_server, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "has SQLite 3.34.1, and gammond needs 3.35" in await complaint(start_server)
+
+
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+async def test_a_database_that_is_not_utf8_is_refused(
+    start_server, postgres_server, postgres_url, encoding
+):
+    name, admin = postgres_url.rpartition("/")[2], await asyncpg.connect(postgres_server)
+    await admin.execute(f"DROP DATABASE {name}")
+    await admin.execute(f"CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0")
+    await admin.close()
+    line = await complaint(start_server, database_url=postgres_url)
+    assert f"is encoded in {encoding}, not UTF8" in line
+
+
+@pytest.mark.parametrize(
+    "table", ["users (id int)", "alembic_version AS SELECT 'ab12' AS version_num"]
+)
+async def test_another_programs_table_with_one_of_our_names(start_server, database_url, table):
+    await execute(database_url, f"CREATE TABLE {table}")
+    line = await complaint(start_server, database_url=database_url)
+    assert f"another program's table '{table.split()[0]}'" in line
+
+
+def test_a_machine_without_ipv6(monkeypatch):
+    class WithoutIpv6(socket.socket):
+        def __init__(self, family, **options):
+            if family == socket.AF_INET6:
+                raise OSError(errno.EAFNOSUPPORT, "Address family not supported by protocol")
+            super().__init__(family, **options)
+
+    monkeypatch.setattr(socket, "socket", WithoutIpv6)
+    with ExitStack() as stack:
+        with pytest.raises(ports.CannotListen, match=r"on :: port \d+ .* has no IPv6"):
+            ports.bind(stack, "127.0.0.1,::", 0, "--http-port")
+        both = socket.getaddrinfo("::1", 0) + socket.getaddrinfo("127.0.0.1", 0)
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: both)
+        (listener,) = ports.bind(stack, "localhost", 0, "--http-port")
+        assert listener.getsockname()[0] == "127.0.0.1"
 
 
 async def test_sigterm_warns_everyone_and_saves_every_match(sqlite_url):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
@@ -16,8 +17,9 @@ from gammond.rules.actions import Departure, Ending
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms, TimeControl
 from gammond.store import schema
+from gammond.store.ownership import Ownership
 from gammond.store.tables import metadata
-from tests.support.databases import opened, problems_in
+from tests.support.databases import opened, problems_in, rows_of, with_history
 from tests.support.interruptions import resume, standing
 from tests.support.json_play import act
 
@@ -85,3 +87,24 @@ async def test_a_database_of_the_first_release_is_migrated_and_played_on(start_s
     await resume(alice, bob)
     assert (bob.state["score"], bob.state["offer"]["value"]) == ([0, 1], 2)
     await act(alice if "accept" in alice.allowed else bob)
+
+
+async def test_altering_a_sqlite_table_keeps_the_rows_that_refer_to_it(start_server, sqlite_url):
+    def copy_the_users(connection):
+        operations = Operations(MigrationContext.configure(connection))
+        with operations.batch_alter_table("users", recreate="always"):
+            pass
+
+    server = await start_server()
+    await with_history(server)
+    await server.stop()
+    before = await rows_of(sqlite_url)
+    async with opened(sqlite_url) as database:
+        owner = Ownership(database)
+        await owner.acquire()
+        async with schema.changing(owner.connection):
+            await owner.connection.run_sync(copy_the_users)
+        for pragma in ("foreign_keys", "fullfsync"):
+            assert (await owner.connection.exec_driver_sql(f"PRAGMA {pragma}")).scalar() == 1
+        await owner.release()
+    assert await rows_of(sqlite_url) == before

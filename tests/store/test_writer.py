@@ -2,9 +2,13 @@
 
 import asyncio
 
+import asyncpg
 import pytest
+from sqlalchemy import text
+from sqlalchemy.exc import OperationalError
 
-from tests.support.databases import execute, problems_in, rows_of
+from gammond.store.errors import DatabaseUnavailable
+from tests.support.databases import execute, opened, problems_in, rows_of
 from tests.support.interruptions import resume, standing
 from tests.support.json_play import act, awaited, in_step, play_until, seated_pair, start_match
 from tests.support.postgres_proxy import COMMIT, MOVE_ROW
@@ -83,3 +87,42 @@ async def test_a_batch_refused_for_one_table_stops_only_that_table(start_server,
     assert refused[0].state | {"seq": before["seq"]} == before
     await act(refused[0])
     assert await problems_in(database_url) == []
+
+
+async def test_a_deadlock_is_repeated_and_pauses_nobody(start_server, postgres_url):
+    server = await start_server(database_url=postgres_url)
+    alice, bob = await seated_pair(server, length=1)
+    await alice.ask("resign")
+    rival = await asyncpg.connect(postgres_url)
+    # The writer looks for a deadlock first, so it is the one that Postgres undoes.
+    await rival.execute("SET deadlock_timeout = '1min'; BEGIN; LOCK rating_changes")
+    accepting = asyncio.create_task(bob.ask("accept"))
+    blocked = "SELECT 1 FROM pg_locks WHERE relation = 'rating_changes'::regclass AND NOT granted"
+    while not await rival.fetchval(blocked):
+        continue
+    await rival.execute("LOCK journal; COMMIT")
+    await rival.close()
+    await accepting
+    assert await bob.unread("notice") == []
+    assert (await standing(server, "bob"))[1] == 1
+    assert await problems_in(postgres_url) == []
+
+
+async def test_a_statement_that_sqlite_rejects_stops_only_its_table(start_server, sqlite_url):
+    server = await start_server()
+    failing, _ = await awaited(*await seated_pair(server))
+    others = await seated_pair(server, names=("carol", "dave"))
+    overflow = "abs(-9223372036854775807 - new.match_id)"
+    await execute(sqlite_url, REFUSE_MATCH_1["sqlite"].replace("raise(ABORT, 'refused')", overflow))
+    assert await failing.refusal("move", steps=failing.state["plays"][0]) == "table_failed"
+    await play_until(*others, lambda state: state["seq"] > 8)
+    assert await others[0].unread("notice") == []
+
+
+async def test_a_full_sqlite_disk_is_an_outage_and_a_wrong_query_is_not(sqlite_url):
+    async with opened(sqlite_url) as database:
+        with pytest.raises(OperationalError, match="no such table"):
+            await database.execute(text("SELECT * FROM nothing_here"))
+        await database.execute(text("PRAGMA max_page_count = 1"))
+        with pytest.raises(DatabaseUnavailable, match="disk is full"):
+            await database.execute(text("CREATE TABLE more (id)"))

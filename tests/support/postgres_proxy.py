@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
 COMMIT = b"COMMIT"
+END_OF_A_PREPARE = b"H\x00\x00\x00\x04"
 MOVE_ROW = b"\x00\x00\x00\x04move"
 
 
@@ -19,6 +20,7 @@ class PostgresProxy:
         self._flowing.set()
         self._away = False
         self._trap = None
+        self._hang_after = None
         self._sockets = set()
         self._relays = set()
 
@@ -36,6 +38,11 @@ class PostgresProxy:
 
     def hang(self):
         self._flowing.clear()
+
+    async def hang_after(self, ending):
+        """Hang once the writer has sent a burst with this ending."""
+        self._hang_after = ending, (hung := asyncio.Event())
+        await hung.wait()
 
     def come_back(self):
         self._away = False
@@ -60,6 +67,10 @@ class PostgresProxy:
             is_writer = is_writer or b"pg_try_advisory_lock" in data
             if is_writer:
                 self.sent.append(data)
+                if self._hang_after and data.endswith(self._hang_after[0]):
+                    self.hang()
+                    self._hang_after[1].set()
+                    self._hang_after = None
             if self._trap and self._trap[0] in data and self._trap[2] == is_writer:
                 (_, doomed, _), self._trap = self._trap, None
                 self.cuts += 1

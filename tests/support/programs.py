@@ -10,8 +10,8 @@ from tests.support.postgres import program_folders
 
 def require_program(name: str) -> str:
     """Return a program's path. Without the program a test is skipped, but fails in CI."""
-    # Debian keeps gnubg and Postgres's server programs off root's PATH.
-    folders = [*os.get_exec_path(), "/usr/games", *program_folders()]
+    # Debian keeps gnubg, PgBouncer and Postgres's server programs off some PATHs.
+    folders = [*os.get_exec_path(), "/usr/games", "/usr/sbin", *program_folders()]
     path = shutil.which(name, path=os.pathsep.join(folders))
     if path is None:
         reason = f"{name} is not installed"

@@ -1,6 +1,8 @@
 """A database named by a URL, and its pool of connections."""
 
 import asyncio
+import re
+import sqlite3
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
@@ -10,34 +12,35 @@ from weakref import WeakSet
 import asyncpg
 from sqlalchemy import URL, AdaptedConnection, CursorResult, Executable, NullPool, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, DisconnectionError
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from gammond.store.errors import DatabaseUnavailable, StoreError, describe, is_outage
+from gammond.store.errors import DatabaseUnavailable, StoreError, describe, is_conflict, is_outage
+from gammond.store.postgres import Postgres
+from gammond.store.postgres_url import parse_postgres_url
 
-_DRIVERS = {
-    "postgres": "postgresql+asyncpg",
-    "postgresql": "postgresql+asyncpg",
-    "sqlite": "sqlite+aiosqlite",
-}
-_CONNECT_SECONDS = 5
+_POSTGRES_URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(.*)", re.DOTALL)
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
 _WAIT_SECONDS = 30
 
 Transaction = AsyncConnection
 """What a function takes when its change must be stored together with the caller's."""
 
 
-class _PostgresConnection(asyncpg.Connection):  # type: ignore[misc]
-    async def close(self, **_patience: object) -> None:
-        """Say goodbye without waiting for an answer, which a server that hangs never gives."""
-        self.terminate()
-
-
 class Database:
     """Everything but the journal goes through here, so a slow query never delays a move."""
 
     def __init__(self, url: str, pool_size: int = 5) -> None:
-        self.url = _parse_url(url)
+        self.postgres: Postgres | None = None
+        self.file: Path | None = None
+        """Where a SQLite database is kept; None for Postgres."""
+        if found := _POSTGRES_URL.fullmatch(url.strip()):
+            self.postgres = Postgres(parse_postgres_url(found[1]))
+            self._url = URL.create("postgresql+asyncpg")
+        else:
+            self._url = _parse_sqlite_url(url.strip())
+            self.file = Path(self._url.database or "")
+            _require_recent_sqlite()
         pool = {"pool_size": pool_size, "max_overflow": 0}
         self._engine = self._autocommit = self._create_engine(**pool)
         self._pooled: WeakSet[asyncpg.Connection] = WeakSet()
@@ -52,17 +55,10 @@ class Database:
 
     def __str__(self) -> str:
         """The URL without its password."""
-        plain = self.url.set(drivername=self.url.get_backend_name(), query={})
-        return plain.render_as_string(hide_password=True)
-
-    @property
-    def file(self) -> Path | None:
-        """Where a SQLite database is kept; None for Postgres."""
-        is_sqlite = self.url.get_backend_name() == "sqlite"
-        return Path(self.url.database or "") if is_sqlite else None
+        return str(self.postgres.url) if self.postgres else f"sqlite:///{self.file}"
 
     def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """Commits at the end of the block; raises `DatabaseUnavailable` in an outage."""
+        """Commits at the end of the block; raises `DatabaseUnavailable` if it may work later."""
         return self._begin(self._engine)
 
     async def execute(
@@ -70,6 +66,11 @@ class Database:
     ) -> CursorResult[*tuple[Any, ...]]:
         """One statement by itself, in one round trip where a transaction takes three."""
         async with self._begin(self._autocommit) as connection:
+            try:
+                return await connection.execute(statement, values)
+            except DBAPIError as error:
+                if not is_conflict(error):
+                    raise
             return await connection.execute(statement, values)
 
     def unavailable(self, error: BaseException) -> DatabaseUnavailable:
@@ -103,38 +104,42 @@ class Database:
             finally:
                 queue.release()
         except Exception as error:
-            if is_outage(error):
+            if is_outage(error) or is_conflict(error):
                 raise self.unavailable(error) from None
             raise
 
     def _create_engine(self, **options: Any) -> AsyncEngine:
-        timeout = _CONNECT_SECONDS if self.file is None else _WAIT_SECONDS
-        arguments: dict[str, object] = {"timeout": timeout}
-        url = self.url
-        if self.file is None:
-            # asyncpg reads libpq's own options, such as sslmode, only from a whole URL.
-            arguments["dsn"] = url.set(drivername="postgresql").render_as_string(False)
-            arguments["connection_class"] = _PostgresConnection
-            url = URL.create(url.drivername)
-        engine = create_async_engine(url, connect_args=arguments, hide_parameters=True, **options)
-        if self.file is not None:
-            event.listen(engine.sync_engine, "connect", _configure_sqlite)
+        options["hide_parameters"] = True
+        if self.postgres:
+            return create_async_engine(self._url, async_creator=self.postgres.connect, **options)
+        engine = create_async_engine(self._url, connect_args={"timeout": _WAIT_SECONDS}, **options)
+        event.listen(engine.sync_engine, "connect", _configure_sqlite)
         return engine
 
 
-def _parse_url(text: str) -> URL:
+def _parse_sqlite_url(text: str) -> URL:
     try:
-        url = make_url(text.strip())
-        url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
-    except (ArgumentError, KeyError, ValueError):
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() != "sqlite":
         raise StoreError(
             "bad database URL: use postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
-        ) from None
-    if url.get_backend_name() != "sqlite":
-        return url
+        )
     if not url.database or url.database == ":memory:":
         raise StoreError("bad database URL: SQLite needs a file, as in sqlite:///gammond.sqlite3")
-    return url.set(database=str(Path(url.database).expanduser().resolve()))
+    return url.set("sqlite+aiosqlite", database=str(Path(url.database).expanduser().resolve()))
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, needed = (
+            ".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, _OLDEST_SQLITE)
+        )
+        raise StoreError(
+            f"this Python has SQLite {found}, and gammond needs {needed} or newer; "
+            "use a newer Python or system, or Postgres"
+        )
 
 
 def _discard_if_closed(connection: AdaptedConnection, *_pool: object) -> None:
@@ -145,7 +150,8 @@ def _discard_if_closed(connection: AdaptedConnection, *_pool: object) -> None:
 
 def _configure_sqlite(connection: DBAPIConnection, _record: object) -> None:
     cursor = connection.cursor()
-    # WAL lets readers work beside the writer; FULL makes a commit survive a power cut.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    # WAL lets readers work beside the writer. FULL makes a commit survive a power cut, and on
+    # macOS only with fullfsync.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

@@ -12,17 +12,30 @@ from contextlib import suppress
 from pathlib import Path
 
 import asyncpg
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import func, insert, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.store import schema
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseInUse, StoreError, describe, is_outage
+from gammond.store.postgres import lift_timeouts
 from gammond.store.tables.matches import ownership
 
 _LOCK_KEY = int.from_bytes(b"gammond")
 _POLL_SECONDS = 0.2
 _DYING_OWNER_SECONDS = 1.5  # the lock of a server that was just killed takes a moment to go
+_MIGRATING_SECONDS = 60  # how long an owner may be silent before its heartbeat starts
+
+# Postgres's idle timeouts do not run between a statement's preparation and its execution. So an
+# owner also shows its limit, in milliseconds, as the second key of a lock, and whoever wants the
+# database ends a session that has kept Postgres waiting for longer.
+_LIMIT_KEY = int.from_bytes(b"gamm")
+_END_A_SILENT_OWNER = text(f"""
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND classid = {_LIMIT_KEY} AND objsubid = 2
+    AND datname = current_database() AND usename = session_user AND wait_event_type = 'Client'
+    AND state_change < clock_timestamp() - objid::bigint * interval '1 millisecond'
+""")
 
 
 class Ownership:
@@ -31,6 +44,7 @@ class Ownership:
         self.lock_timeout_seconds = lock_timeout_seconds
         self._engine = database.unpooled_engine()
         self._name = secrets.token_hex(16)
+        self._epoch = 0
         self._connection: AsyncConnection | None = None
         self._lock_file: int | None = None
         self.driver: asyncpg.Connection | None = None
@@ -62,10 +76,16 @@ class Ownership:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def regain(self) -> bool:
-        """Try once to take the lock again; raises `DatabaseInUse` if another server has had it."""
+        """Try once to take the lock again.
+
+        Raises `StoreError` if the database is not as this server left it.
+        """
         await self._disconnect()
         locked = await self._try_lock()
-        if await self.connection.scalar(select(ownership.c.owner)) != self._name:
+        stored = (await self.connection.execute(select(ownership))).first()
+        if stored is None or stored.epoch < self._epoch:
+            raise StoreError(f"the database at {self.database} has gone back to an earlier state")
+        if stored.owner != self._name:
             raise DatabaseInUse(f"another gammond has taken over the database at {self.database}")
         if locked:
             await self._raise_epoch()
@@ -87,12 +107,20 @@ class Ownership:
         if file is not None and not self._try_file_lock(file):
             return False
         if self._connection is None:
+            if self.database.postgres:
+                await self.database.postgres.require_fit_to_own()
             self._connection = await self._engine.connect()
         if file is not None:
             return True
         self.driver = (await self._connection.get_raw_connection()).driver_connection
         locked = await self._connection.scalar(select(func.pg_try_advisory_lock(_LOCK_KEY)))
-        await self._connection.rollback()
+        if locked:
+            await lift_timeouts(self._connection, for_session=True)
+            limit = self.lock_timeout_seconds
+            await self._limit_silence(limit and max(limit, _MIGRATING_SECONDS))
+        else:
+            await self._connection.execute(_END_A_SILENT_OWNER)
+        await self._connection.commit()
         return bool(locked)
 
     def _try_file_lock(self, file: Path) -> bool:
@@ -110,22 +138,26 @@ class Ownership:
         return True
 
     async def _take_over(self) -> None:
-        await self.connection.run_sync(schema.upgrade)
+        await schema.bring_up_to_date(self.connection)
         if await self.connection.scalar(select(ownership.c.epoch)) is None:
             await self.connection.execute(insert(ownership).values(epoch=0, owner=self._name))
         await self._raise_epoch()
 
     async def _raise_epoch(self) -> None:
-        connection = self.connection
-        await connection.execute(
-            update(ownership).values(epoch=ownership.c.epoch + 1, owner=self._name)
-        )
-        if self.database.file is None:
-            # Postgres ends a silent session, and with it the lock, so that a standby can take over.
-            limit = str(int(self.lock_timeout_seconds * 1000))
-            for setting in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
-                await connection.execute(select(func.set_config(setting, limit, False)))
-        await connection.commit()
+        raised = update(ownership).values(epoch=ownership.c.epoch + 1, owner=self._name)
+        epoch = (await self.connection.execute(raised.returning(ownership.c.epoch))).scalar_one()
+        if self.database.postgres:
+            await self._limit_silence(self.lock_timeout_seconds)
+        await self.connection.commit()
+        self._epoch = epoch
+
+    async def _limit_silence(self, seconds: float) -> None:
+        """A silent session ends, and with it the lock, so that a standby can take over."""
+        if limit := int(seconds * 1000):
+            timeouts = "idle_session_timeout", "idle_in_transaction_session_timeout"
+            settings = [func.set_config(name, str(limit), False) for name in timeouts]
+            shown = func.pg_advisory_lock_shared(_LIMIT_KEY, limit)
+            await self.connection.execute(select(shown, *settings))
 
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None

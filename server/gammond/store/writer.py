@@ -8,7 +8,7 @@ from typing import NamedTuple
 import structlog
 
 from gammond.runtime.metrics import COMMIT_SECONDS
-from gammond.store.errors import StoreError, WriteRefused, describe, is_outage
+from gammond.store.errors import StoreError, WriteRefused, describe, is_conflict, is_outage
 from gammond.store.ownership import Ownership
 from gammond.store.recording import MatchWrite, Receipt, append, is_recorded, journal_only, record
 
@@ -16,6 +16,7 @@ log = structlog.get_logger()
 
 _RETRY_SECONDS = 0.2
 _ANSWER_SECONDS = 10
+_CONFLICTS_IN_A_ROW = 5  # more than these pause play, so that no clock runs meanwhile
 _LARGEST_BATCH = 500  # a batch that always took too long would be retried for ever
 
 
@@ -89,6 +90,7 @@ class Writer:
     async def _commit_once(self, writes: Sequence[MatchWrite]) -> list[Receipt]:
         """Retry until the writes are stored exactly once."""
         unconfirmed: list[Receipt] | None = None
+        conflicts = 0
         routine = journal_only(writes) if self._ownership.driver else None
         while True:
             connection = self._ownership.connection
@@ -107,7 +109,12 @@ class Writer:
                             ):
                                 unconfirmed = await record(connection, writes)
             except Exception as error:
-                if not is_outage(error) and not connection.invalidated:
+                if is_conflict(error):
+                    conflicts += 1
+                    if conflicts % _CONFLICTS_IN_A_ROW:
+                        log.warning("commit repeated", cause=describe(error))
+                        continue
+                elif not is_outage(error) and not connection.invalidated:
                     raise WriteRefused(describe(error)) from None
                 await self._outlast(error)
             else:
@@ -133,7 +140,7 @@ class Writer:
         except StoreError:
             raise
         except Exception as error:
-            if is_outage(error):
+            if is_outage(error) or is_conflict(error):
                 return False
             raise self._ownership.database.unavailable(error) from None
 

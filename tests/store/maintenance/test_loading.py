@@ -2,7 +2,9 @@ import asyncio
 import gzip
 import io
 import json
+import time
 
+import asyncpg
 import pytest
 
 from gammond.store.errors import DatabaseInUse, StoreError
@@ -231,3 +233,48 @@ async def test_a_copy_to_postgres_and_back_changes_nothing(
     moved = await start_server(database_url=postgres_url)
     assert await finished_match(await moved.login("carol"), await moved.register("dave")) == 5
     assert await problems_in(postgres_url) == []
+
+
+async def test_a_row_that_refers_to_nothing_is_refused(database_url, backup):
+    def orphan_a_token(lines):
+        tokens = next(line for line in lines if line.get("table") == "tokens")
+        tokens["rows"][0][tokens["columns"].index("user_id")] = 99
+
+    with pytest.raises(StoreError, match="tokens"):
+        await restore(edited(backup, orphan_a_token), database_url)
+    assert not any((await rows_of(database_url)).values())
+
+
+async def test_another_programs_table_is_neither_in_the_way_nor_backed_up(database_url, other_url):
+    await create_at_first_revision(other_url)
+    for url in (other_url, database_url):
+        await execute(url, "CREATE TABLE recipes AS SELECT 'soup' AS dish")
+    old_backup = await back_up(other_url)
+    assert b"soup" not in gzip.decompress(old_backup)
+    await restore(old_backup, database_url)
+    assert len((await rows_of(database_url))["users"]) == 1
+    async with opened(database_url) as database, database.transaction() as connection:
+        assert (await connection.exec_driver_sql("SELECT dish FROM recipes")).scalar() == "soup"
+
+
+async def test_a_roles_timeouts_end_no_backup_and_no_restore(postgres_url, other_url, backup):
+    limits = "statement", "lock", "idle_in_transaction_session", "idle_session"
+    options = "%20".join(f"-c{limit}_timeout%3D1500" for limit in limits)
+    impatient_url = f"{postgres_url}?options={options}"
+
+    def pause_once(done, total):
+        if done == total:
+            time.sleep(1.7)  # as a slow disk or pipe would
+
+    async with opened(impatient_url) as database:
+        await loading.restore(read_backup(io.BytesIO(backup)), database, pause_once)
+
+    file, blocker = io.BytesIO(), await asyncpg.connect(postgres_url)
+    await blocker.execute("BEGIN; LOCK journal")
+    unblocking = asyncio.create_task(blocker.execute("SELECT pg_sleep(2); COMMIT"))
+    async with opened(impatient_url) as database, contents_of(database) as contents:
+        await write_backup(contents, file, pause_once)
+    await unblocking
+    await blocker.close()
+    await restore(file.getvalue(), other_url)
+    assert await rows_of(other_url) == await rows_of(postgres_url)

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, Connection, DateTime, Inspector, MetaData, Table, event, func, select
 from sqlalchemy.engine.interfaces import ReflectedColumn
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.store.database import Database
-from gammond.store.errors import StoreError
+from gammond.store.errors import StoreError, describe
 from gammond.store.maintenance.counters import read_counters
-from gammond.store.schema import migrations, revision_of
-from gammond.store.tables import metadata
+from gammond.store.postgres import lift_timeouts
+from gammond.store.schema import is_known, revision_of, tables_at
 from gammond.store.tables.base import Moment
 from gammond.store.tables.matches import ownership
 from gammond.store.tables.moderation import errands
@@ -43,13 +44,18 @@ async def snapshot(database: Database) -> AsyncIterator[AsyncConnection]:
     """A connection that sees one moment, and delays no server that writes meanwhile."""
     if database.file is not None and not database.file.exists():
         raise StoreError(f"there is no database at {database}")
-    async with database.transaction() as connection:
-        await connection.exec_driver_sql(
-            "BEGIN"  # the SQLite driver begins none for reading
-            if database.file
-            else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        )
-        yield connection
+    try:
+        async with database.transaction() as connection:
+            if database.file:
+                await connection.exec_driver_sql("BEGIN")  # the driver begins none for reading
+            else:
+                await connection.exec_driver_sql(
+                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                )
+                await lift_timeouts(connection, for_session=False)
+            yield connection
+    except DBAPIError as error:
+        raise StoreError(f"cannot read the database at {database}: {describe(error)}") from None
 
 
 @asynccontextmanager
@@ -69,11 +75,13 @@ async def count_rows(connection: AsyncConnection, table: Table) -> int:
 
 
 def data_tables(connection: Connection) -> list[Table]:
-    """The tables as the database has them, which may be as an earlier release made them."""
-    is_current = revision_of(connection) == migrations().get_current_head()
+    """Our tables as the database has them, which may be as another release made them."""
+    revision = revision_of(connection)
+    # Which tables a later release has is unknown, so all of them count.
+    ours = None if revision and not is_known(revision) else tables_at(revision)
     found = MetaData()
     event.listen(found, "column_reflect", _use_portable_type)
-    found.reflect(connection, only=lambda name, _: name in metadata.tables or not is_current)
+    found.reflect(connection, only=lambda name, _: ours is None or name in ours)
     return [table for table in found.sorted_tables if table.name not in _NOT_DATA]
 
 

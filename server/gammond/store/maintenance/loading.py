@@ -19,7 +19,14 @@ from gammond.store.maintenance.contents import (
 from gammond.store.maintenance.counters import set_counters
 from gammond.store.maintenance.unfinished_games import void_unfinished_games
 from gammond.store.ownership import Ownership
-from gammond.store.schema import is_known, migrate, require_current, revision_of
+from gammond.store.schema import (
+    changing,
+    is_current,
+    is_known,
+    migrate,
+    require_current,
+    revision_of,
+)
 from gammond.store.tables import metadata
 
 _NO_TIMEOUT = 0  # there is no heartbeat here, and Postgres must not take a pause for a death
@@ -67,12 +74,11 @@ async def _loaded(
         raise StoreError("the backup is from a newer release; upgrade gammond")
     if _exists(target):  # before taking the lock, which would migrate it
         async with snapshot(target) as connection:
+            await connection.run_sync(is_current)  # refuses what is not ours to fill
             await _require_empty(connection, target)
     async with _owned(target) as connection:
         try:
-            async with connection.begin():
-                if target.file:
-                    await connection.exec_driver_sql("BEGIN IMMEDIATE")  # to cover DDL too
+            async with changing(connection):
                 await _require_empty(connection, target)
                 await connection.run_sync(_rebuild_as, contents.revision)
                 await _insert(connection, contents, progress)
