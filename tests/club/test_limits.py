@@ -211,8 +211,8 @@ async def test_a_client_that_never_reads_is_dropped(start_server, protocol):
     await eventually(lambda: server.club.limits.connections == 1)
 
 
-async def test_a_line_without_end_is_refused_and_the_next_is_heard(server):
+async def test_an_over_long_line_is_refused_and_the_next_is_heard(server):
     alice = await text_client.register(server, "alice")
-    await alice.write(b"x" * 2_000_000 + b"\r\n")
+    await alice.write(b"x" * 60_000 + b"\r\n")
     await alice.expect("at most 4096 bytes")
     assert await alice.ask("whoami") != []

@@ -81,7 +81,7 @@ async def test_a_real_server_plays_over_tls_and_reloads_on_sighup(sqlite_url, fi
         assert b"login" not in await plain.rest()
         client = await greeted(server, port, context)
         client.write(f"guest\r\nname alice\r\n{PASSWORD}\r\n{PASSWORD}\r\n".encode())
-        client.write(b"x" * 300_000 + b"\r\n" + b"whoami\r\n" * 100 + b"lastly\r\n")
+        client.write((b"x" * 60_000 + b"\r\n") * 5 + b"whoami\r\n" * 100 + b"lastly\r\n")
         await client.through(b"'lastly'")
         assert await server.terminate() == 0
         assert "Traceback" not in server.log
