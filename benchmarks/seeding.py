@@ -142,7 +142,7 @@ async def _add_example_journals(connection: asyncpg.Connection) -> None:
     rows = [
         (example, number, *encode_action(action))
         for example in range(_JOURNAL_KINDS)
-        for number, action in enumerate(_random_match(Random(example)), 1)
+        for number, action in enumerate(random_actions(Random(example), _TERMS), 1)
     ]
     await connection.execute(
         "CREATE TEMPORARY TABLE examples (example int, number int, kind text, seat smallint,"
@@ -151,8 +151,8 @@ async def _add_example_journals(connection: asyncpg.Connection) -> None:
     await connection.copy_records_to_table("examples", records=rows)
 
 
-def _random_match(chance: Random) -> Iterator[actions.Action]:
-    match = Match.start(_TERMS)
+def random_actions(chance: Random, terms: Terms) -> Iterator[actions.Action]:
+    match = Match.start(terms)
     while match.outcome is None:
         game, dice = match.game_in_play, (chance.randint(1, 6), chance.randint(1, 6))
         action: actions.Action

@@ -4,10 +4,10 @@ import asyncio
 import io
 import zipfile
 from collections.abc import AsyncIterable, AsyncIterator, Callable
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from gammond.archive.file_worker import FileWorker
-from gammond.archive.log_reading import on_log
+from gammond.archive.replays import Pay, Replays
 from gammond.formats.reading import MatchFileError
 from gammond.formats.writing import Format, write_match
 from gammond.model.refusals import Reason, Refusal
@@ -18,7 +18,7 @@ from gammond.store.database import Database
 from gammond.store.history import MatchFilter
 from gammond.store.matches import MatchSummary
 
-P = ParamSpec("P")
+Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
 _BROWSERS_AT_ONCE = 2
@@ -38,14 +38,15 @@ class Library:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        # Two processes, so that a long upload keeps no reader waiting.
-        self.reader, self.importer = FileWorker("reader"), FileWorker("importer")
+        self.replays = Replays(database)
+        self.reader = self.replays.short
+        self.importer = FileWorker("imports")  # apart, so that an upload keeps no reader waiting
         self.browsing = asyncio.Semaphore(_BROWSERS_AT_ONCE)
         """Held for a list or a profile, so that a crowd takes little of the loop and the pool."""
         self._zipping = asyncio.Lock()
 
     async def close(self) -> None:
-        await self.reader.close()
+        await self.replays.close()
         await self.importer.close()
 
     async def player(self, name: str) -> Account:
@@ -64,20 +65,19 @@ class Library:
     async def read(
         self,
         match: MatchSummary,
-        function: Callable[Concatenate[MatchLog, P], T],
-        *args: P.args,
-        **kwargs: P.kwargs,
+        function: Callable[[MatchLog, *Arguments], T],
+        *args: *Arguments,
+        pay: Pay | None = None,
     ) -> T:
         """What a module-level function makes of the whole match, worked out in another process.
 
         The result is unpickled on the event loop, so a large one should be text or bytes.
         """
-        async with self.reader.turn():
-            stored = await matches.load_stored_log(self.database, match)
-            return await self.reader.call(on_log, stored, function, args, kwargs)
+        result: T = await self.replays.read(match, function, args, pay)
+        return result
 
-    async def export(self, match: MatchSummary, to: Format, *, positions: bool = False) -> bytes:
-        return await self.read(match, write_match, to, positions)
+    async def export(self, match: MatchSummary, to: Format, *, pay: Pay | None = None) -> bytes:
+        return await self.read(match, write_match, to, False, pay=pay)
 
     async def all_of(self, user_id: int, wanted: MatchFilter) -> AsyncIterator[MatchSummary]:
         """A player's matches, newest first."""
@@ -91,14 +91,16 @@ class Library:
             if before is None:
                 return
 
-    async def zip(self, listed: AsyncIterable[MatchSummary], to: Format) -> AsyncIterator[bytes]:
+    async def zip(
+        self, listed: AsyncIterable[MatchSummary], to: Format, *, pay: Pay | None = None
+    ) -> AsyncIterator[bytes]:
         """A zip file in pieces, with only one match in memory at a time."""
         pipe = _Pipe()
         archive = zipfile.ZipFile(pipe, "w")
         async for match in listed:
             entry = zipfile.ZipInfo(file_name(match, to), match.started_at.timetuple()[:6])
             entry.external_attr = 0o644 << 16
-            content = await self._export_patiently(match, to)
+            content = await self._export_patiently(match, to, pay)
             await asyncio.to_thread(archive.writestr, entry, content, zipfile.ZIP_DEFLATED)
             yield pipe.drain()
         await asyncio.to_thread(archive.close)
@@ -119,17 +121,17 @@ class Library:
                 await imports.set_shared(self.database, owner.id, match_id, True)
             return Imported(await self.find(match_id, owner.id), is_new, prepared.warnings)
 
-    async def _export_patiently(self, match: MatchSummary, to: Format) -> bytes:
-        """A download that has begun cannot be refused, so it waits for room.
+    async def _export_patiently(self, match: MatchSummary, to: Format, pay: Pay | None) -> bytes:
+        """A download that has begun cannot be refused, so it waits for room and allowance.
 
         All downloads together take one place in the reader's queue, so that they cannot fill it.
         """
         while True:
             try:
                 async with self._zipping:
-                    return await self.export(match, to)
+                    return await self.export(match, to, pay=pay)
             except Refusal as refusal:
-                if refusal.reason is not Reason.BUSY:
+                if refusal.reason not in (Reason.BUSY, Reason.RATE_LIMITED):
                     raise
             await asyncio.sleep(_BUSY_PAUSE_SECONDS)
 
@@ -151,6 +153,9 @@ class _Pipe(io.RawIOBase):
         assert isinstance(data, bytes)
         self._written += data
         return len(data)
+
+    def flush(self) -> None:
+        """An abandoned zip file flushes as it is collected, perhaps after this has been closed."""
 
     def drain(self) -> bytes:
         written = bytes(self._written)

@@ -1,13 +1,12 @@
-"""What the library's reading process runs. It imports no database code, so it starts quickly."""
+"""What the library's reading processes run. It imports no database code, so they start quickly."""
 
+import pickle
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from gammond.formats.journal import StoredLog
 from gammond.rules import actions
 from gammond.rules.journal import MatchLog, Transition
-
-T = TypeVar("T")
 
 _SHOWN = (actions.Move, actions.Double, actions.Redouble, actions.Take, actions.Drop)
 
@@ -21,10 +20,9 @@ class Step(NamedTuple):
     transition: Transition
 
 
-def on_log(
-    stored: StoredLog, function: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> T:
-    return function(stored.decode(), *args, **kwargs)
+def on_log(stored: StoredLog, function: Callable[..., object], args: tuple[Any, ...]) -> bytes:
+    """Pickled, so that a cache knows the result's size, and its readers share nothing."""
+    return pickle.dumps(function(stored.decode(), *args))
 
 
 def find_step(log: MatchLog, number: int) -> Step | None:

@@ -128,6 +128,11 @@ class Connection(ABC, Generic[Command]):
             self._cancel_timer()
         return self.member
 
+    def pay(self, requests: float) -> None:
+        """Replaying a long match is charged to the address, whichever port it asks on."""
+        limits = self.club.limits
+        limits.http_requests.spend(limits.source(self.address), requests)
+
     def enqueue(self, command: Command) -> None:
         if self.closed:
             return

@@ -131,7 +131,7 @@ class Settings(BaseSettings):
     max_seats: Count = 16
     """Matches that one JSON client may ask to play at once."""
     http_requests_per_minute: Count = 1200
-    """HTTP requests from one address. A static file counts 0.1, and each 64 KiB of a body 1."""
+    """HTTP requests from one address. A static file counts 0.1, each 64 KiB either way 1."""
     max_body_bytes: Count = 2 * 1024 * 1024
     """Size of an HTTP request's body."""
     request_seconds: Duration = 60

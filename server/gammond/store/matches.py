@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, select, union_all, update
+from sqlalchemy import Row, bindparam, func, select, union_all, update
 
 from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
 from gammond.rules.actions import Departure, Ending
@@ -159,6 +159,11 @@ async def save_interrupted(database: Database) -> None:
         .where(matches.c.status == MatchStatus.PLAYING)
         .values(status=MatchStatus.SAVED, saved_why=Departure.RESTART, changed_at=now())
     )
+
+
+async def journal_length(database: Database, match_id: int) -> int:
+    query = select(func.max(journal.c.number)).where(journal.c.match_id == match_id)
+    return (await database.execute(query)).scalar() or 0
 
 
 async def load_log(database: Database, summary: MatchSummary) -> MatchLog:

@@ -61,6 +61,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
+            elif cost := len(message.get("body", b"")) // _BODY_BYTES_A_REQUEST:
+                await club.limits.http_requests.pace(source, cost)
             await send(message)
 
         app = self._app

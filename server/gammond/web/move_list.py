@@ -15,6 +15,7 @@ from gammond.rules.journal import MatchLog, Transition
 from gammond.rules.match import Outcome
 from gammond.rules.position import Level, Play
 from gammond.rules.terms import Seat
+from gammond.web.match_parts import select_part
 from gammond.web.templating import environment
 
 FORFEITS = {
@@ -85,25 +86,44 @@ class ListedGame:
         self.rows[-1][seat] = step
 
 
-class MoveList(NamedTuple):
+class MarkedList(NamedTuple):
     html: str
     xgid: str
     """Of the step that was asked for."""
 
 
-def render_move_list(log: MatchLog, at: int, light: Seat) -> MoveList | None:
-    """The list with the first step from journal entry `at` marked; None if no game has begun."""
-    if not (games := _list_games(log)):
+class MoveList(NamedTuple):
+    """No step is marked yet, so that one list serves all who read a part."""
+
+    html: str
+    xgids: dict[int, str]
+    """By the number of the step."""
+
+    def marked(self, at: int) -> MarkedList:
+        """With the first step from journal entry `at` as the current one."""
+        number = next((number for number in self.xgids if number >= at), max(self.xgids))
+        link = f'<a href="?at={number}" data-step='
+        current = f'<a href="?at={number}" aria-current="step" data-step='
+        return MarkedList(self.html.replace(link, current, 1), self.xgids[number])
+
+
+def render_move_list(log: MatchLog, part_index: int, light: Seat) -> MoveList | None:
+    """None if no game has begun."""
+    played, match_end = _split_games(log)
+    if not played:
         return None
-    steps = (step for game in games for step in game.steps)
-    current = next((step for step in steps if step.number >= at), games[-1].results[-1])
+    part = select_part(played, part_index)
+    games = [_list_game(transitions, log.players) for transitions in part.games]
+    if part.later is None:
+        games[-1].match_end = match_end
     html = environment.get_template("review/moves.html").render(
-        games=games, players=log.players, current=current, light=light
+        games=games, players=log.players, light=light, part=part, match_id=log.id
     )
-    return MoveList(html, current.position.xgid)
+    return MoveList(html, {s.number: s.position.xgid for game in games for s in game.steps})
 
 
-def _list_games(log: MatchLog) -> list[ListedGame]:
+def _split_games(log: MatchLog) -> tuple[list[list[Transition]], Step | None]:
+    """Each game's transitions, and the end of a match that ended between games."""
     played: list[list[Transition]] = []
     match_end = None
     for transition in log.replay():
@@ -114,10 +134,7 @@ def _list_games(log: MatchLog) -> list[ListedGame]:
         elif outcome := transition.after.outcome:
             text = _describe_outcome(outcome, log.players)
             match_end = Step(transition.number + 1, None, text, PositionRecord.of(transition.after))
-    games = [_list_game(transitions, log.players) for transitions in played]
-    if games:
-        games[-1].match_end = match_end
-    return games
+    return played, match_end
 
 
 def _list_game(transitions: list[Transition], players: tuple[str, str]) -> ListedGame:

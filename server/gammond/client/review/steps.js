@@ -57,10 +57,13 @@ export class Steps {
   }
 
   /**
-   * The step that shows a journal entry, or the first after it.
+   * The step that shows a journal entry, or the first after it. A long match is listed in parts, and
+   * an entry of another part has none.
    * @param {number} number
    */
   at(number) {
+    const { lowest, highest } = this.#list.dataset;
+    if (number < Number(lowest) || number > Number(highest)) return undefined;
     return this.all.find((step) => step.number >= number);
   }
 
@@ -111,8 +114,10 @@ export class Steps {
   #followLink(event) {
     const link = event.target instanceof Element && event.target.closest("a[href^='?at=']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const step = this.at(parseInt(link.getAttribute("href")?.slice("?at=".length) ?? ""));
+    if (!step) return; // the browser fetches its part
     event.preventDefault();
-    this.go(this.at(parseInt(link.getAttribute("href")?.slice("?at=".length) ?? "")));
+    this.go(step);
     if (!link.closest(".review")) find(".review").scrollIntoView();
   }
 }

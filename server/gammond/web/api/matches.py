@@ -5,16 +5,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from gammond.archive.library import Library, file_name
+from gammond.archive.library import file_name
 from gammond.formats.position_report import PositionReport, write_report
 from gammond.formats.record import MatchRecord
-from gammond.formats.writing import Format
+from gammond.formats.writing import Format, write_match
 from gammond.formats.xgid import InvalidXgid, parse_xgid
 from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
 from gammond.web.api.downloads import as_download
 from gammond.web.api.queries import TheMatch
 from gammond.web.archives import TheLibrary
+from gammond.web.reader import Reader, TheReader
 
 router = APIRouter(tags=["matches"])
 
@@ -23,25 +24,25 @@ _TEXT_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {
 
 
 @router.get("/matches/{match_id}.mat", response_class=Response, responses=_TEXT_FILE)
-async def export_mat(match: TheMatch, library: TheLibrary) -> Response:
+async def export_mat(match: TheMatch, reader: TheReader) -> Response:
     """The match as a Jellyfish file, which every backgammon program reads."""
-    return await _export(library, match, Format.MAT)
+    return await _export(reader, match, Format.MAT)
 
 
 @router.get("/matches/{match_id}.sgf", response_class=Response, responses=_TEXT_FILE)
-async def export_sgf(match: TheMatch, library: TheLibrary) -> Response:
+async def export_sgf(match: TheMatch, reader: TheReader) -> Response:
     """The match in GNU Backgammon's own format."""
-    return await _export(library, match, Format.SGF)
+    return await _export(reader, match, Format.SGF)
 
 
 @router.get("/matches/{match_id}", response_model=MatchRecord)
 async def read_match(
     match: TheMatch,
-    library: TheLibrary,
+    reader: TheReader,
     positions: Annotated[bool, Query(description="Add the table after every action.")] = False,
 ) -> Response:
     """The match so far, also while it is in play. A private import needs its owner's login."""
-    record = await library.export(match, Format.JSON, positions=positions)
+    record = await reader.read(match, write_match, Format.JSON, positions)
     return Response(record, media_type=_JSON)
 
 
@@ -58,6 +59,6 @@ async def read_position(
     return Response(await library.reader.run(write_report, position), media_type=_JSON)
 
 
-async def _export(library: Library, match: MatchSummary, to: Format) -> Response:
-    content = await library.export(match, to)
+async def _export(reader: Reader, match: MatchSummary, to: Format) -> Response:
+    content = await reader.read(match, write_match, to, False)
     return PlainTextResponse(content, headers=as_download(file_name(match, to)))

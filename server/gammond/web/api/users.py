@@ -15,6 +15,7 @@ from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
 from gammond.web.archives import TheHistory, TheLibrary, ThePlayers
 from gammond.web.context import TheClub
+from gammond.web.reader import TheReader
 
 router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TURN])
 
@@ -111,10 +112,11 @@ async def export_history(
     player: ThePlayer,
     wanted: Wanted,
     library: TheLibrary,
+    reader: TheReader,
     to: Annotated[Format, Query(alias="format")] = Format.MAT,
 ) -> StreamingResponse:
     """The same matches, a file for each, in one zip that is sent as it is made."""
-    pieces = library.zip(library.all_of(player.id, wanted), to)
+    pieces = library.zip(library.all_of(player.id, wanted), to, pay=reader.pay)
     return StreamingResponse(pieces, media_type=_ZIP, headers=as_download(f"{player.name}.zip"))
 
 

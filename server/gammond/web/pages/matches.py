@@ -8,9 +8,11 @@ from gammond.club.names import DELETED_PREFIX
 from gammond.engine.situation import terms_objection
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
-from gammond.web.archives import TheAnalyses, TheLibrary
+from gammond.web.archives import TheAnalyses
 from gammond.web.context import Viewer
+from gammond.web.match_parts import part_of
 from gammond.web.move_list import FORFEITS, render_move_list
+from gammond.web.reader import TheReader
 from gammond.web.templating import render
 
 router = APIRouter()
@@ -18,16 +20,17 @@ router = APIRouter()
 
 @router.get("/matches/{match_id}")
 async def review(
-    match: TheMatch, library: TheLibrary, analyses: TheAnalyses, viewer: Viewer, at: int = 0
+    match: TheMatch, reader: TheReader, analyses: TheAnalyses, viewer: Viewer, at: int = 0
 ) -> HTMLResponse:
     near = int(viewer is not None and viewer.id in match.player_ids[1:])
     job = await analyses.job(match)
+    moves = await reader.read(match, render_move_list, part_of(at), near)
     return render(
         "review/match.html",
         match=match,
         near=near,
         profiles=[name for name in match.players if _has_profile(match, name)],
-        moves=await library.read(match, render_move_list, at, near),
+        moves=moves and moves.marked(at),
         forfeits=FORFEITS,
         objection=_objection(match),
         asked=job is not None and not is_worth_repeating(job, match),

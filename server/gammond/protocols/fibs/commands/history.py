@@ -97,7 +97,7 @@ async def export(connection: TextConnection, arguments: str) -> Reply:
         return "** Type 'export id' or 'export id sgf'. 'history' lists your matches."
     library = connection.club.library
     match = await library.find(int(asked["number"]), connection.me.id)
-    content = await library.export(match, Format(asked["format"] or Format.MAT))
+    content = await library.export(match, Format(asked["format"] or Format.MAT), pay=connection.pay)
     return content.decode().splitlines()
 
 
@@ -118,7 +118,7 @@ def _history_row(match: MatchSummary, user_id: int, reader: Member) -> str:
 async def _show(connection: TextConnection, wanted: Bookmark) -> list[str]:
     library, me = connection.club.library, connection.me
     match = await library.find(wanted.match_id, me.id)
-    step = await library.read(match, find_step, wanted.step)
+    step = await library.read(match, find_step, wanted.step, pay=connection.pay)
     _bookmarks[connection] = Bookmark(match.id, step.number if step else 0)
     if step is None:
         return [f"** Nothing has been played in match {match.id} yet."]

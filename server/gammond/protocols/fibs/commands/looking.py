@@ -122,4 +122,4 @@ async def oldmoves(connection: TextConnection, arguments: str) -> Reply:
         match_id = play.match_in_mind(member)
     else:
         match_id = connection.club.saved.named(connection.me, arguments).info.id
-    return await move_list(connection.club.library, match_id)
+    return await move_list(connection.club.library, match_id, pay=connection.pay)
