@@ -111,6 +111,7 @@ def test_a_wrong_file_is_refused_with_its_line_and_cause(text, old, new, line, c
         (b"\x89PNG\r\n\x1a\n\xff", "not a match file"),
         (b"RGMH\x01\0", "export it as text"),
         (b"PK\x03\x04\x14\0", "unpack it first"),
+        (b"\xc0\x80" * 1001, "over 1000 malformed characters"),
         (b"5 point match\n", "no game"),
         (b"(;GM[6]RE[W+1R])" * 2001, "over 2000 games"),
         (MAT.encode().ljust(MAX_FILE_BYTES + 1), "2 MB"),
@@ -203,7 +204,7 @@ class TestCharsets:
         assert read_match_file(data, by_sender).log.players == (name, "bob")
 
     @pytest.mark.parametrize(
-        "charset", ["nonsense", "zlib", "rot13", "punycode", "undefined", "\0"]
+        "charset", ["nonsense", "zlib", "rot13", "punycode", "cesu8", "undefined", "\0"]
     )
     def test_an_unknown_one_is_refused(self, charset):
         with pytest.raises(MatchFileError, match="not a known charset"):

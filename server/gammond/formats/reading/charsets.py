@@ -10,8 +10,18 @@ from gammond.formats.reading.transcript import MatchFileError
 
 _DECLARED_BY_HABIT = (None, "utf-8", "ascii")
 """Programs write these whatever the bytes are, and they are the first guess anyway."""
-_NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined")
-"""Python's codecs for other things; punycode would take minutes over a large file."""
+_NOT_CHARSETS = (
+    "idna",
+    "punycode",
+    "raw-unicode-escape",
+    "unicode-escape",
+    "undefined",
+    "utf-8-variants",
+)
+"""Codecs made for other things, some of which would take minutes over a large file."""
+_MAX_MALFORMED = 1000
+_MALFORMED = re.compile(rb"\xed[\xa0-\xbf]|\xc0\x80")
+"""Java's departures from UTF-8. ftfy reads them, but copies the rest of the file for each."""
 _LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000\f\v]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\ufeff\u200b\x1a\0\ud800-\udfff]")
@@ -21,6 +31,10 @@ _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\ufeff\u200b\x1a\0\ud800-\
 def decode(data: bytes, charset: str | None = None) -> str:
     """The text of a file, with plain line ends and plain spaces; raises `MatchFileError`."""
     codec = codec_named(charset) if charset else None
+    if codec in _DECLARED_BY_HABIT and len(_MALFORMED.findall(data)) > _MAX_MALFORMED:
+        raise MatchFileError(
+            f"The file has over {_MAX_MALFORMED} malformed characters; declare its charset."
+        )
     try:
         text = guess_bytes(data)[0] if codec in _DECLARED_BY_HABIT else data.decode(str(codec))
     except UnicodeDecodeError as error:
