@@ -35,14 +35,14 @@ async def test_from_a_backup_by_way_of_a_pipe_to_postgres(
     assert "Copied" in (await db("copy", second, postgres_url)).stdout
     assert await rows_of(postgres_url) == await rows_of(restored)
     checked = await db("check", "--database-url", postgres_url)
-    assert checked.stdout == "Checked 3 match(es) and 3 account(s).\n"
+    assert checked.stdout == "Checked 3 matches and 3 accounts.\n"
 
 
 async def test_check_lists_the_problems_and_fails(server, sqlite_url):
     await server.register("alice")
     await execute(sqlite_url, "UPDATE users SET rating = 2000")
     status, output, errors = await run_command("db", "check", database_url=sqlite_url)
-    assert (status, errors) == (1, "gammond: found 1 problem(s)\n")
+    assert (status, errors) == (1, "gammond: found 1 problem\n")
     assert output.startswith("Account alice: the rating is stored as 2000.000000")
 
 

@@ -33,7 +33,7 @@ def test_an_honest_file_is_verified(tmp_path):
 
     done = gammond("verify", tmp_path / "match.json", "--commitment", dice.commitment(LOG.seeds[1]))
 
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Verified 1 of 1 game(s).")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Verified 1 of 1 game.")
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,10 @@ def refused(position, dice, play):
 @pytest.mark.parametrize(
     ("dice", "play", "fault", "message"),
     [
-        ((3, 1), "", Fault.TOO_FEW_STEPS, "This roll must be played in 2 step(s)."),
-        ((3, 1), "8/5", Fault.TOO_FEW_STEPS, "This roll must be played in 2 step(s)."),
-        ((3, 3), "8/5 8/5 6/3", Fault.TOO_FEW_STEPS, "This roll must be played in 4 step(s)."),
-        ((3, 1), "8/5 6/5 6/5", Fault.TOO_MANY_STEPS, "This roll allows only 2 step(s)."),
+        ((3, 1), "", Fault.TOO_FEW_STEPS, "This roll must be played in 2 steps."),
+        ((3, 1), "8/5", Fault.TOO_FEW_STEPS, "This roll must be played in 2 steps."),
+        ((3, 3), "8/5 8/5 6/3", Fault.TOO_FEW_STEPS, "This roll must be played in 4 steps."),
+        ((3, 1), "8/5 6/5 6/5", Fault.TOO_MANY_STEPS, "This roll allows only 2 steps."),
         ((3, 1), "9/6 6/5", Fault.NO_CHECKER, "There is no checker to move on point 9."),
         ((3, 1), "12/9 6/5", Fault.NO_CHECKER, "There is no checker to move on point 12."),
         ((3, 1), "bar/22 6/5", Fault.NO_CHECKER, "There is no checker to move on point 25."),

@@ -17,6 +17,7 @@ from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
 from gammond.model.text import printable
 from gammond.runtime.settings import Settings
+from gammond.runtime.wording import plural
 from gammond.store.database import Database
 from gammond.store.maintenance import loading
 from gammond.store.maintenance.backup_file import read_backup, write_backup
@@ -48,9 +49,13 @@ def check(settings: Settings) -> None:
     findings = _run("Checking", settings.database_url, check_database)
     for problem in findings.problems:
         print(printable(problem))
-    print(f"Checked {findings.matches} match(es) and {findings.users} account(s).")
+    matches = plural(findings.matches, "1 match", "{number} matches")
+    accounts = plural(findings.users, "1 account", "{number} accounts")
+    print(f"Checked {matches} and {accounts}.")
     if findings.problems:
-        raise CommandError(f"found {len(findings.problems)} problem(s)")
+        raise CommandError(
+            plural(len(findings.problems), "found 1 problem", "found {number} problems")
+        )
 
 
 @app.command()
@@ -68,7 +73,7 @@ def backup(
 
     with _new_file(file) as output:
         rows = _run("Backing up", settings.database_url, work)
-    print(f"Backed up {rows} row(s).", file=sys.stderr if file == _STANDARD_STREAM else None)
+    print(f"Backed up {_rows(rows)}.", file=sys.stderr if file == _STANDARD_STREAM else None)
 
 
 @app.command()
@@ -85,7 +90,8 @@ def restore(
             settings.database_url,
             lambda database, progress: loading.restore(contents, database, progress),
         )
-    print(f"Restored {contents.row_count} row(s), and voided {voided} unfinished game(s).")
+    games = plural(voided, "1 unfinished game", "{number} unfinished games")
+    print(f"Restored {_rows(contents.row_count)}, and voided {games}.")
 
 
 @app.command()
@@ -99,7 +105,11 @@ def copy(
         async with _opened(target) as database:
             return await loading.copy(original, database, progress)
 
-    print(f"Copied {_run('Copying', source, work)} row(s).")
+    print(f"Copied {_rows(_run('Copying', source, work))}.")
+
+
+def _rows(count: int) -> str:
+    return plural(count, "1 row", "{number} rows")
 
 
 def _run(title: str, url: str, work: Callable[[Database, Progress], Awaitable[T]]) -> T:

@@ -15,6 +15,7 @@ from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.record import MARKER, parse_record
 from gammond.formats.reading.text import shortened
 from gammond.formats.verify import verify_record
+from gammond.runtime.wording import plural
 
 MAX_RECORD_MB = 32
 _MAX_RECORD_BYTES = MAX_RECORD_MB * 1024 * 1024
@@ -49,7 +50,9 @@ def verify(
         raise CommandError(f"{source}: {error}") from None
     verification = verify_record(record, commitment or (), nonce or ())
     for number, rolls in verification.checked.items():
-        typer.echo(f"Game {number}: {rolls} roll(s) follow from the committed seed.")
+        one = "Game {game}: 1 roll follows from the committed seed."
+        other = "Game {game}: {number} rolls follow from the committed seed."
+        typer.echo(plural(rolls, one, other, game=number))
     for number, why in verification.unchecked.items():
         typer.echo(f"Game {number} cannot be checked: {why}.")
     for problem in verification.problems:
@@ -58,7 +61,8 @@ def verify(
         raise CommandError("The record failed the check.")
     if not verification.passed:
         raise CommandError("There is nothing to check: no roll has a revealed seed.")
-    typer.echo(f"Verified {len(verification.checked)} of {len(record.games)} game(s).")
+    one, other = "Verified 1 of 1 game.", "Verified {checked} of {number} games."
+    typer.echo(plural(len(record.games), one, other, checked=len(verification.checked)))
 
 
 def _load(source: str) -> bytes:

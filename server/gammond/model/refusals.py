@@ -2,16 +2,22 @@
 
 from enum import StrEnum
 
+from gammond.runtime.wording import duration, plural
+
 
 class Reason(StrEnum):
     """A cause of refusal, with its default wording. The values are error codes on the wire."""
 
     template: str
+    """`{seconds}` and `{minutes}` word the refusal's number, of that unit, as a length of time."""
+    singular: str
+    """The wording when the number is 1."""
 
-    def __new__(cls, code: str, template: str = "") -> "Reason":
+    def __new__(cls, code: str, template: str = "", singular: str = "") -> "Reason":
         reason = str.__new__(cls, code)
         reason._value_ = code
         reason.template = template
+        reason.singular = singular or template
         return reason
 
     BAD_REQUEST = "bad_request", "Cannot read the request: {name}."
@@ -44,7 +50,7 @@ class Reason(StrEnum):
 
     SERVER_FULL = "server_full", "The server is full. Try again later."
     TOO_MANY_CONNECTIONS = "too_many_connections", "Too many connections from your address."
-    RATE_LIMITED = "rate_limited", "Too many {name}. Try again in {number} s."
+    RATE_LIMITED = "rate_limited", "Too many {name}. Try again in {seconds}."
     BUSY = "busy", "The server is busy. Try again in a moment."
     UNAVAILABLE = "unavailable", "The database is out of reach. Try again in a moment."
     SHUTTING_DOWN = "shutting_down", "The server is shutting down."
@@ -59,7 +65,7 @@ class Reason(StrEnum):
     GAGGED_BY = "gagged_by", "{name} won't listen to you."
     GAGGING = "gagging", "You have gagged {name}."
     SILENT = "silent", "Turn 'silent' off before you shout."
-    MUTED = "muted", "You are muted for another {number} minute(s)."
+    MUTED = "muted", "You are muted for another {minutes}."
     MAILBOX_FULL = "mailbox_full", "{name} has too many unread messages."
     LIST_FULL = "list_full", "That list holds at most {number} names."
     NOT_AWAY = "not_away", "You are not away."
@@ -85,13 +91,18 @@ class Reason(StrEnum):
     TOO_MANY_SAVED = (
         "too_many_saved",
         "{name} has left {number} matches, and must finish or concede one before a rated match.",
+        "{name} has left a match, and must finish or concede it before a rated match.",
     )
     GUEST_UNRATED = "guest_unrated", "{name} is a guest, and guests play unrated."
     NO_SUCH_OFFER = "no_such_offer", "That offer is no longer open."
     OUT_OF_RANGE = "out_of_range", "Your rating is outside the range of that offer."
     NO_REMATCH = "no_rematch", "You have not finished a match since you logged in."
 
-    TOO_MANY_REPORTS = "too_many_reports", "You already have {number} open reports."
+    TOO_MANY_REPORTS = (
+        "too_many_reports",
+        "You already have {number} open reports.",
+        "You already have an open report.",
+    )
     NO_SUCH_REPORT = "no_such_report", "There is no open report #{number}."
     OUTRANKED = "outranked", "{name} is on the staff, so that takes an administrator."
     HOUSE_BOT = "house_bot", "{name} is a house bot."
@@ -110,7 +121,11 @@ class Reason(StrEnum):
     NO_ENGINE = "no_engine", "This server cannot analyse: {name}."
     CANNOT_JUDGE = "cannot_judge", "{name}"
     MATCH_UNFINISHED = "match_unfinished", "A match is analysed only once it is over."
-    QUOTA_SPENT = "quota_spent", "You may have {number} matches analysed in 24 hours."
+    QUOTA_SPENT = (
+        "quota_spent",
+        "You may have {number} matches analysed in 24 hours.",
+        "You may have 1 match analysed in 24 hours.",
+    )
     NO_HINTS = "no_hints", "Hints are only for unrated games against a house bot."
     NOTHING_TO_HINT = "nothing_to_hint", "You have no play or cube decision to make."
 
@@ -126,4 +141,6 @@ class Refusal(Exception):
         self.number = number
 
     def __str__(self) -> str:
-        return self.reason.template.format(name=self.name, number=self.number)
+        reason, number = self.reason, self.number
+        times = {"seconds": duration(number), "minutes": duration(number * 60)}
+        return plural(number, reason.singular, reason.template, name=self.name, **times)

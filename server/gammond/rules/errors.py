@@ -64,8 +64,8 @@ _MESSAGES = {
     Fault.NO_REDOUBLES_LEFT: "The terms allow no further instant redouble.",
     Fault.BAD_NONCE: "A nonce is 1 to 64 letters, digits, '_' or '-'.",
     Fault.NONCE_TOO_LATE: "You may give one nonce a game, before your first play.",
-    Fault.TOO_FEW_STEPS: "This roll must be played in {number} step(s).",
-    Fault.TOO_MANY_STEPS: "This roll allows only {number} step(s).",
+    Fault.TOO_FEW_STEPS: "This roll must be played in {number} steps.",
+    Fault.TOO_MANY_STEPS: "This roll allows only {number} steps.",
     Fault.MUST_ENTER: "Enter from the bar first.",
     Fault.NO_CHECKER: "There is no checker to move on point {number}.",
     Fault.BLOCKED: "Point {number} is blocked.",
@@ -73,6 +73,11 @@ _MESSAGES = {
     Fault.NOT_ALL_HOME: "Bring every checker home before bearing off.",
     Fault.CANNOT_BEAR_OFF: "No die is left to bear off from point {number}.",
     Fault.LARGER_DIE: "When only one die can be played, it must be the larger, not the {number}.",
+}
+_SINGULARS = {
+    Fault.TOO_FEW_STEPS: "This roll must be played in 1 step.",
+    Fault.TOO_MANY_STEPS: "This roll allows only 1 step.",
+    Fault.WRONG_DISTANCE: "No die is left to move 1 pip.",
 }
 
 
@@ -88,6 +93,8 @@ class IllegalAction(ValueError):
         """For a fault in a play, the index of the offending step."""
 
     def __str__(self) -> str:
+        if self.number == 1 and self.fault in _SINGULARS:
+            return _SINGULARS[self.fault]
         return _MESSAGES[self.fault].format(number=self.number)
 
 

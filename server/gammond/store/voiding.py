@@ -11,10 +11,7 @@ from gammond.store.database import Transaction
 from gammond.store.recording import RATED_RESULT, change_rating, is_abandoned
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
-from gammond.store.tables.matches import journal, matches, rating_changes
-
-VOIDED_RESULT = "voided"
-"""The reason of the rating changes that cancel those of a match's result."""
+from gammond.store.tables.matches import VOIDED_RESULT, journal, matches, rating_changes
 
 _RETRY_SECONDS = 0.01
 

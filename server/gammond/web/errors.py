@@ -12,6 +12,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.runtime.metrics import REFUSALS
 from gammond.store.errors import DatabaseUnavailable
+from gammond.web import invalid_requests
 from gammond.web.templating import render
 
 _STATUSES = {
@@ -44,6 +45,16 @@ _STATUSES = {
     Reason.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
     Reason.SHUTTING_DOWN: HTTPStatus.SERVICE_UNAVAILABLE,
 }
+_TITLES = {
+    HTTPStatus.NOT_FOUND: "Not found",
+    HTTPStatus.UNPROCESSABLE_ENTITY: "Something is wrong with this address",
+    HTTPStatus.TOO_MANY_REQUESTS: "Please wait a little",
+    HTTPStatus.SERVICE_UNAVAILABLE: "Please try again in a moment",
+}
+_ROUTING = {
+    HTTPStatus.NOT_FOUND: "There is nothing at this address.",
+    HTTPStatus.METHOD_NOT_ALLOWED: "This address does not take that kind of request.",
+}
 
 
 class Problem(BaseModel):
@@ -66,7 +77,14 @@ def respond(request: Request, error: Exception) -> Response:
     REFUSALS.labels(code).inc()
     problem = Problem(code=code, message=printable(message))
     if "text/html" in request.headers.get("accept", "") and "/api/" not in request.scope["path"]:
-        page = render("error.html", title=status.phrase, message=problem.message)
+        if isinstance(error, RequestValidationError):
+            problem.message = invalid_requests.for_a_reader(error)
+        page = render(
+            "error.html",
+            title=_TITLES.get(status, "This page cannot be shown"),
+            message=problem.message,
+            may_be_private=code == Reason.NO_SUCH_MATCH,
+        )
         page.status_code = status
         page.headers.update(headers)
         return page
@@ -77,11 +95,11 @@ def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:
     if isinstance(error, HTTPException):
         status = HTTPStatus(error.status_code)
         code = "too_large" if status == 413 else status.name.lower()
-        return status, code, error.detail, dict(error.headers or {})
+        message = _ROUTING.get(status, error.detail)
+        return status, code, message, dict(error.headers or {})
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        return HTTPStatus.UNPROCESSABLE_ENTITY, "bad_request", f"{where}: {first['msg']}", {}
+        message = invalid_requests.for_a_program(error)
+        return HTTPStatus.UNPROCESSABLE_ENTITY, "bad_request", message, {}
     refusal = error if isinstance(error, Refusal) else Refusal(Reason.UNAVAILABLE)
     status = _STATUSES.get(refusal.reason, HTTPStatus.BAD_REQUEST)
     headers = {"Retry-After": str(refusal.number)} if refusal.reason is Reason.RATE_LIMITED else {}

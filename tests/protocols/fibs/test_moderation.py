@@ -31,7 +31,7 @@ async def test_an_order_takes_words_and_then_the_rest_of_the_line(server):
     [reply] = await admin.ask("mute  alice  90m  far too rude")
     assert reply.startswith("** alice is muted until ")
     await alice.expect(r"You are muted until .* UTC\. Reason: far too rude$")
-    assert await alice.ask("shout hi") == ["** You are muted for another 90 minute(s)."]
+    assert await alice.ask("shout hi") == ["** You are muted for another 90 minutes."]
     await alice.ask("wave")
     assert not any("waves" in line for line in await admin.ask("staff"))
     assert "For moderators." in " ".join(await admin.ask("help mute"))

@@ -69,7 +69,7 @@ async def test_a_busy_server_is_sound_at_every_moment(start_server, database_url
         ("UPDATE matches SET blamed = 1 WHERE id = 4", "the seat to blame is stored as 1"),
         ("UPDATE matches SET terms = '{}' WHERE id = 2", "Match 2: its summary cannot be read"),
         ("UPDATE seats SET result = 'won' WHERE match_id = 1", "the result for alice is stored"),
-        ("UPDATE users SET wins = 7 WHERE name = 'bob'", "Account bob: 7 win(s) and 0 loss(es)"),
+        ("UPDATE users SET wins = 7 WHERE name = 'bob'", "Account bob: 7 wins and 0 losses"),
         ("UPDATE users SET experience = 9 WHERE name = 'bob'", "Account bob: the rating"),
         ("DELETE FROM rating_changes WHERE match_id = 3", "Match 3: it lacks a rating change"),
         (

@@ -12,6 +12,7 @@ from gammond.club.moderation.orders import Answer, order
 from gammond.club.moderation.times import end_of, in_words
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import MAX_TEXT, printable, spoken
+from gammond.runtime import wording
 from gammond.store import house_rules
 from gammond.store.accounts import Role
 
@@ -63,7 +64,9 @@ async def invitecode(
 ) -> Answer:
     """Get a code with which people can register while registration is by invitation."""
     code, expires_at = new_code(), end_of(duration)
-    terms = f"{uses} use(s) until {in_words(expires_at)}"
+    terms = wording.plural(
+        uses, "1 use until {end}", "{number} uses until {end}", end=in_words(expires_at)
+    )
     async with desk.recording(None, terms) as transaction:
         await house_rules.add_invitation(transaction, hash_code(code), uses, expires_at)
     return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
@@ -86,9 +89,9 @@ async def shutdown(
     desk.require_server()
     countdown = desk.club.moderation.countdown
     if seconds != "cancel":
-        await desk.record(None, f"in {seconds} s")
+        await desk.record(None, f"in {wording.duration(seconds)}")
         countdown.start(seconds)
-        return Answer(f"The server stops in {seconds} s.")
+        return Answer(f"The server stops in {wording.duration(seconds)}.")
     if not countdown.running:
         raise Refusal(Reason.NO_SHUTDOWN)
     await desk.record(None, "cancelled")

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from gammond.club.moderation.desk import Desk
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import MAX_TEXT, printable
+from gammond.runtime.validation import fault_in_words
 from gammond.store.accounts import Account, Role
 from gammond.store.tables.base import MAX_ID
 
@@ -53,8 +54,9 @@ class Order(NamedTuple):
             checked = self.arguments.model_validate(arguments)
         except ValidationError as error:
             first = error.errors(include_input=False)[0]
-            cause = "must be a whole number" if first["type"] == "int_parsing" else first["msg"]
-            raise Refusal(Reason.BAD_REQUEST, f"{first['loc'][0]}: {cause}") from None
+            raise Refusal(
+                Reason.BAD_REQUEST, fault_in_words(first, f"{first['loc'][0]}:")
+            ) from None
         async with club.moderation.one_at_a_time:
             desk.require(self.role)  # an order ahead of this one may have revoked it
             return await self.handler(desk, **dict(checked))

@@ -10,6 +10,7 @@ from gammond.formats.reading.transcript import MatchFileError
 from gammond.formats.record import MatchRecord
 from gammond.rules.errors import IllegalAction
 from gammond.rules.journal import MatchLog
+from gammond.runtime.validation import fault_in_words, field_at
 
 MARKER = re.compile(r'^[ \t]*+\{\s*+"', re.MULTILINE)
 _SYNTAX_ERROR = re.compile(r"JSON: (.*) at line ([0-9]+)")
@@ -59,5 +60,5 @@ def _explained(error: ValidationError) -> MatchFileError:
     first = error.errors()[0]
     if first["type"] == "json_invalid" and (syntax := _SYNTAX_ERROR.search(first["msg"])):
         return MatchFileError(f"The JSON is cut off or damaged: {syntax[1]}.", int(syntax[2]))
-    where = ".".join(map(str, first["loc"])) or "the top"
-    return MatchFileError(shortened(f"This is not a match record: at {where}: {first['msg']}", 300))
+    fault = fault_in_words(first, field_at(first["loc"]))
+    return MatchFileError(shortened(f"This JSON file is not a match record: {fault}.", 300))

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gammond.gateway.connection import MAX_LINE_BYTES
 from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.validation import fault_in_words, field_at
 
 if TYPE_CHECKING:
     from gammond.protocols.json.connection import JsonConnection
@@ -77,5 +78,4 @@ def parse(model: type[M], message: bytes) -> M:
         return model.model_validate_json(message)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        where = ".".join(map(str, first["loc"]))
-        raise Refusal(Reason.BAD_REQUEST, f"{where}: {first['msg']}".removeprefix(": ")) from None
+        raise Refusal(Reason.BAD_REQUEST, fault_in_words(first, field_at(first["loc"]))) from None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Table, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from gammond.runtime.wording import plural
 from gammond.store.database import Database
 from gammond.store.maintenance.check_match import AnyRow, StoredMatch, match_problems
 from gammond.store.maintenance.check_ratings import RatingAudit
@@ -14,8 +15,14 @@ from gammond.store.maintenance.contents import Progress, count_rows, snapshot
 from gammond.store.matches import SUMMARIES, SeatResult
 from gammond.store.schema import require_current
 from gammond.store.tables.accounts import users
-from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
-from gammond.store.voiding import VOIDED_RESULT
+from gammond.store.tables.matches import (
+    VOIDED_RESULT,
+    games,
+    journal,
+    matches,
+    rating_changes,
+    seats,
+)
 
 _MATCHES_AT_ONCE = 100
 
@@ -69,8 +76,10 @@ async def _account_problems(
         async for user in accounts:
             wins, losses = results[user.id, SeatResult.WON], results[user.id, SeatResult.LOST]
             if (user.wins, user.losses) != (wins, losses):
+                won = plural(user.wins, "1 win", "{number} wins")
+                lost = plural(user.losses, "1 loss", "{number} losses")
                 problems.append(
-                    f"Account {user.name}: {user.wins} win(s) and {user.losses} loss(es) "
+                    f"Account {user.name}: {won} and {lost} "
                     f"are counted, but its matches give {wins} and {losses}."
                 )
             problems += audit.account_problems(user)

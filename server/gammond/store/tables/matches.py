@@ -95,6 +95,9 @@ games = Table(
     Column("ending", Text),
 )
 
+VOIDED_RESULT = "voided"
+"""The reason of the rating changes that cancel those of a match's result."""
+
 rating_changes = Table(
     "rating_changes",
     metadata,
