@@ -72,7 +72,7 @@ async def test_stepping_through_a_match_and_linking_to_a_position(server, open_p
 
 @needs_engine
 async def test_a_stranger_has_a_match_analysed_and_studies_an_error(server, page):
-    log = random_match(1, Terms(1), habits=PLAIN, stop_after=20, forfeit=Ending.CONCEDED)
+    log = random_match(1, Terms(1), habits=PLAIN, stop_after=50, forfeit=Ending.CONCEDED)
     await page.goto(await store(server, log))
 
     await button(page, "Analyse this match as a guest").click()

@@ -6,6 +6,7 @@ import json
 
 from playwright.async_api import expect
 
+from gammond.rules.actions import Ending
 from gammond.rules.terms import Terms
 from tests.support.browser import (
     accessibility_violations,
@@ -144,6 +145,14 @@ async def test_an_honest_record_passes_and_every_tampering_fails(server, page):
         await verify(page, notes)
         await expect(result.locator(".failed")).to_contain_text("The check failed")
         await expect(result).to_contain_text(complaint)
+
+
+async def test_one_roll_is_not_called_rolls(server, page):
+    await stored_record(server, stop_after=4, forfeit=Ending.CONCEDED)
+
+    await page.goto(f"{server.url}/matches/1#dice")
+
+    await expect(page.locator(".banner")).to_contain_text("The only roll follows from its seed.")
 
 
 async def test_a_game_in_play_is_said_to_be_unchecked(server, page):

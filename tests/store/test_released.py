@@ -82,7 +82,7 @@ async def assert_whole(start_server, url, told, same_in_saved_matches):
     await server.login("dave")  # with the password
 
     checked = gammond("db", "check", "--database-url", url)
-    assert (checked.returncode, checked.stdout) == (0, "Checked 7 match(es) and 6 account(s).\n")
+    assert (checked.returncode, checked.stdout) == (0, "Checked 7 matches and 6 accounts.\n")
 
 
 WHOLE_POSITION = "match", "score", "game", "board", "turn", "dice", "cube", "commitment"
@@ -105,5 +105,5 @@ async def test_its_postgres_dump(start_server, postgres_url):
 
 async def test_its_backup(start_server, database_url):
     restored = gammond("db", "restore", FILES / "postgres.backup", "--database-url", database_url)
-    assert restored.stdout.endswith("and voided 2 unfinished game(s).\n"), restored.stderr
+    assert restored.stdout.endswith("and voided 2 unfinished games.\n"), restored.stderr
     await assert_whole(start_server, database_url, TOLD["postgres"], ("match", "score"))

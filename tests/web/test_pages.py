@@ -19,31 +19,12 @@ from gammond.web.move_list import render_move_list
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.pages.players import PLAYERS_PER_PAGE
 from tests.support.match_files import MAT, changed
+from tests.support.pages import bearer, get, listed_matches, words
 from tests.support.random_matches import STARTED_AT, random_match
 from tests.support.staff import operator
 from tests.support.stored_matches import add_match, add_player, add_short_match
 
 MARKUP = "<img src=x>"
-
-
-async def get(server, path, client=None, status=200):
-    headers = {"Accept": "text/html"} | (bearer(client) if client else {})
-    response = await server.http.get(path, headers=headers)
-    assert response.status_code == status
-    return response.text
-
-
-def bearer(client):
-    return {"Authorization": f"Bearer {client.token}"}
-
-
-def words(page):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
-
-
-def listed_matches(page):
-    history = page[page.index('id="history"') :]
-    return [int(match_id) for match_id in re.findall(r'href="/matches/(\d+)"', history)]
 
 
 def next_page(page):

@@ -1,20 +1,23 @@
 """What a player has played here. A page costs the same however deep in a history it lies."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from sqlalchemy import Select, case, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, case, func, select, tuple_, union_all
 
 from gammond.store.database import Database
-from gammond.store.matches import SUMMARIES, MatchSummary, SeatResult, summary_of
+from gammond.store.matches import SUMMARIES, MatchSummary, SeatResult, is_voided, summary_of
 from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import MAX_ID
-from gammond.store.tables.matches import matches, rating_changes, seats
+from gammond.store.tables.matches import VOIDED_RESULT, matches, rating_changes, seats
 
 T = TypeVar("T")
+
+_LATEST_DAY = date(9999, 12, 30)
+"""In some zones the next one ends later than a `datetime` can say."""
 
 
 class Page(NamedTuple, Generic[T]):
@@ -37,6 +40,7 @@ class Result(StrEnum):
     """Won, lost, or an unlimited session left between games."""
     UNFINISHED = "unfinished"
     VOID = "void"
+    """Ended with no winner, or with a result that the staff took back."""
 
 
 _SEAT_RESULTS = {
@@ -44,7 +48,6 @@ _SEAT_RESULTS = {
     Result.LOST: [SeatResult.LOST],
     Result.FINISHED: [SeatResult.WON, SeatResult.LOST, SeatResult.SETTLED],
     Result.UNFINISHED: [SeatResult.OPEN],
-    Result.VOID: [SeatResult.VOID],
 }
 
 
@@ -53,7 +56,9 @@ class MatchFilter(NamedTuple):
     result: Result | None = None
     since: date | None = None
     until: date | None = None
-    """The first and the last day, in UTC, on which a match may have started."""
+    """The first and the last day on which a match may have started."""
+    zone: tzinfo = UTC
+    """In which those days are meant."""
 
 
 EVERY_MATCH = MatchFilter()
@@ -145,8 +150,8 @@ async def rating_gains(
 async def head_to_head(database: Database, user_id: int, opponent_id: int) -> HeadToHead:
     query = select(
         func.count(),
-        func.count().filter(seats.c.result == SeatResult.WON),
-        func.count().filter(seats.c.result == SeatResult.LOST),
+        func.count().filter(_has_result(user_id, Result.WON)),
+        func.count().filter(_has_result(user_id, Result.LOST)),
     ).where(seats.c.user_id == user_id, seats.c.opponent_id == opponent_id)
     async with planned_afresh(database) as connection:
         return HeadToHead(*(await connection.execute(query)).one())
@@ -158,21 +163,38 @@ async def count_matches(database: Database, user_id: int) -> int:
         return counted.scalar_one()
 
 
+def _has_result(user_id: int, result: Result) -> ColumnElement[bool]:
+    """A seat keeps the result as it was played; only the rating changes tell of its voiding."""
+    if result is not Result.VOID:
+        return seats.c.result.in_(_SEAT_RESULTS[result]) & ~is_voided(seats.c.match_id)
+    own, change = seats.alias().c, rating_changes.c
+    void = union_all(
+        select(own.match_id).where(own.user_id == user_id, own.result == SeatResult.VOID),
+        select(change.match_id).where(change.user_id == user_id, change.reason == VOIDED_RESULT),
+    )
+    return seats.c.match_id.in_(void)
+
+
+def _moment(day: date, time_of_day: time, zone: tzinfo) -> datetime:
+    return datetime.combine(min(day, _LATEST_DAY), time_of_day, zone).astimezone(UTC)
+
+
 def _choose_seats(user_id: int, wanted: MatchFilter, before: int | None) -> Select[Any]:
     seat = seats.c
     query = select(seat.match_id).where(seat.user_id == user_id)
     if wanted.opponent_id is not None:
         query = query.where(seat.opponent_id == wanted.opponent_id)
     if wanted.result:
-        query = query.where(seat.result.in_(_SEAT_RESULTS[wanted.result]))
+        query = query.where(_has_result(user_id, wanted.result))
     if wanted.since is None and wanted.until is None:
         query = query if before is None else query.where(seat.match_id < before)
         return query.order_by(seat.match_id.desc())
     # Between dates the order is that of the index on time, which skips what lies outside them.
     if wanted.since:
-        query = query.where(seat.started_at >= datetime.combine(wanted.since, time.min, UTC))
+        query = query.where(seat.started_at >= _moment(wanted.since, time.min, wanted.zone))
     if wanted.until:
-        query = query.where(seat.started_at <= datetime.combine(wanted.until, time.max, UTC))
+        last = time.max.replace(fold=1)  # where clocks go back at midnight, it comes twice
+        query = query.where(seat.started_at <= _moment(wanted.until, last, wanted.zone))
     if before is not None:
         then = select(matches.c.started_at).where(matches.c.id == before).scalar_subquery()
         earlier = (seat.started_at < then) | (seat.match_id < before)

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, func, select, union_all, update
+from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select, union_all, update
 
 from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
 from gammond.rules.actions import Departure, Ending
@@ -16,7 +16,15 @@ from gammond.store.database import Database
 from gammond.store.errors import StoreError
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import MAX_ID, now
-from gammond.store.tables.matches import games, imports, journal, matches, seats
+from gammond.store.tables.matches import (
+    VOIDED_RESULT,
+    games,
+    imports,
+    journal,
+    matches,
+    rating_changes,
+    seats,
+)
 
 _MOST_UNFINISHED = 500
 _ROWS_PER_READ = 1000
@@ -61,6 +69,8 @@ class MatchSummary(NamedTuple):
     """Who imported the match; None for one played here."""
     shared: bool
     tags: dict[str, str]
+    voided: bool = False
+    """Whether the staff took its result back. `winner` still says how it was played."""
 
     @property
     def is_unfinished(self) -> bool:
@@ -68,6 +78,11 @@ class MatchSummary(NamedTuple):
 
     def is_visible_to(self, user_id: int | None) -> bool:
         return self.owner_id is None or self.shared or self.owner_id == user_id
+
+
+def is_voided(match_id: ColumnElement[int]) -> ColumnElement[bool]:
+    change = rating_changes.c
+    return exists().where(change.match_id == match_id, change.reason == VOIDED_RESULT)
 
 
 _first, _second = users.alias("player0"), users.alias("player1")
@@ -79,6 +94,7 @@ SUMMARIES = select(
     imports.c.shared,
     imports.c.players,
     imports.c.tags,
+    is_voided(matches.c.id).label("voided"),
 ).select_from(
     matches.outerjoin(_first, _first.c.id == matches.c.player0_id)
     .outerjoin(_second, _second.c.id == matches.c.player1_id)
@@ -119,6 +135,7 @@ def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
         owner_id=row.owner_id,
         shared=bool(row.shared),
         tags=row.tags or {},
+        voided=bool(row.voided),
     )
 
 

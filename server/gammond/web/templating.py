@@ -14,3 +14,10 @@ environment = Environment(
 
 def render(template: str, **values: object) -> HTMLResponse:
     return HTMLResponse(environment.get_template(template).render(values))
+
+
+def render_for(viewer: object | None, template: str, **values: object) -> HTMLResponse:
+    """A page that depends on who is logged in. Back must not bring an old copy of it."""
+    page = render(template, viewer=viewer, **values)
+    page.headers["Cache-Control"] = "no-store"
+    return page

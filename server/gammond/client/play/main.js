@@ -1,5 +1,6 @@
 /** The page at `/`: the lobby, and the table that takes its place. */
 
+import "./come-back.js"; // first, since the login dialog clears the address
 import "./account.js";
 import "./lobby/lobby.js";
 import "./table/room.js";

@@ -1,7 +1,8 @@
 /** The board of the review, with a line for each player. */
 
 import { Board } from "../board/board.js";
-import { find } from "../lib/dom.js";
+import { fill, find, html } from "../lib/dom.js";
+import { plural } from "../lib/plural.js";
 
 /** @import { Arrows } from "../board/board.js" */
 /** @import { Step } from "./steps.js" */
@@ -47,10 +48,12 @@ export class Diagram {
       arrows,
     };
     this.#board.show(view, { animate });
+    const length = Number(this.#root.dataset.length) || Infinity;
     for (const [index, plate] of this.#plates.entries()) {
       plate.classList.toggle("acting", index === seat);
-      find(".pips", HTMLElement, plate).textContent = `${pips[index]}`;
-      find(".score", HTMLElement, plate).textContent = `${score[index]}`;
+      const count = html("span", { class: "pips" }, pips[index]);
+      fill(find(".race", HTMLElement, plate), count, plural(pips[index], " pip", " pips"));
+      find(".score", HTMLElement, plate).textContent = `${Math.min(score[index], length)}`;
     }
   }
 }

@@ -1,6 +1,7 @@
 /** "Verify dice": runs the check, and says what it did and did not show. */
 
 import { fill, find, html } from "../lib/dom.js";
+import { plural } from "../lib/plural.js";
 import { load } from "../lib/storage.js";
 import { checkDice } from "./dice-check.js";
 import { request, RequestFailed } from "../lib/request.js";
@@ -72,20 +73,35 @@ function conclusion(findings) {
   const checked = findings.filter(({ rolls }) => rolls);
   const rolls = checked.reduce((sum, finding) => sum + (finding.rolls ?? 0), 0);
   if (!rolls) return banner("doubt", "Nothing was checked: no finished game has a roll.");
-  const which = checked.length < findings.length ? " of the finished games" : "";
-  const follow = `All ${rolls} rolls${which} follow from their seeds`;
+  const follow =
+    checked.length < findings.length
+      ? plural(
+          rolls,
+          "The only roll of the finished games follows from its seed.",
+          `All ${rolls} rolls of the finished games follow from their seeds.`,
+        )
+      : plural(
+          rolls,
+          "The only roll follows from its seed.",
+          `All ${rolls} rolls follow from their seeds.`,
+        );
   if (checked.some(({ covered }) => covered === "missing")) {
-    return banner("doubt", `${follow}, but a nonce that this browser made is not in the record.`);
+    return banner("doubt", `${follow} But a nonce that this browser made is not in the record.`);
   }
-  const witnessed = checked.filter((finding) => finding.witnessed).length;
-  if (witnessed === checked.length) {
-    return banner("passed", `${follow}, and from the commitments that this browser saw in play.`);
+  return banner("passed", `${follow} ${commitmentsSeen(checked)}`);
+}
+
+/** @param {Finding[]} checked */
+function commitmentsSeen(checked) {
+  const unseen = checked.filter(({ witnessed }) => !witnessed).length;
+  if (!unseen) return "Every seed fits the commitment that this browser saw in play.";
+  if (unseen === checked.length) {
+    return "This browser kept no commitment for this match, so this shows only that the record agrees with itself.";
   }
-  const unseen = `${checked.length - witnessed} of the ${checked.length} games`;
-  return banner(
-    "passed",
-    `${follow}. This browser kept no commitment for ${witnessed ? unseen : "this match"}, so ` +
-      `${witnessed ? "for those " : ""}this shows only that the record agrees with itself.`,
+  return plural(
+    unseen,
+    `This browser kept no commitment for 1 of the ${checked.length} games, so for that one this shows only that the record agrees with itself.`,
+    `This browser kept no commitment for ${unseen} of the ${checked.length} games, so for those this shows only that the record agrees with itself.`,
   );
 }
 
@@ -100,7 +116,7 @@ function gameLine(finding) {
 /** @param {Finding} finding */
 function evidence({ rolls, witnessed, covered }) {
   if (rolls === null) return ["Not checked: its seed is secret until it ends."];
-  const recomputed = `${rolls} roll${rolls === 1 ? "" : "s"} recomputed.`;
+  const recomputed = plural(rolls, "1 roll recomputed.", `${rolls} rolls recomputed.`);
   if (!witnessed) return [recomputed, "Commitment not seen in play."];
   const nonce =
     covered === null

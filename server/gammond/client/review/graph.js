@@ -53,10 +53,14 @@ export class Graph {
    */
   #draw(game, seat) {
     const steps = this.#steps.all.filter((step) => step.game === game);
+    const end = steps.find((step) => step.seat === null) ?? steps[steps.length - 1];
     let chance = 0.5;
     this.#points = steps.map((step, index) => {
       const last = this.#decisions.get(step)?.at(-1);
       if (last) chance = last.seat === seat ? last.chances.win : 1 - last.chances.win;
+      // From the action that ended the game, such as a drop, the result is certain.
+      if (end.winner !== null && step.number >= end.number - 1)
+        chance = Number(end.winner === seat);
       return { step, x: (100 * index) / Math.max(steps.length - 1, 1), chance };
     });
     const line = this.#points.map((point) => `${point.x},${100 * (1 - point.chance)}`).join(" ");

@@ -2,6 +2,7 @@
 
 import { fill, find, html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { localiseDates } from "./dates.js";
 
 const picker = find("#imports input[type=file]", HTMLInputElement);
 const log = find("#import-log");
@@ -76,4 +77,5 @@ async function refreshList() {
   if (!response?.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   list.replaceChildren(...(page.getElementById(list.id) ?? list).childNodes);
+  localiseDates(list);
 }

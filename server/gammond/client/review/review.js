@@ -56,7 +56,8 @@ export class Review {
     const isError = (/** @type {Step} */ step) => worstMark(this.#decisionsAt(step));
     control("#next-error", () => steps.go(steps.neighbour(1, isError) ?? steps.all.find(isError)));
     this.#graph = new Graph(find("#graph"), steps, this.#decisions);
-    fill(find("#summaries"), ...summaries(report, this.#diagram.light));
+    const host = find("#summaries");
+    fill(host, ...summaries(report, this.#diagram.light, Number(host.dataset.fewestDecisions)));
     document.body.classList.add("analysed");
     this.#show(false);
     steps.reveal();

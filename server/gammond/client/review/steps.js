@@ -23,6 +23,7 @@ import { find, setAttributes } from "../lib/dom.js";
  * @property {CheckerStep[] | null} play
  * @property {number} game
  * @property {boolean} crawford whether that is the Crawford game
+ * @property {number | null} winner of that game, if it has one
  * @property {HTMLAnchorElement} link
  */
 
@@ -43,11 +44,15 @@ export class Steps {
       ...JSON.parse(link.dataset.step ?? ""),
       game: Number(link.closest("table")?.dataset.game),
       crawford: !!link.closest("[data-crawford]"),
+      winner: JSON.parse(link.closest("table")?.dataset.winner ?? "null"),
       link: setAttributes(link, { tabindex: -1 }),
     }));
     this.current = this.all.find(({ link }) => link.ariaCurrent) ?? this.all[0];
     this.reveal();
     document.addEventListener("click", (event) => this.#followLink(event));
+    // The history entry that a link leaves must name the step that was showing.
+    document.addEventListener("click", () => this.#writeAddress(), { capture: true });
+    addEventListener("popstate", () => this.#followAddress());
   }
 
   /** @param {(step: Step, previous: Step) => void} listener called now, and at every change */
@@ -99,8 +104,7 @@ export class Steps {
     if (this.#list.contains(document.activeElement)) step.link.focus({ preventScroll: true });
     for (const listener of this.#listeners) listener(step, previous);
     clearTimeout(this.#addressTimer);
-    const rewrite = () => history.replaceState(null, "", `?at=${step.number}`);
-    this.#addressTimer = setTimeout(rewrite, ADDRESS_DELAY_MS);
+    this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
   }
 
   /** Scrolls the list alone, so that the board stays where it is. */
@@ -108,6 +112,23 @@ export class Steps {
     const link = setAttributes(this.current.link, { "aria-current": "step", tabindex: 0 });
     const [item, list] = [link, this.#list].map((element) => element.getBoundingClientRect());
     this.#list.scrollTop += item.top + item.height / 2 - (list.top + list.height * 0.55);
+  }
+
+  #writeAddress() {
+    if (!this.#addressTimer) return;
+    this.#dropAddress();
+    history.replaceState(null, "", `?at=${this.current.number}`);
+  }
+
+  #dropAddress() {
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = 0;
+  }
+
+  #followAddress() {
+    const number = parseInt(new URLSearchParams(location.search).get("at") ?? "") || 0;
+    this.go(this.all.find((step) => step.number >= number) ?? this.all.at(-1));
+    this.#dropAddress();
   }
 
   /** @param {MouseEvent} event */

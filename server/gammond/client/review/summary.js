@@ -1,6 +1,7 @@
 /** How each player did over the whole match. */
 
 import { html } from "../lib/dom.js";
+import { plural } from "../lib/plural.js";
 import { capitalised, MARKS, markSign, signed } from "./report.js";
 
 /** @import { Decision, Mark, Performance, Report } from "./report.js" */
@@ -8,8 +9,9 @@ import { capitalised, MARKS, markSign, signed } from "./report.js";
 /**
  * @param {Report} report
  * @param {number} light the seat with the light checkers
+ * @param {number} fewest how many decisions it takes to have a PR
  */
-export function summaries({ players, decisions }, light) {
+export function summaries({ players, decisions }, light, fewest) {
   return players.map(({ name, overall, checker, cube, luck, marks, worst }, seat) => {
     const errors = worst.flatMap((number) => decisions.filter((made) => made.number === number));
     const counts = /** @type {Mark[]} */ (Object.keys(MARKS)).map((mark) =>
@@ -23,9 +25,9 @@ export function summaries({ players, decisions }, light) {
       html(
         "dl",
         { class: "figures" },
-        rating("PR", overall),
-        rating("Checker", checker),
-        rating("Cube", cube),
+        rating("PR", overall, fewest),
+        rating("Checker", checker, fewest),
+        rating("Cube", cube, fewest),
         figure("Luck", signed(luck, 2), "equity"),
       ),
       html("ul", { class: "counts" }, ...counts),
@@ -38,9 +40,11 @@ export function summaries({ players, decisions }, light) {
 /**
  * @param {string} title
  * @param {Performance} performance
+ * @param {number} fewest
  */
-function rating(title, { pr, decisions }) {
-  return figure(title, pr?.toFixed(1) ?? "–", `${decisions} decision${decisions === 1 ? "" : "s"}`);
+function rating(title, { pr, decisions }, fewest) {
+  const value = pr === null || decisions < fewest ? "–" : pr.toFixed(1);
+  return figure(title, value, plural(decisions, "1 decision", `${decisions} decisions`));
 }
 
 /**

@@ -37,6 +37,9 @@ class ListedMatch(MatchHeading):
         description="Whether it has a winner, or is a session that is settled or imported."
     )
     winner: str | None
+    voided: bool = Field(
+        description="Whether the staff took the result back, so it does not count."
+    )
     ending: Ending | None
     started_at: datetime
 
@@ -52,6 +55,7 @@ class ListedMatch(MatchHeading):
             finished=match.winner is not None
             or (match.terms.unlimited and match.status in _AT_REST),
             winner=None if match.winner is None else match.players[match.winner],
+            voided=match.voided,
             ending=match.ending,
             started_at=match.started_at,
             **more,

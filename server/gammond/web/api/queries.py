@@ -3,9 +3,12 @@
 from collections.abc import AsyncIterator
 from datetime import date
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Query
 
+from gammond.model.preferences import timezones
+from gammond.model.refusals import Reason, Refusal
 from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Result
 from gammond.store.matches import MatchSummary
@@ -18,7 +21,12 @@ EARLIEST_DAY = date(1970, 1, 1)
 
 Limit = Annotated[int, Query(ge=1, le=100, description="The most entries on a page.")]
 Cursor = Annotated[int | None, Query(ge=1, le=MAX_ID, description=NEXT_PAGE)]
-_Day = Annotated[date | None, Query(ge=EARLIEST_DAY, description="A day in UTC, itself included.")]
+_Day = Annotated[date | None, Query(ge=EARLIEST_DAY, description="A day in `tz`, itself included.")]
+
+
+def find_zone(name: str) -> ZoneInfo | None:
+    known = timezones().get(name.lower())
+    return ZoneInfo(known) if known else None
 
 
 async def _browsing(library: TheLibrary) -> AsyncIterator[None]:
@@ -40,10 +48,13 @@ async def _filter(
     result: Result | None = None,
     since: _Day = None,
     until: _Day = None,
+    tz: Annotated[str, Query(description="An IANA time zone, such as `Europe/Berlin`.")] = "UTC",
 ) -> MatchFilter:
+    if (zone := find_zone(tz)) is None:
+        raise Refusal(Reason.BAD_REQUEST, "'tz' must be a time zone such as Europe/Berlin")
     name = (opponent or "").strip()
     opponent_id = (await players.opponent(name)).id if name else None
-    return MatchFilter(opponent_id, result, since, until)
+    return MatchFilter(opponent_id, result, since, until, zone)
 
 
 IN_TURN = Depends(_browsing, scope="function")

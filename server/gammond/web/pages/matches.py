@@ -1,40 +1,54 @@
 """The page of one match."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
+from pydantic import BeforeValidator
 
 from gammond.club.coach import is_worth_repeating
 from gammond.club.names import DELETED_PREFIX
 from gammond.engine.situation import terms_objection
+from gammond.rules.performance import FEWEST_DECISIONS
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
 from gammond.web.archives import TheAnalyses
 from gammond.web.context import Viewer
 from gammond.web.match_parts import part_of
-from gammond.web.move_list import FORFEITS, render_move_list
+from gammond.web.move_list import render_move_list
 from gammond.web.reader import TheReader
-from gammond.web.templating import render
+from gammond.web.templating import render_for
 
 router = APIRouter()
 
 
+def _without_punctuation(number: object) -> str:
+    """A link that ends a sentence is often copied with what follows it."""
+    return str(number).rstrip(".,;:!?)]>'\" ") or "0"
+
+
 @router.get("/matches/{match_id}")
 async def review(
-    match: TheMatch, reader: TheReader, analyses: TheAnalyses, viewer: Viewer, at: int = 0
+    match: TheMatch,
+    reader: TheReader,
+    analyses: TheAnalyses,
+    viewer: Viewer,
+    at: Annotated[int, BeforeValidator(_without_punctuation)] = 0,
 ) -> HTMLResponse:
     near = int(viewer is not None and viewer.id in match.player_ids[1:])
     job = await analyses.job(match)
     moves = await reader.read(match, render_move_list, part_of(at), near)
-    return render(
+    return render_for(
+        viewer,
         "review/match.html",
         match=match,
         near=near,
         profiles=[name for name in match.players if _has_profile(match, name)],
         moves=moves and moves.marked(at),
-        forfeits=FORFEITS,
         objection=_objection(match),
         asked=job is not None and not is_worth_repeating(job, match),
-        viewer=viewer,
+        is_own_import=viewer is not None and viewer.id == match.owner_id,
+        fewest_decisions=FEWEST_DECISIONS,
     )
 
 

@@ -4,6 +4,7 @@ from datetime import date
 from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -11,15 +12,16 @@ from pydantic import BaseModel, Field, field_validator
 
 from gammond.archive.history import History
 from gammond.club.profiles import profile
+from gammond.rules.performance import FEWEST_DECISIONS
 from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
-from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer
+from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer, find_zone
 from gammond.web.archives import TheHistory, TheImports, ThePlayers
 from gammond.web.context import TheClub, Viewer
 from gammond.web.pages.charts import Chart, Sample
-from gammond.web.templating import render
+from gammond.web.templating import render_for
 
 router = APIRouter(dependencies=[IN_TURN])
 
@@ -33,6 +35,7 @@ class HistoryForm(BaseModel):
     result: Result | None = None
     since: date | None = Field(None, ge=EARLIEST_DAY)
     until: date | None = Field(None, ge=EARLIEST_DAY)
+    tz: str | None = None
     before: int | None = Field(None, gt=0, le=MAX_ID)
     imports_before: int | None = Field(None, gt=0, le=MAX_ID)
 
@@ -42,9 +45,15 @@ class HistoryForm(BaseModel):
         return (value.strip() or None) if isinstance(value, str) else value
 
     @property
+    def zone(self) -> ZoneInfo:
+        """UTC if the browser names no zone that is known here. The form says which it is."""
+        return find_zone(self.tz or "") or ZoneInfo("UTC")
+
+    @property
     def filters(self) -> str:
         """As a query string, without the paging."""
-        return urlencode(self.model_dump(exclude={"before", "imports_before"}, exclude_none=True))
+        given = self.model_dump(exclude={"tz", "before", "imports_before"}, exclude_none=True)
+        return urlencode(given | ({"tz": self.zone.key} if self.since or self.until else {}))
 
 
 @router.get("/players")
@@ -61,7 +70,8 @@ async def leaderboard(
         return RedirectResponse(f"/players/{found[0].name}", HTTPStatus.SEE_OTHER)
     first = (page - 1) * PLAYERS_PER_PAGE + 1
     ranked = await players.ranks(first, first + PLAYERS_PER_PAGE)
-    return render(
+    return render_for(
+        viewer,
         "review/players.html",
         ranked=ranked[:PLAYERS_PER_PAGE],
         online={player.id for player in ranked if club.roster.with_id(player.id)},
@@ -69,7 +79,6 @@ async def leaderboard(
         has_next=len(ranked) > PLAYERS_PER_PAGE,
         sought=name,
         found=found,
-        viewer=viewer,
     )
 
 
@@ -89,10 +98,16 @@ async def player(
     matches = await _filtered_history(history, account, opponent, form)
     ratings = (await history.ratings(account.id)).items
     performances = await history.performances(account.id)
-    prs = [Sample(played.pr, played.started_at, played.match_id) for played in performances]
-    return render(
+    prs = [
+        Sample(played.pr, played.started_at, played.match_id)
+        for played in performances
+        if played.decisions >= FEWEST_DECISIONS
+    ]
+    return render_for(
+        viewer,
         "review/player.html",
         profile=await profile(club, account.name),
+        fewest_decisions=FEWEST_DECISIONS,
         career=await history.career(account.id),
         rating_chart=_rating_chart(ratings),
         pr_chart=Chart.of(prs, low_is_good=True) if prs else None,
@@ -114,7 +129,9 @@ async def _filtered_history(
 ) -> Page[MatchSummary]:
     if form.opponent and opponent is None:
         return Page([], None)
-    wanted = MatchFilter(opponent.id if opponent else None, form.result, form.since, form.until)
+    wanted = MatchFilter(
+        opponent.id if opponent else None, form.result, form.since, form.until, form.zone
+    )
     return await history.matches(account.id, wanted, before=form.before)
 
 

@@ -103,7 +103,9 @@ async def export(connection: TextConnection, arguments: str) -> Reply:
 
 def _history_row(match: MatchSummary, user_id: int, reader: Member) -> str:
     seat = match.player_ids.index(user_id)
-    if match.winner is not None:
+    if match.voided:
+        result = "void"
+    elif match.winner is not None:
         result = "won" if match.winner == seat else "lost"
     else:
         result = "finished" if match.status is MatchStatus.SETTLED else match.status
