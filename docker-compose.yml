@@ -55,10 +55,15 @@ services:
   caddy:
     profiles: [caddy]
     image: caddy:2
+    command:
+      - sh
+      - -c
+      # Caddy would take a final slash to mean that one path only.
+      - GAMMOND_PUBLIC_URL=$${GAMMOND_PUBLIC_URL%/} exec caddy run --config /etc/caddy/Caddyfile
     restart: unless-stopped
     logging: *logging
     environment:
-      GAMMOND_PUBLIC_URL:
+      GAMMOND_PUBLIC_URL: ${GAMMOND_PUBLIC_URL:-https://localhost}
     ports:
       - "80:80"
       - "443:443"

@@ -107,3 +107,16 @@ async def test_metrics_are_not_exposed(site):
         for path in ("/metrics", "/metrics/", "/metrics?a", "//metrics", "/%6detrics"):
             answer = await client.get(f"https://127.0.0.1:{port}{path}")
             assert (answer.status_code, answer.text) == (404, "")
+
+
+def test_a_final_slash_is_refused_rather_than_serving_one_path(pytestconfig, tmp_path):
+    adapt = [
+        require_program("caddy"),
+        "adapt",
+        "--config",
+        pytestconfig.rootpath / "deploy/Caddyfile",
+    ]
+    for url, is_taken in (("https://example.org", True), ("https://example.org/", False)):
+        environment = {"HOME": str(tmp_path), "GAMMOND_PUBLIC_URL": url}
+        result = subprocess.run(adapt, env=environment, capture_output=True, text=True)
+        assert (result.returncode == 0) is is_taken, result.stderr

@@ -73,3 +73,13 @@ def test_caddy_is_the_only_trusted_proxy(services):
     trusted = ipaddress.ip_network(services["server"]["environment"]["GAMMOND_TRUSTED_PROXIES"])
     caddy = ipaddress.ip_address(services["caddy"]["networks"]["default"]["ipv4_address"])
     assert list(trusted) == [caddy]
+
+
+@pytest.mark.parametrize("url", ["https://example.org", "https://example.org/"])
+def test_caddy_gets_the_public_url_without_a_final_slash(services, tmp_path, url):
+    caddy = tmp_path / "caddy"
+    caddy.write_text('#!/bin/sh\necho "$GAMMOND_PUBLIC_URL $1"\n')
+    caddy.chmod(0o755)
+    command = [word.replace("$$", "$") for word in services["caddy"]["command"]]
+    environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "GAMMOND_PUBLIC_URL": url}
+    assert subprocess.check_output(command, env=environment) == b"https://example.org run\n"

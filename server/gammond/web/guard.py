@@ -61,11 +61,13 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
+                if "location" in headers:
+                    headers["location"] = _without_own_origin(headers["location"], request)
             elif cost := len(message.get("body", b"")) // _BODY_BYTES_A_REQUEST:
                 await club.limits.http_requests.pace(source, cost)
             await send(message)
 
-        app = self._app
+        app = _head_as_get(self._app) if request.method == "HEAD" else self._app
         try:
             self._check_body(declared := _declared_body_bytes(request))
             chunked = "transfer-encoding" in request.headers
@@ -87,6 +89,26 @@ class Guard:
             raise HTTPException(413, f"A request's body is at most {most} bytes.")
         if size > _SMALL_BODY_BYTES and self._body_bytes_held > MOST_LARGE_BODIES * most:
             raise HTTPException(503, Reason.BUSY.template)
+
+
+def _head_as_get(app: ASGIApp) -> ASGIApp:
+    """FastAPI's routes take no HEAD. The answer ends with its headers, which stops a stream."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                await send(message)
+                await send({"type": "http.response.body"})
+
+        await app({**scope, "method": "GET"}, receive, send_headers)
+
+    return answer
+
+
+def _without_own_origin(location: str, request: Request) -> str:
+    """A redirect by path alone keeps the scheme and host that the client used before any proxy."""
+    path = location.removeprefix(f"{request.url.scheme}://{request.url.netloc}")
+    return path if path.startswith("/") and not path.startswith("//") else location
 
 
 def _declared_body_bytes(request: Request) -> int:

@@ -4,13 +4,15 @@ import asyncio
 from http import HTTPStatus
 from typing import Any, cast
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from websockets.http11 import MAX_LINE_LENGTH
 
 from gammond.club.club import Club
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.metrics import REFUSALS
 from gammond.web.errors import Problem
-from gammond.web.visitor import is_proxy
+from gammond.web.visitor import COOKIE, is_proxy
 
 MAX_HEADER_BYTES = 64 * 1024
 MOST_PIPELINED = 32
@@ -50,6 +52,7 @@ class HttpWire(HttpToolsProtocol):
 
     def handle_websocket_upgrade(self) -> None:
         self._release()
+        self.scope["headers"] = _fit_for_handshake(self.headers)
         super().handle_websocket_upgrade()
         del self.parser  # a cycle, which uvicorn breaks only when a connection is lost
 
@@ -59,13 +62,40 @@ class HttpWire(HttpToolsProtocol):
                 return
             piece = data[start : start + _SLICE_BYTES]
             self._header_bytes += len(piece)
-            super().data_received(piece)
+            self._parse(piece)
             if self._header_bytes > MAX_HEADER_BYTES:
                 message = f"A request's headers are at most {MAX_HEADER_BYTES} bytes."
                 self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large", message)
             elif len(self.pipeline) > MOST_PIPELINED:
                 message = f"At most {MOST_PIPELINED} requests may wait on one connection."
                 self._refuse(HTTPStatus.TOO_MANY_REQUESTS, Reason.RATE_LIMITED.value, message)
+
+    def _parse(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
+        while data:
+            try:
+                self.parser.feed_data(data)
+            except httptools.HttpParserError:
+                self.send_400_response("Invalid HTTP request received.")
+            except httptools.HttpParserUpgrade as upgrade:
+                if super()._should_upgrade():
+                    self.handle_websocket_upgrade()
+                elif self._should_upgrade():
+                    data = self._decline_upgrade() + data[upgrade.args[0] :]
+                    continue
+            return
+
+    def _should_upgrade(self) -> bool:
+        """True keeps uvicorn from answering a request whose body the parser has skipped."""
+        return any(name == b"upgrade" for name, _ in self.headers)
+
+    def _decline_upgrade(self) -> bytes:
+        """Begin again, with the head of the same request less its wish for h2c or the like."""
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn does
+        lines = [b"%b: %b\r\n" % header for header in self.headers if header[0] != b"upgrade"]
+        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, b"".join(lines))
 
     def on_body(self, body: bytes) -> None:
         self._header_bytes -= len(body)
@@ -116,3 +146,17 @@ class HttpWire(HttpToolsProtocol):
         if self._admitted:
             self._admitted = False
             self._club.limits.http_connections.release(self._source)
+
+
+def _fit_for_handshake(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+    """The websocket library refuses a long line, such as the cookies of a site's neighbours.
+
+    A long `X-Forwarded-For` stays, to be refused: without it a client would pass for its proxy.
+    """
+    kept = []
+    for name, value in headers:
+        if name == b"cookie":
+            value = b";".join(each for each in value.split(b";") if COOKIE.encode() in each).strip()
+        if len(b"%b: %b\r\n" % (name, value)) <= MAX_LINE_LENGTH or name == b"x-forwarded-for":
+            kept.append((name, value))
+    return kept

@@ -28,11 +28,10 @@ class Visitor(NamedTuple):
             fields.setdefault(name.lower(), []).append(value)
         first = {name: values[0] for name, values in fields.items()}
         hops = ",".join(fields.get("x-forwarded-for", [])).split(",")
-        forwarded_https = is_proxy(settings, peer) and first.get("x-forwarded-proto") == "https"
         origin = first.get("origin")
         return cls(
             address=_client_address(settings, peer, hops),
-            secure=forwarded_https or (settings.public_url or "").startswith("https:"),
+            secure=_is_secure(settings, peer, first),
             cookie=cookie_parser("; ".join(fields.get("cookie", []))).get(COOKIE),
             origin=origin,
             same_origin=origin is not None and _is_ours(settings, origin, first.get("host")),
@@ -53,6 +52,15 @@ def _client_address(settings: Settings, peer: str, hops: list[str]) -> str:
         except ValueError:
             break
     return address
+
+
+def _is_secure(settings: Settings, peer: str, headers: dict[str, str]) -> bool:
+    """An HTTPS public URL is not enough: the plain port may be open as well."""
+    if is_proxy(settings, peer) and headers.get("x-forwarded-proto") == "https":
+        return True
+    if "origin" in headers:
+        return headers["origin"].startswith("https:")
+    return f"https://{headers.get('host')}" == (settings.public_url or "").rstrip("/")
 
 
 def _is_ours(settings: Settings, origin: str, host: str | None) -> bool:
