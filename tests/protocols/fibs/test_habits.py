@@ -89,6 +89,18 @@ async def test_matchdog_resumes_between_games_with_the_opening_roll(stage):
     assert (await alice.ask("board"))[0].startswith("board:")  # this time play has sent none
 
 
+async def test_matchdog_resumes_before_the_roll_that_it_must_play(stage):
+    await stage.enter("alice", program="MatchDogServer")
+    await stage.start()
+    alice, bob = stage.clients["alice"], stage.clients["bob"]
+    await bob.send("leave")
+    await bob.ask("invite alice")
+    before, roll, after, prompt = (await alice.ask("join bob"))[-4:]
+    assert [board.split(":")[33:35] for board in (before, after)] == [["0", "0"], ["3", "1"]]
+    assert (roll, prompt) == ("You roll 3 and 1.", "Please move 2 pieces.")
+    assert await alice.ask("board") == ["** The board has been sent."]
+
+
 async def test_each_opponent_of_a_bot_sees_their_own_name(start_server):
     server = await start_server(no_bots=False)
     alice, bob, carol = [await text_client.player(server, n) for n in ("alice", "bob", "carol")]

@@ -11,6 +11,7 @@ from gammond.formats.absolute import format_steps
 from gammond.protocols.fibs import results
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.habits import USUAL, Habits
+from gammond.protocols.fibs.resumed_roll import retell_roll
 from gammond.protocols.fibs.wording import NOT_PLAYING, a_match, counted, match_name
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -47,12 +48,12 @@ def narrate(update: TableUpdate, view: View, move_list: Sequence[str] = ()) -> l
 
 def narrate_joining(joined: TableJoined, view: View) -> list[str]:
     narrator = _Narrator(view)
-    then = joined.then
     if view.viewpoint.playing:
         narrator.seat(joined)
         if joined.how is not Joining.STARTED and view.habits.resumes_on_one_board:
-            then = [each for each in then if not isinstance(each.action, actions.StartGame)]
-    narrator.tell(then)
+            narrator.tell([t for t in joined.then if not isinstance(t.action, actions.StartGame)])
+            return retell_roll(narrator.lines, joined, view.viewpoint)
+    narrator.tell(joined.then)
     return narrator.lines
 
 
