@@ -111,7 +111,8 @@ def _reminders(event: events.Blamed, reader: Member) -> Iterator[str]:
     for saved in event.matches:
         opponent = saved.opponent_of(reader.id)
         yield f"** Your {match_name(saved.info.terms)} with {opponent} is waiting for you."
-        limit = "your clock runs out" if saved.clock_runs else f"{event.days:g} days have passed"
+        passed = "1 day has passed" if event.days == 1 else f"{event.days:g} days have passed"
+        limit = "your clock runs out" if saved.clock_runs else passed
         yield f"** Type 'invite {opponent}' to resume it. You lose it when {limit}."
 
 

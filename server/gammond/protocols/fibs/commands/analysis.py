@@ -12,6 +12,7 @@ from gammond.engine.report import Analysis
 from gammond.engine.text import decision_lines, option_lines, summary_lines
 from gammond.model.refusals import Reason
 from gammond.protocols.fibs.command_table import Reply, command
+from gammond.protocols.fibs.wording import counted
 from gammond.store.careers import career
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ async def analyse(connection: TextConnection, arguments: str) -> Reply:
     lines = [f"Analysis of match {match_id}:", *(f" {line}" for line in summary_lines(analysis))]
     so_far = await career(club.database, member.id)
     if so_far.pr is not None:
-        lines.append(f"Your career PR is {so_far.pr:.2f}, over {so_far.decisions} decisions.")
+        decisions = counted(so_far.decisions, "decision")
+        lines.append(f"Your career PR is {so_far.pr:.2f}, over {decisions}.")
     return lines
 
 
