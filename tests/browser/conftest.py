@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from gammond.rules import dice
 from tests.support.browser import DESKTOP
 from tests.support.json_client import PATIENCE_SECONDS
 from tests.support.programs import require_program
@@ -39,6 +40,21 @@ async def open_page():
         yield new_page
         await browser.close()
     assert problems == []
+
+
+@pytest.fixture
+def rolls(monkeypatch):
+    """The next rolls of a server in this process. An opening roll is by seat; bob's is first."""
+    waiting, rolled, fair = [], {}, dice.roll
+
+    def roll(seed, index, nonces):
+        key = seed, index
+        if key not in rolled:
+            rolled[key] = waiting.pop(0) if waiting else fair(seed, index, nonces)
+        return rolled[key]
+
+    monkeypatch.setattr(dice, "roll", roll)
+    return waiting
 
 
 @pytest.fixture

@@ -16,17 +16,12 @@ from tests.support.browser import (
     pass_turn_to_browser,
     plays_heard,
     sit_down,
+    spot,
 )
 from tests.support.json_play import act
 
 SMALLEST_TARGET = 24
 """In pixels, as WCAG 2.2 asks."""
-
-
-async def spot(page, point):
-    """A place on the screen that belongs to a point: its number."""
-    box = await page.locator("#board").get_by_text(str(point), exact=True).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 async def drag(page, start, end):

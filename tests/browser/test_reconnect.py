@@ -2,7 +2,15 @@
 
 from playwright.async_api import expect
 
-from tests.support.browser import button, enter_play, pass_turn_to_browser, plays_heard, sit_down
+from tests.support.browser import (
+    button,
+    checkers_that_can_move,
+    enter_play,
+    pass_turn_to_browser,
+    plays_heard,
+    sit_down,
+)
+from tests.support.json_play import act, awaited, resign_game, seated_pair
 from tests.support.server import spawned
 
 CLOCK = {"reserve": 120, "delay": 12}
@@ -25,13 +33,18 @@ async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
 
         await server.kill()
         await expect(page.get_by_text("Reconnecting")).to_be_visible()
+        await button(page, "Confirm").click()
+        await expect(page.locator("#actions")).to_contain_text("Your play will be sent")
+        assert await position(page) == entered
+        await button(page, "Undo").click()
+        await enter_play(page)
 
     async with spawned(database_url=sqlite_url, http_port=server.http_port) as restarted:
         await expect(page.get_by_text("The server was restarted")).to_be_visible()
         await expect(page.get_by_text("Reconnecting")).to_be_hidden()
         await expect(page.get_by_text("Resume it now")).to_be_visible()
         bob = await restarted.login("bob")
-        await enter_play(page)
+        await expect(button(page, "Confirm")).to_be_enabled()
         assert await page.get_by_text("Resume it now").count() == 0
         assert await position(page) == entered
         await button(page, "Confirm").click()
@@ -40,6 +53,85 @@ async def test_a_match_goes_on_after_a_reload_and_a_crash(sqlite_url, page):
         await expect(page.locator(".clock.running")).to_have_count(1)
         await restarted.login("alice")
         await expect(page.locator(".clock.running")).to_have_count(0)
+
+
+async def test_a_play_confirmed_offline_is_sent_and_a_reload_keeps_the_log(server, page, rolls):
+    links, online = [], True
+
+    async def relay(link):
+        if online:
+            links.append((link, link.connect_to_server()))
+        else:
+            await link.close()
+
+    await page.route_web_socket("**/ws", relay)
+    rolls += [(6, 2), (3, 1)]
+    bob = await sit_down(page, server)
+    await bob.ask("move", notation="24/18 24/22")
+    await bob.ask("kibitz", text="Good luck")
+    await checkers_that_can_move(page).last.press("3")
+    await checkers_that_can_move(page).last.press("1")
+
+    online = False
+    for end in links[-1]:
+        await end.close()
+    await expect(page.get_by_text("Reconnecting")).to_be_visible()
+    await button(page, "Confirm").click()
+    await expect(page.locator("#actions")).to_contain_text("Your play will be sent")
+    online = True
+    await bob.until(lambda: len(plays_heard(bob)) == 2)
+    assert plays_heard(bob)[1]["steps"] == [[6, 3], [3, 2]]
+
+    log = page.get_by_role("log", name="Table chat").locator("p")
+    lines = ["Game 1.", "bob starts with 6 and 2.", "6-2: 24/18 24/22", "bob Good luck"]
+    lines.append("3-1: 6/3* 3/2")
+    await expect(log).to_have_text(lines)
+    await page.reload()
+    await expect(log).to_have_text(lines)
+    await expect(page.get_by_role("region", name="bob")).to_contain_text("6-2: 24/18 24/22")
+
+
+async def test_a_watcher_has_every_move_and_stays_through_restarts(sqlite_url, page):
+    plays = page.get_by_role("log", name="Table chat").get_by_role("img")
+    paused = page.get_by_text("Stay here to watch it when it goes on.")
+
+    async def play_on(server, count):
+        players = [await server.login(name) for name in ("alice", "bob")]
+        for player in players:
+            await player.expect("table", how="resumed")
+        await expect(paused).to_be_hidden()
+        await act((await awaited(*players))[0])
+        await expect(plays).to_have_count(count)
+        return players
+
+    async with spawned(database_url=sqlite_url) as server:
+        players = await seated_pair(server, length=1)
+        await act((await awaited(*players))[0])
+        carol = await server.register("carol")
+        await carol.ask("watch", match=1)
+        await page.goto(f"{server.url}/#watch=1")
+        await expect(plays).to_have_count(1)
+
+        await expect(page.get_by_text("Only watchers read what you write here.")).to_be_visible()
+        await page.get_by_label("Whisper to the watchers").fill("Bold")
+        await page.keyboard.press("Enter")
+        await carol.expect("chat", channel="whisper", text="Bold")
+        await expect(page.get_by_role("log", name="Table chat")).to_contain_text(
+            "(to watchers) Bold"
+        )
+        await server.kill()
+
+    same = {"database_url": sqlite_url, "http_port": server.http_port}
+    async with spawned(**same) as server:
+        await expect(paused).to_be_visible()
+        await play_on(server, 2)
+        await server.terminate()
+
+    async with spawned(**same) as server:
+        await expect(page.get_by_text("Reconnecting")).to_be_hidden()
+        await expect(paused).to_be_visible()
+        await resign_game(*await play_on(server, 3))
+        await expect(page.get_by_role("heading", name="bob wins the match")).to_be_visible()
 
 
 async def test_a_replaced_window_waits_to_be_asked_back(server, page):

@@ -45,6 +45,12 @@ async def overflow(page):
     return tuple(await page.evaluate(_OVERFLOW))
 
 
+async def spot(page, point):
+    """A place on the screen that belongs to a point: its number."""
+    box = await page.locator("#board").get_by_text(str(point), exact=True).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 async def register(page, server, name):
     """Open the lobby with the cookie of a new account, whose password is `PASSWORD`."""
     account = {"action": "register", "name": name, "password": PASSWORD}

@@ -61,6 +61,8 @@ import { addLighting, scenery } from "./scenery.js";
 
 /** In pixels. On a narrower board that lies flat, the points are too slim for a finger. */
 const CRAMPED_WIDTH = 600;
+/** In pixels. On a board with a shorter side, the usual point numbers are too small to read. */
+const SMALL_SIDE = 500;
 
 export class Board {
   /** @type {View} */
@@ -139,7 +141,8 @@ export class Board {
     if (!this.#fit) return new Geometry({ homeOnLeft, upright: false });
     const { clientWidth: width, clientHeight: height } = this.#host;
     const upright = width < Math.min(height, CRAMPED_WIDTH) && preferences.turnUpright;
-    return new Geometry({ homeOnLeft, upright, aspect: width / height });
+    const small = Math.min(width, height) < SMALL_SIDE;
+    return new Geometry({ homeOnLeft, upright, aspect: width / height, small });
   }
 
   #drawScenery() {

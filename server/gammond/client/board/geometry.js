@@ -15,7 +15,12 @@ const STACK = 5;
 export const SLAB = 27;
 const BAR_STACK = 3;
 const RIM = 18;
-const NUMBERS = 40;
+/** The size of the point numbers, and the width of the rim that they stand on. */
+const NUMBERS = {
+  usual: { size: 25, rim: 40 },
+  large: { size: 44, rim: 44 },
+  largeUpright: { size: 44, rim: 66 },
+};
 const BAR_WIDTH = 100;
 const TRAY_WIDTH = 96;
 const FIXED_LENGTH = 3 * RIM + BAR_WIDTH + TRAY_WIDTH;
@@ -28,16 +33,19 @@ export class Geometry {
    * @param {boolean} options.homeOnLeft
    * @param {boolean} options.upright whether the board is given a quarter turn
    * @param {number} [options.aspect] the width over the height that the board should stretch to
+   * @param {boolean} [options.small] whether it is drawn so small that its numbers must grow
    */
-  constructor({ homeOnLeft, upright, aspect }) {
+  constructor({ homeOnLeft, upright, aspect, small }) {
     this.homeOnLeft = homeOnLeft;
     this.upright = upright;
     this.pointWidth = POINT_WIDTH.usual;
-    this.depth = DEPTH.least;
+    this.numbers = small ? NUMBERS[upright ? "largeUpright" : "large"] : NUMBERS.usual;
+    const least = DEPTH.least + 2 * (this.numbers.rim - NUMBERS.usual.rim);
+    this.depth = least;
     if (aspect) {
       const ratio = upright ? 1 / aspect : aspect;
-      this.pointWidth = clamp((ratio * DEPTH.least - FIXED_LENGTH) / 12, POINT_WIDTH);
-      this.depth = clamp(this.length / ratio, DEPTH);
+      this.pointWidth = clamp((ratio * least - FIXED_LENGTH) / 12, POINT_WIDTH);
+      this.depth = clamp(this.length / ratio, { ...DEPTH, least });
     }
   }
 
@@ -55,13 +63,18 @@ export class Geometry {
    */
   half(home) {
     const start = this.#pointStart(home ? 6 : 12);
-    return this.#box(start, NUMBERS, 6 * this.pointWidth, this.depth - 2 * NUMBERS);
+    return this.#box(
+      start,
+      this.numbers.rim,
+      6 * this.pointWidth,
+      this.depth - 2 * this.numbers.rim,
+    );
   }
 
   /** @param {boolean} near */
   tray(near) {
     const depth = 15 * (SLAB + 2) + 12;
-    const across = near ? this.depth - NUMBERS - depth : NUMBERS;
+    const across = near ? this.depth - this.numbers.rim - depth : this.numbers.rim;
     return this.#box(this.length - RIM - TRAY_WIDTH, across, TRAY_WIDTH, depth);
   }
 
@@ -72,15 +85,19 @@ export class Geometry {
   triangle(point) {
     const [start, near] = [this.#pointStart(point), point <= 12];
     return [
-      this.#fromEdge(start + 2, NUMBERS, near),
-      this.#fromEdge(start + this.pointWidth - 2, NUMBERS, near),
+      this.#fromEdge(start + 2, this.numbers.rim, near),
+      this.#fromEdge(start + this.pointWidth - 2, this.numbers.rim, near),
       this.#fromEdge(start + this.pointWidth / 2, this.depth * 0.425, near),
     ];
   }
 
   /** @param {number} point in the near player's numbers */
   number(point) {
-    return this.#fromEdge(this.#pointStart(point) + this.pointWidth / 2, NUMBERS / 2, point <= 12);
+    return this.#fromEdge(
+      this.#pointStart(point) + this.pointWidth / 2,
+      this.numbers.rim / 2,
+      point <= 12,
+    );
   }
 
   /**
@@ -91,14 +108,14 @@ export class Geometry {
    */
   checker(near, point, index) {
     if (point === OFF) {
-      const inset = NUMBERS + 7 + SLAB / 2 + index * (SLAB + 2);
+      const inset = this.numbers.rim + 7 + SLAB / 2 + index * (SLAB + 2);
       return this.#fromEdge(this.length - RIM - TRAY_WIDTH / 2, inset, near);
     }
     const stacked = Math.min(index, stackLimit(point) - 1) * 2 * RADIUS;
     if (point === BAR) return this.#fromEdge(this.#bar, this.depth / 2 - 110 - stacked, !near);
     const seen = near ? point : BAR - point;
     const along = this.#pointStart(seen) + this.pointWidth / 2;
-    return this.#fromEdge(along, NUMBERS + RADIUS + 1 + stacked, seen <= 12);
+    return this.#fromEdge(along, this.numbers.rim + RADIUS + 1 + stacked, seen <= 12);
   }
 
   /**
@@ -126,7 +143,11 @@ export class Geometry {
 
   /** @param {boolean | null} near whether the near player owns the cube; null if nobody does */
   cube(near) {
-    return this.#fromEdge(this.#bar, near === null ? this.depth / 2 : NUMBERS + 46, near ?? true);
+    return this.#fromEdge(
+      this.#bar,
+      near === null ? this.depth / 2 : this.numbers.rim + 46,
+      near ?? true,
+    );
   }
 
   get #bar() {

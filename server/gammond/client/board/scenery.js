@@ -50,7 +50,7 @@ export function scenery(geometry, nearNumbers) {
       }),
       svg(
         "text",
-        { class: "point-number", ...geometry.number(point) },
+        { class: "point-number", "font-size": geometry.numbers.size, ...geometry.number(point) },
         nearNumbers ? point : BAR - point,
       ),
     ]),

@@ -1,4 +1,6 @@
-/** JSON in localStorage, which a browser may refuse or a user may have edited. */
+/** JSON in the browser's storage, which it may refuse or a user may have edited. */
+
+/** @typedef {"localStorage" | "sessionStorage"} Area the second is one tab's own */
 
 const PREFIX = "gammond:";
 
@@ -6,11 +8,12 @@ const PREFIX = "gammond:";
  * @template T
  * @param {string} key
  * @param {T} fallback
+ * @param {Area} [area]
  * @returns {T}
  */
-export function load(key, fallback) {
+export function load(key, fallback, area = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? fallback;
+    return JSON.parse(window[area].getItem(PREFIX + key) ?? "null") ?? fallback;
   } catch {
     return fallback;
   }
@@ -19,11 +22,12 @@ export function load(key, fallback) {
 /**
  * @param {string} key
  * @param {unknown} value null forgets the key
+ * @param {Area} [area]
  */
-export function save(key, value) {
+export function save(key, value, area = "localStorage") {
   try {
-    if (value === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    if (value === null) window[area].removeItem(PREFIX + key);
+    else window[area].setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     // Without storage everything still works, until the page is closed.
   }

@@ -1,12 +1,13 @@
 /** A chat log with its input. */
 
 import { find, html } from "../lib/dom.js";
-import { appendBounded } from "./notices.js";
 
 const MOST_LINES = 300;
 
 export class Chat {
   #log;
+  /** @type {WeakMap<Element, number>} */
+  #places = new WeakMap();
 
   /**
    * @param {HTMLElement} panel
@@ -30,36 +31,32 @@ export class Chat {
   /**
    * @param {string} speaker
    * @param {string} text
+   * @param {number} [place] as for `add`
    */
-  say(speaker, text) {
-    this.#add(html("p", {}, html("b", {}, speaker), " ", html("bdi", {}, text)));
+  say(speaker, text, place) {
+    this.add(html("p", {}, html("b", {}, speaker), " ", html("bdi", {}, text)), place);
   }
 
   /** @param {string} text something that happened, as opposed to something said */
   note(text) {
-    this.#add(html("p", { class: "event" }, text));
-  }
-
-  /**
-   * A play in the table's log.
-   * @param {string} player
-   * @param {boolean} light
-   * @param {string} play
-   */
-  play(player, light, play) {
-    const token = { class: light ? "token light" : "token", role: "img", "aria-label": player };
-    this.#add(html("p", { class: "play" }, html("span", token), play));
+    this.add(html("p", { class: "event" }, text));
   }
 
   clear() {
     this.#log.replaceChildren();
   }
 
-  /** @param {HTMLElement} line */
-  #add(line) {
+  /**
+   * @param {HTMLElement} line
+   * @param {number} [place] it goes before the lines with a greater one; at the end unless given
+   */
+  add(line, place = Infinity) {
     const log = this.#log;
     const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-    appendBounded(log, line, MOST_LINES);
+    this.#places.set(line, place);
+    const later = [...log.children].find((other) => (this.#places.get(other) ?? 0) > place);
+    log.insertBefore(line, later ?? null);
+    if (log.childElementCount > MOST_LINES) log.firstElementChild?.remove();
     if (following) this.#scrollToEnd();
   }
 

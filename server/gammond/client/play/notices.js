@@ -29,7 +29,7 @@ export function clearToasts() {
  * @param {Element} item
  * @param {number} most the oldest items beyond this many are dropped
  */
-export function appendBounded(list, item, most) {
+function appendBounded(list, item, most) {
   list.append(item);
   while (list.childElementCount > most) list.firstElementChild?.remove();
 }

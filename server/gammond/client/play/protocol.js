@@ -90,6 +90,8 @@
  * @property {number} value
  * @property {Level} level
  * @property {Result} [result]
+ * @property {boolean} [crawford] added by table/events.js, like the next
+ * @property {number} [redoubles]
  */
 /** @typedef {{match: number, events: TableEvent[], state: State, ratings?: RatingChange[] | null}} Update */
 /**

@@ -1,6 +1,7 @@
 /** The buttons on the board, and the line that says what is being waited for. */
 
 import { fill, html } from "../../lib/dom.js";
+import { withShortNames } from "./words.js";
 
 /**
  * @typedef {object} Action
@@ -37,8 +38,9 @@ export class Actions {
   /**
    * @param {string} prompt
    * @param {Action[]} actions the same labels under the same prompt must mean the same
+   * @param {string[]} [names] those that the prompt may hold
    */
-  show(prompt, actions) {
+  show(prompt, actions, names = []) {
     const shown = JSON.stringify([prompt, actions]);
     if (shown === this.#shown) return;
     this.#shown = shown;
@@ -48,7 +50,12 @@ export class Actions {
       [...this.#buttons].filter(([action]) => !!action.onDice === onDice).map(([, made]) => made);
     fill(
       this.#element,
-      html("div", { class: "lane" }, prompt && html("p", {}, prompt), ...buttons(false)),
+      html(
+        "div",
+        { class: "lane" },
+        prompt && html("p", {}, ...withShortNames(prompt, names)),
+        ...buttons(false),
+      ),
       html("div", { class: "lane on-dice" }, ...buttons(true)),
     );
     this.#sleep();
@@ -59,6 +66,11 @@ export class Actions {
     return [...this.#buttons].find(
       ([{ primary, grave, disabled }]) => primary && !grave && !disabled,
     )?.[1];
+  }
+
+  /** @param {string} key */
+  has(key) {
+    return [...this.#buttons.keys()].some((action) => action.key === key);
   }
 
   /** @param {string} key */

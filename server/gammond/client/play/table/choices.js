@@ -1,6 +1,6 @@
 /** What the user is asked in each state, and the buttons that answer. */
 
-import { capital, levelWords, offerName } from "./words.js";
+import { PLAY_KEPT, redoubleLabel } from "./words.js";
 
 /** @import { Action } from "./actions.js" */
 /** @import { Table } from "./table.js" */
@@ -22,20 +22,25 @@ export function choices(table) {
   const answer = { grave: true, onDice: true };
   const answering = allowed.includes("accept");
 
-  if (state.saved) return ["", []];
+  if (state.saved || state.result || state.outcome) {
+    if (!table.resultDismissed) return ["", []];
+    const show = { label: "Show the result", run: () => table.dismissResult(false) };
+    const next = { label: "Next game", run: () => table.send("next_game"), primary: true };
+    return ["", allowed.includes("next_game") ? [show, { ...next, onDice: true }] : [show]];
+  }
   if (resignation) {
-    const prompt = `${narrator.does(resignation.by, "resign")} ${levelWords(resignation.level)}`;
+    const prompt = narrator.resignation(resignation);
     const accept = action("Accept", "accept", "a", { ...answer, primary: true });
     return [prompt, answering ? [action("Play on", "reject", "n", answer), accept] : []];
   }
   if (offer) {
-    const prompt = `${narrator.does(offer.by, offerName(offer.redoubles))} to ${offer.value}`;
+    const prompt = narrator.offer(offer);
     const answers = [
       action("Pass", "reject", "p", answer),
       action("Take", "accept", "t", { ...answer, primary: true }),
     ];
     if (allowed.includes("redouble")) {
-      answers.push(action(capital(offerName(offer.redoubles + 1)), "redouble", "e", answer));
+      answers.push(action(redoubleLabel(offer.redoubles), "redouble", "e", { grave: true }));
     }
     return [prompt, answering ? answers : []];
   }
@@ -57,6 +62,7 @@ function whileMoving(table) {
   const swap = { label: "Swap dice", key: "s", run: () => mover.swapDice() };
   const confirm = { label: "Confirm", key: "c", primary: true, run: () => table.confirm() };
   if (!mover.turn) return ["", []];
+  if (mover.turn.confirmed) return [PLAY_KEPT, [{ ...undo, onDice: true }]];
   if (mover.turn.played.length) return ["", [undo, { ...confirm, disabled: !mover.turn.complete }]];
   const isFirstPlay = table.state.game === 1 && !table.scene.lastPlays[mover.turn.seat];
   const advice = isFirstPlay && table.seating.how === "started" ? "Tap or drag a checker" : "";

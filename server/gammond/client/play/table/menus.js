@@ -7,7 +7,7 @@ import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";
 import { termsWords } from "../terms.js";
-import { capital, levelWords } from "./words.js";
+import { LEVEL_LABELS } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Table } from "./table.js" */
@@ -21,6 +21,7 @@ const KEYS = [
   ["T P E", "Take, pass, beaver"],
   ["A N", "Accept a resignation, or play on"],
   ["B", "Have a screen reader read the board"],
+  ["Esc", "Leave the chat; hide the result, or show it again"],
 ];
 
 /** @param {Table} table */
@@ -83,7 +84,7 @@ export function openResign(table) {
   const levels = state.resign_levels[seating.seat];
   if (!table.inPlay || !levels.length) return toast("You cannot resign just now.");
   const offers = levels.map((level) =>
-    choice(capital(levelWords(level)), () => request("resign", { match: state.match, level })),
+    choice(LEVEL_LABELS[level], () => request("resign", { match: state.match, level })),
   );
   ask("Resign this game", `What do you offer to lose? ${opponent} may accept or play on.`, offers);
 }

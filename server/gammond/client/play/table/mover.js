@@ -12,6 +12,8 @@ import { spokenPlay } from "./words.js";
 
 /** How far a press must travel, in pixels, to be a drag and not a tap. */
 const DRAG_DISTANCE = 9;
+/** A drag that ends on its own point is a tap that slipped, unless it left it by more than this. */
+const SLIP_DISTANCE = 24;
 /** How far from the middle of the dice a tap still means them, in board units. */
 const DICE_REACH = { along: 190, across: 70 };
 const ARROWS = new Map([
@@ -26,7 +28,7 @@ export class Mover {
   turn = null;
   /** @type {number | null} the point under the pointer or the keyboard's cursor */
   #pointed = null;
-  /** @type {{point: number, x: number, y: number, dragging: boolean} | null} */
+  /** @type {{point: number, x: number, y: number, dragging: boolean, strayed: boolean} | null} */
   #press = null;
   #board;
   #cursor;
@@ -83,6 +85,18 @@ export class Mover {
     this.#changed();
   }
 
+  /** @param {number} die to play with the checker that the keyboard's cursor is on */
+  playDie(die) {
+    const buttons = [...this.#cursor.querySelectorAll("button")];
+    const chosen =
+      buttons.find((button) => button.matches(":focus")) ??
+      buttons.find(({ tabIndex }) => tabIndex === 0);
+    if (!this.turn || !chosen) return;
+    const route = this.turn.withDie(this.turn.sources[buttons.indexOf(chosen)], die);
+    if (route.length) this.#play(route);
+    else announce(`That checker cannot play a ${die}.`);
+  }
+
   /** @param {Branch[]} route */
   #play(route) {
     if (this.turn && route.length) {
@@ -115,7 +129,7 @@ export class Mover {
     const point = this.#pointAt(spot);
     if (!this.turn || point === null) return;
     this.#board.element.setPointerCapture(event.pointerId);
-    this.#press = { point, x: event.clientX, y: event.clientY, dragging: false };
+    this.#press = { point, x: event.clientX, y: event.clientY, dragging: false, strayed: false };
     this.#point(point);
   }
 
@@ -124,8 +138,10 @@ export class Mover {
     const [press, spot] = [this.#press, this.#spot(event)];
     if (!press) return this.#point(this.#isOnDice(spot) ? null : this.#pointAt(spot));
     if (!this.turn || this.#pointed !== press.point || !event.isPrimary) return;
+    const distance = Math.hypot(event.clientX - press.x, event.clientY - press.y);
+    press.strayed ||= distance > SLIP_DISTANCE && this.#pointAt(spot) !== press.point;
     if (!press.dragging) {
-      if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_DISTANCE) return;
+      if (distance < DRAG_DISTANCE) return;
       press.dragging = true;
       this.#handlers.changed(false);
     }
@@ -138,7 +154,8 @@ export class Mover {
     if (!press || !turn || !event.isPrimary) return;
     this.#press = null;
     const end = this.#pointAt(this.#spot(event));
-    if (!press.dragging) this.#play(turn.tap(press.point));
+    const slipped = end === press.point && !press.strayed;
+    if (!press.dragging || slipped) this.#play(turn.tap(press.point));
     else this.#play((end !== null && turn.routes(press.point).get(end)) || []);
   }
 
@@ -161,14 +178,9 @@ export class Mover {
     const buttons = [...this.#cursor.querySelectorAll("button")];
     const index = buttons.findIndex((button) => button === event.target);
     const stride = ARROWS.get(event.key);
-    if (stride) {
-      event.preventDefault();
-      buttons.at((index + stride) % buttons.length)?.focus();
-    } else if (this.turn && /^[1-6]$/.test(event.key) && !event.ctrlKey && !event.metaKey) {
-      const route = this.turn.withDie(this.turn.sources[index], Number(event.key));
-      if (route.length) this.#play(route);
-      else announce(`That checker cannot play a ${event.key}.`);
-    }
+    if (!stride) return;
+    event.preventDefault();
+    buttons.at((index + stride) % buttons.length)?.focus();
   }
 
   /** The buttons are invisible: the board shows which has the focus. */

@@ -45,7 +45,7 @@ export class PlayerCard {
       ),
       html("span", { class: "facts" }, absent || (pips !== null && `${pips} pips`)),
       html("span", { class: "score" }, state.score[seat], length),
-      html("span", { class: "last-play" }, lastPlay),
+      html("span", { class: "last-play", "aria-hidden": "true" }, lastPlay),
     );
   }
 

@@ -1,10 +1,9 @@
 /** The card that covers the board when a game ends, or the match ends or is saved. */
 
-import { fill, html } from "../../lib/dom.js";
+import { fill, html, icon } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
 import { toast } from "../notices.js";
 import { emit, request } from "../socket.js";
-import { endingWords } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Result } from "../protocol.js" */
@@ -18,6 +17,7 @@ const DEPARTURES = new Map([
 /**
  * @param {HTMLElement} card
  * @param {Table} table
+ * @returns {boolean} whether the card has just appeared, or changed
  */
 export function showResult(card, table) {
   const { state } = table;
@@ -26,10 +26,22 @@ export function showResult(card, table) {
     : state.saved
       ? matchSaved(table, state.saved.why)
       : state.result && gameOver(table, state.result);
-  card.hidden = !content;
+  const wasHidden = card.hidden;
+  card.hidden = !content || table.resultDismissed;
+  if (!content || table.resultDismissed) return false;
+  const draft = html("div", {}, ...content, dismissButton(table));
   // Drawing the same card again would take the focus from its buttons.
-  const draft = html("div", {}, ...(content ?? []));
-  if (draft.textContent !== card.textContent) fill(card, ...draft.childNodes);
+  if (!wasHidden && draft.textContent === card.textContent) return false;
+  fill(card, ...draft.childNodes);
+  return true;
+}
+
+/** @param {Table} table */
+function dismissButton(table) {
+  const label = "Show the board";
+  const onclick = () => table.dismissResult(true);
+  const attributes = { class: "quiet square dismiss", "aria-label": label, title: label, onclick };
+  return html("button", attributes, icon("close"));
 }
 
 /**
@@ -41,8 +53,8 @@ function gameOver(table, result) {
     ? row(button("Next game", () => table.send("next_game"), "primary"))
     : remark("Waiting for the next game…");
   return [
-    html("h2", {}, table.narrator.result(result)),
-    remark(endingWords(result.ending)),
+    html("h2", {}, table.narrator.gameHeadline(result)),
+    remark(table.narrator.ending(result)),
     score(table),
     next,
   ];
@@ -52,14 +64,12 @@ function gameOver(table, result) {
  * @param {Table} table
  * @param {{winner: number | null, ending: string}} outcome
  */
-function matchOver(table, { winner, ending }) {
+function matchOver(table, outcome) {
   const { seat, playing, match } = table.seating;
   const rating = playing && table.ratings?.[seat];
-  const title =
-    winner === null ? "The match is void" : table.narrator.does(winner, "win the match");
   return [
-    html("h2", {}, title),
-    remark(endingWords(ending)),
+    html("h2", {}, table.narrator.matchHeadline(outcome)),
+    remark(table.narrator.ending(outcome)),
     score(table),
     rating && remark(`Your rating: ${rating.before.toFixed(1)} → ${rating.after.toFixed(1)}`),
     row(
@@ -84,9 +94,10 @@ function matchOver(table, { winner, ending }) {
  */
 function matchSaved(table, why) {
   const resume = button("Resume", () => inviteAgain(table, "resume", {}), "primary");
+  const departure = DEPARTURES.get(why) ?? "A player has left. It can be resumed later.";
   return [
     html("h2", {}, "The match is saved"),
-    remark(DEPARTURES.get(why) ?? "A player has left. It can be resumed later."),
+    remark(table.seating.playing ? departure : "Stay here to watch it when it goes on."),
     score(table),
     row(table.seating.playing && resume, lobbyButton()),
   ];

@@ -1,23 +1,23 @@
 /** Opens and closes the table, and passes it the server's messages and the user's keys. */
 
 import { find } from "../../lib/dom.js";
-import { Chat } from "../chat.js";
 import { closeDialog } from "../dialogs.js";
 import { announce, clearToasts, toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
-import { on, request } from "../socket.js";
+import { on, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
-import { openKeys, openMenu, openResign } from "./menus.js";
+import { pressKey } from "./keys.js";
+import { Log } from "./log.js";
+import { openMenu, openResign } from "./menus.js";
 import { Table } from "./table.js";
 import { View } from "./view.js";
+import { linkedMatch, rejoin, rejoinOnNews, watch } from "./watching.js";
 
 /** @import { Seating, Update, Welcome } from "../protocol.js" */
 
-const WATCH_LINK = /^#watch=(\d{1,15})$/;
-
 const chatButton = find("#open-chat");
-const chat = new Chat(find("#table-chat"), speak);
-const view = new View(chat);
+const log = new Log(find("#table-chat"), speak);
+const view = new View(log);
 /** @type {Set<string>} */
 let watchers = new Set();
 
@@ -29,7 +29,20 @@ async function speak(text) {
   if (!seating.playing) await request("whisper", { text, match: seating.match });
   else if (inPlay) await request("kibitz", { text, match: seating.match });
   else await request("tell", { text, name: opponent });
-  chat.say(session.you.name, text);
+  logRemark(seating.playing ? "kibitz" : "whisper", session.you.name, text);
+}
+
+/**
+ * @param {string} channel
+ * @param {string} from
+ * @param {string} text
+ */
+function logRemark(channel, from, text) {
+  const labels = new Map([
+    ["tell", `${from} (to you)`],
+    ["whisper", `${from} (to watchers)`],
+  ]);
+  log.say({ speaker: labels.get(channel) ?? from, text, after: view.table?.seq ?? 0 });
 }
 
 function showWatchers() {
@@ -45,6 +58,7 @@ function setChatOpen(open) {
 }
 
 function closeTable() {
+  log.close();
   if (!view.table) return;
   closeDialog();
   view.open(null);
@@ -60,26 +74,33 @@ function tableOf(match) {
 }
 
 async function followWatchLink() {
-  const match = Number(WATCH_LINK.exec(location.hash)?.[1]);
+  const match = linkedMatch();
   if (!match) return;
-  await request("watch", { match }).catch((refusal) => {
+  const giveUp = () => {
     closeTable();
     history.replaceState(null, "", "/");
+  };
+  const inPlay = await watch(match).catch((refusal) => {
+    giveUp();
     throw refusal;
   });
+  if (inPlay) return;
+  giveUp();
+  toast("That match is not being played just now.");
 }
 
 on("table", (/** @type {Seating & Update} */ message) => {
   let table = tableOf(message.match);
   if (table?.seating.playing === message.playing) {
-    table.seating = message;
+    table.seating = { ...message, seat: table.seating.seat }; // a watcher's board must not turn
   } else {
     table = new Table(view, message);
     closeDialog();
-    chat.clear();
+    log.open(table);
     setChatOpen(false);
     view.open(table);
-    announce(`${message.state.players.join(" against ")}.`);
+    const [one, other] = message.state.players;
+    announce(`${one} against ${other}.`);
     if (message.playing && message.how !== "returned") sound("notice");
   }
   if (message.how === "resumed") clearToasts(); // they may still call for it to be resumed
@@ -100,7 +121,8 @@ on("saved_match", ({ match, score, outcome, saved, ratings }) => {
 
 on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
   const { table } = view;
-  if (!table?.seating.playing) return matches.length || followWatchLink();
+  if (!table) return matches.length || followWatchLink();
+  if (!table.seating.playing) return matches.length || rejoin(view);
   if (table.state.outcome || matches.includes(table.seating.match)) return;
   const adjourned = saved.find(({ match }) => match === table.seating.match);
   if (adjourned) return table.stop({ saved: adjourned });
@@ -110,19 +132,25 @@ on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
 
 on("anonymous", () => {
   closeTable();
-  if (WATCH_LINK.test(location.hash)) return ensureLogin();
+  if (linkedMatch()) return ensureLogin();
 });
 
-on("leave_table", () => {
+on("leave_table", async () => {
   const watching = view.table && !view.table.seating.playing;
   closeTable();
-  if (watching) return request("unwatch");
+  if (!watching) return;
+  await request("unwatch").catch((refusal) => {
+    if (!(refusal instanceof Refusal && refusal.code === "not_watching")) throw refusal;
+  });
 });
 
 on("watch_ended", ({ watched, blinded }) => {
+  if (!blinded && view.table) return rejoin(view);
   closeTable();
   toast(blinded ? `${watched} does not want you to watch.` : `${watched} has left.`);
 });
+
+rejoinOnNews(view);
 
 on("watcher", ({ name, watching, match }) => {
   if (!tableOf(match)) return;
@@ -133,8 +161,8 @@ on("watcher", ({ name, watching, match }) => {
 
 on("chat", ({ channel, from, text }) => {
   if (!view.table || channel === "shout") return;
-  chat.say(channel === "tell" ? `${from} (to you)` : from, text);
-  announce(`${from} says: ${text}`);
+  logRemark(channel, from, text);
+  announce(channel === "whisper" ? `${from} whispers: ${text}` : `${from} says: ${text}`);
   if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
 });
 
@@ -154,27 +182,14 @@ view.stage.addEventListener("pointerdown", () => setChatOpen(false));
 find("#hint").addEventListener("click", () => view.table?.showHint());
 find("#resign").addEventListener("click", () => view.table && openResign(view.table));
 find("#table-menu").addEventListener("click", () => view.table && openMenu(view.table));
-addEventListener(
-  "hashchange",
-  () => WATCH_LINK.test(location.hash) && ensureLogin().then(followWatchLink),
-);
+addEventListener("hashchange", () => linkedMatch() && ensureLogin().then(followWatchLink));
 
-view.stage.addEventListener("keydown", (event) => {
+document.addEventListener("keydown", (event) => {
   const { table } = view;
-  if (!table || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  const presses = key === "enter" || key === " ";
-  if (event.repeat && presses) {
-    event.preventDefault(); // a held key would play a whole turn
-  } else if (event.target === view.stage && (presses || key.startsWith("arrow"))) {
-    event.preventDefault();
-    if (presses) view.safest?.click();
-    view.draw({});
-  } else if (key === "b") {
-    announce(table.narrator.position(table.state, table.seating.seat));
-  } else if (key === "?") {
-    openKeys();
-  } else {
-    view.actions.press(key === "backspace" ? "u" : key);
-  }
+  if (event.key !== "Escape") return pressKey(view, event);
+  if (!table || document.querySelector("dialog[open]")) return;
+  const inChat = chatButton.ariaExpanded === "true" || find("#table-chat").matches(":focus-within");
+  if (inChat) setChatOpen(false);
+  else table.dismissResult(!table.resultDismissed);
+  view.focusNext();
 });

@@ -59,6 +59,8 @@ export class Scene {
       this.cube &&= { value: 1, owner: null };
     } else if (kind === "opening_roll" && dice[0] !== dice[1]) {
       await this.#roll(dice[0] > dice[1] ? 0 : 1, dice, you);
+    } else if (kind === "opening_roll" && event.value) {
+      this.cube &&= { value: event.value, owner: null };
     } else if (kind === "roll") {
       await this.#roll(seat, dice, you);
     } else if (kind === "move") {

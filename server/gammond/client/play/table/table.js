@@ -4,10 +4,13 @@ import { announce, toast } from "../notices.js";
 import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
+import { catchUp } from "./catch-up.js";
 import { nonceFor } from "./dice-notes.js";
+import { withContext } from "./events.js";
+import { Narrator } from "./narrator.js";
 import { Scene } from "./scene.js";
 import { Turn } from "./turn.js";
-import { Narrator } from "./words.js";
+import { CUBE_HINTS, PLAY_KEPT } from "./words.js";
 
 /** @import { RatingChange, Seating, State, Update } from "../protocol.js" */
 /** @import { View } from "./view.js" */
@@ -17,14 +20,23 @@ const LONGEST_BACKLOG = 4;
 /** The user's clock runs while the opponent's play is shown. */
 const CLOCKED_PACE = 0.6;
 const ASK_AGAIN_MS = 1000;
+/** Refusals after which a `table` message will come: when the connection is back. */
+const OUT_OF_REACH = [OFFLINE.code, "not_logged_in", "shutting_down"];
 
 export class Table {
   /** @type {RatingChange[] | null} */
   ratings = null;
+  /** Whether the user has put the result away, to look at the board. */
+  resultDismissed = false;
+  /** The number of the last event that has arrived. */
+  seq = 0;
   /** @type {(Update & {past: boolean})[]} the first is being acted out */
   #backlog = [];
   #sending = false;
   #turnKey = "";
+  /** @type {{roll: string, turn: Turn} | null} it outlasts a lost connection and a restart */
+  #entered = null;
+  #reachable = true;
   #noncedGame = 0;
   #view;
 
@@ -71,7 +83,13 @@ export class Table {
    */
   receive(update, fresh = false) {
     const { state } = update;
-    if (fresh) this.#noncedGame = 0;
+    if (fresh) {
+      this.#noncedGame = 0;
+      this.#reachable = true;
+      const last = (update.events[0]?.seq ?? state.seq + 1) - 1;
+      catchUp(this.#view, this, { after: this.seq, last });
+    }
+    this.seq = Math.max(this.seq, state.seq);
     const past = fresh && this.seating.how !== "started";
     if (this.seating.playing) this.#seed(state);
     session.seen = { [state.match]: state.seq };
@@ -90,6 +108,12 @@ export class Table {
     this.receive({ match: state.match, events: [], state });
   }
 
+  /** @param {boolean} dismissed */
+  dismissResult(dismissed) {
+    this.resultDismissed = dismissed;
+    this.#draw();
+  }
+
   /**
    * Answer the state that is showing.
    * @param {string} command
@@ -104,7 +128,10 @@ export class Table {
     } catch (refusal) {
       this.scene.playedAhead = false;
       if (!this.#backlog.length) this.scene.settle(this.state, this.#hasCube);
-      if (!(refusal instanceof Refusal && refusal.code === "stale")) throw refusal;
+      const code = refusal instanceof Refusal ? refusal.code : "";
+      if (OUT_OF_REACH.includes(code)) this.#reachable = false;
+      if (command === "move") this.#keepPlay();
+      if (code !== "stale") throw refusal;
     } finally {
       this.#sending = false;
       this.#rest();
@@ -114,6 +141,7 @@ export class Table {
   async confirm() {
     const { turn } = this.mover;
     if (!turn?.complete || !this.atRest) return;
+    turn.confirmed = false;
     Object.assign(this.scene, { sides: turn.sides, dice: null, trail: null, playedAhead: true });
     this.#dropTurn();
     await this.send("move", { steps: turn.steps });
@@ -135,7 +163,7 @@ export class Table {
       announce(`Hint: ${best.notation}`);
       this.#draw();
     } else {
-      toast(`Hint: ${hint.best.replaceAll("_", " ")}.`);
+      toast(CUBE_HINTS.get(hint.best) ?? `Hint: ${hint.best}`);
     }
   }
 
@@ -158,12 +186,22 @@ export class Table {
     return this.state.clocks ? CLOCKED_PACE : 1;
   }
 
+  /** A play that was refused stays on the board; one that could not be sent stays confirmed. */
+  #keepPlay() {
+    if (!this.#entered || this.#reachable) return;
+    this.#entered.turn.confirmed = true;
+    announce(PLAY_KEPT);
+  }
+
   async #actOut() {
     const you = this.seating.playing ? this.seating.seat : null;
     while (this.#backlog.length && this.#showing) {
       const { events, state, ratings, past } = this.#backlog[0];
       if (turnKey(state) !== this.#turnKey) this.#dropTurn();
-      for (const event of events) {
+      const before = this.state;
+      const crawfordGame = state.crawford ? state.game : null;
+      const context = { crawfordGame, redoubles: before.offer?.redoubles ?? 0 };
+      for (const event of withContext(events, this.seating.terms, context)) {
         await this.scene.act(event, you);
         if (!this.#showing) return;
         this.#view.report(this, event);
@@ -172,10 +210,22 @@ export class Table {
       if (past) this.scene.trail = null; // the events may not lead on from what was showing
       this.state = state;
       this.ratings = ratings ?? this.ratings;
+      if (stopKey(state) !== stopKey(before)) this.resultDismissed = false;
+      this.#view.reportState(this, before, past);
+      this.#forgetPastPlay();
       if (!this.scene.playedAhead) this.scene.settle(state, this.#hasCube);
       this.#backlog.shift();
     }
     this.#rest();
+  }
+
+  #forgetPastPlay() {
+    const isSameRoll = this.#entered?.roll === rollKey(this.state);
+    if (isSameRoll && !this.state.outcome && !this.state.result) return;
+    if (this.#entered?.turn.confirmed && this.#entered.turn.startsFrom(this.state.board)) {
+      toast("Your play was not sent, because the game has ended.");
+    }
+    this.#entered = null;
   }
 
   #rest() {
@@ -186,12 +236,20 @@ export class Table {
   async #beginTurn() {
     const { state } = this;
     const key = turnKey(state);
+    const kept = this.#entered?.turn;
+    if (kept) {
+      this.#turnKey = key;
+      if (this.mover.turn !== kept) this.mover.begin(kept);
+      return kept.confirmed && this.#reachable ? this.confirm() : this.#draw();
+    }
     if (key === this.#turnKey) return;
     this.#turnKey = key;
     try {
       const { nodes } = await request("steps", { match: state.match });
       if (key !== this.#turnKey || !this.#showing || !state.dice) return;
-      this.mover.begin(new Turn(state.board, state.turn, state.dice, nodes));
+      const turn = new Turn(state.board, state.turn, state.dice, nodes);
+      this.#entered = { roll: rollKey(state), turn };
+      this.mover.begin(turn);
       this.#draw();
     } catch (refusal) {
       this.#turnKey = "";
@@ -224,6 +282,16 @@ export class Table {
  * The same for as long as one roll waits to be played, whatever else happens at the table.
  * @param {State} state
  */
-function turnKey({ game, turn, dice, board, allowed }) {
-  return JSON.stringify([game, turn, dice, board, allowed[turn].includes("move")]);
+function rollKey({ game, turn, dice, board }) {
+  return JSON.stringify([game, turn, dice, board]);
+}
+
+/** @param {State} state as `rollKey`, but it also changes while the roll cannot be played */
+function turnKey(state) {
+  return `${rollKey(state)} ${state.allowed[state.turn].includes("move")}`;
+}
+
+/** @param {State} state the same for as long as one result, or one adjournment, is shown */
+function stopKey({ game, result, outcome, saved }) {
+  return JSON.stringify([game, result, outcome, !!saved]);
 }

@@ -6,6 +6,8 @@ import { afterStep } from "../../board/position.js";
 /** @typedef {{from: number, to: number, die: number, hit: boolean, next: number}} Branch */
 
 export class Turn {
+  /** Whether the user has confirmed the play, which waits for a connection. */
+  confirmed = false;
   /** @type {Branch[][]} each tap or drag is one entry, and is undone as one */
   #gestures = [];
   #graph;
@@ -102,12 +104,18 @@ export class Turn {
     return this.#branches.filter((branch) => branch.from === point && branch.die === die);
   }
 
+  /** @param {Sides} sides */
+  startsFrom(sides) {
+    return JSON.stringify(sides) === JSON.stringify(this.#start);
+  }
+
   /** @param {Branch[]} route from `routes`, `tap` or `withDie` */
   play(route) {
     this.#gestures.push(route);
   }
 
   undo() {
+    this.confirmed = false;
     this.#gestures.pop();
   }
 

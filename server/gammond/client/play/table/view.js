@@ -4,18 +4,19 @@ import { Board } from "../../board/board.js";
 import { pips } from "../../board/position.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { onPreferenceChange, preferences } from "../../lib/preferences.js";
-import { announce, flagTab } from "../notices.js";
+import { announce, flagTab, toast } from "../notices.js";
 import { sound } from "../sound.js";
 import { detailWords, lengthWords } from "../terms.js";
 import { Actions } from "./actions.js";
 import { choices } from "./choices.js";
+import { absorbDoubleClicks } from "./double-click.js";
 import { Mover } from "./mover.js";
 import { isAwaited, PlayerCard } from "./player-card.js";
 import { showResult } from "./result.js";
-import { capital, writtenPlay } from "./words.js";
+import { capital } from "./words.js";
 
-/** @import { Chat } from "../chat.js" */
 /** @import { State, TableEvent } from "../protocol.js" */
+/** @import { Log } from "./log.js" */
 /** @import { Table } from "./table.js" */
 
 export class View {
@@ -27,15 +28,16 @@ export class View {
   #cards = [find("#near-player"), find("#far-player")].map((card) => new PlayerCard(card));
   #byKeyboard = false;
   #wasYourTurn = false;
-  #log;
+  #result = find("#result");
   mover = new Mover(this.#board, find("#cursor"), {
     changed: (animate) => this.draw({ animate }),
     diceTapped: () => (this.mover.turn?.complete ? this.table?.confirm() : this.mover.swapDice()),
   });
 
-  /** @param {Chat} log */
+  /** @param {Log} log */
   constructor(log) {
-    this.#log = log;
+    this.log = log;
+    absorbDoubleClicks(this.stage);
     onPreferenceChange(() => this.draw({}));
     addEventListener("keydown", () => (this.#byKeyboard = true), true);
     addEventListener("pointerdown", () => (this.#byKeyboard = false), true);
@@ -49,7 +51,8 @@ export class View {
     this.mover.begin(null);
     find("#table").hidden = !table;
     find("#lobby").hidden = !!table;
-    find("#result").hidden = true;
+    find(table ? "#table" : "#main").append(find("#notices"));
+    this.#result.hidden = true;
     this.stopClocks();
     flagTab(null);
     (table ? this.stage : find("#lobby h1")).focus();
@@ -72,7 +75,7 @@ export class View {
         cube: scene.cube,
         arrows: arrows ? [arrows] : [],
         marks: this.mover.marks,
-        label: table.narrator.position({ ...state, board: sides }, seating.seat),
+        label: table.narrator.position({ ...state, board: sides }),
       },
       { animate },
     );
@@ -96,15 +99,35 @@ export class View {
    * @param {Table} table
    * @param {TableEvent} event
    */
-  report({ narrator, state, seating }, event) {
-    const { kind, seat, result } = event;
-    const spoken = narrator.spoken(event);
-    announce(spoken);
-    if (kind === "move") {
-      this.#log.play(state.players[seat], seat === seating.seat, writtenPlay(event));
-      if (result) this.#log.note(`${narrator.result(result)}.`);
-    } else if (spoken && kind !== "roll") {
-      this.#log.note(spoken);
+  report(table, event) {
+    const { narrator, seating } = table;
+    const { kind, seat, value, result } = event;
+    const isTheirs = !seating.playing || seat !== seating.seat;
+    // These leave little or no mark on the board, and on a phone the log is closed.
+    const isEasilyMissed =
+      kind === "opening_roll" ? !!value : isTheirs && ["reject_resignation", "take"].includes(kind);
+    (isEasilyMissed ? toast : announce)(narrator.event(event));
+    if (result) announce(narrator.gameHeadline(result));
+    this.log.event(table, event);
+  }
+
+  /**
+   * Tell a screen reader what the table's new state shows, and no event has said.
+   * @param {Table} table
+   * @param {State} before
+   * @param {boolean} arriving whether the user may have missed what led to it
+   */
+  reportState({ narrator, state, seating, ratings }, before, arriving) {
+    /** @param {State} each */
+    const mustRoll = (each) => seating.playing && each.allowed[seating.seat].includes("roll");
+    const gameEnded = state.result && (!before.result || before.game !== state.game);
+    const savedUnseen = state.saved && !before.saved && state.seq === before.seq;
+    if (gameEnded || (state.outcome && !before.outcome)) {
+      narrator.conclusion(state, ratings).forEach(announce);
+    } else if (arriving) {
+      narrator.situation(state).forEach(announce);
+    } else if (savedUnseen || (mustRoll(state) && !mustRoll(before))) {
+      announce(narrator.awaited(state));
     }
   }
 
@@ -130,6 +153,14 @@ export class View {
     return onCard instanceof HTMLElement ? onCard : this.actions.safest;
   }
 
+  /** Move the focus to what can be done next: a checker, the safest button, or the result. */
+  focusNext() {
+    const checker = this.stage.querySelector("#cursor [tabindex='0']");
+    if (checker?.parentElement?.matches(":focus-within")) return;
+    const fallback = this.#result.hidden ? this.stage : this.#result;
+    (checker instanceof HTMLElement ? checker : (this.safest ?? fallback)).focus();
+  }
+
   /** @param {Table} table */
   #drawTitle({ state, seating }) {
     fill(
@@ -148,14 +179,14 @@ export class View {
     find("#hint").hidden = !table.hasHints;
     find("#resign").hidden = !seating.playing;
     if (atRest) {
-      this.actions.show(...choices(table));
-      showResult(find("#result"), table);
+      this.actions.show(...choices(table), state.players);
+      if (showResult(this.#result, table) && !isBusyElsewhere()) this.focusNext();
       if (yourTurn && !this.#wasYourTurn && document.hidden) sound("notice");
       this.#wasYourTurn = yourTurn;
       flagTab(yourTurn ? "Your turn" : null);
     } else {
       this.actions.show(table.scene.caption, []);
-      find("#result").hidden = true;
+      this.#result.hidden = true;
     }
   }
 
@@ -164,9 +195,7 @@ export class View {
     const focused = document.activeElement;
     const adrift = focused === document.body || !focused?.checkVisibility();
     if (!(adrift || focused === this.stage) || document.querySelector("dialog[open]")) return;
-    const checker = this.stage.querySelector("#cursor [tabindex='0']");
-    const next = checker instanceof HTMLElement ? checker : this.safest;
-    if (this.#byKeyboard && next) next.focus();
+    if (this.#byKeyboard) this.focusNext();
     else if (adrift && getSelection()?.isCollapsed) this.stage.focus();
   }
 
@@ -181,4 +210,9 @@ export class View {
     style.setProperty("--dice-lane", `${origin + geometry.lane(true).x * toScreen.a}px`);
     style.setProperty("--lane-width", `${geometry.half(true).width * toScreen.a}px`);
   }
+}
+
+/** Whether the user is in a dialog, or in the chat's input. */
+function isBusyElsewhere() {
+  return !!document.querySelector("dialog[open], input:focus");
 }

@@ -1,28 +1,40 @@
-/** What happens at a table, in words: short for the eye, and spelt out for the ear. */
+/** Plays and terms in words: short for the eye, and spelt out for the ear. */
 
-import { describeSide, pips, pointName } from "../../board/position.js";
+import { BAR, OFF, pointName } from "../../board/position.js";
+import { html } from "../../lib/dom.js";
 
-/** @import { Result, Seating, State, TableEvent } from "../protocol.js" */
+/** @import { TableEvent } from "../protocol.js" */
 /** @typedef {{from: number, to: number, hit: boolean}} Hop */
 
-const REDOUBLES = ["double", "beaver", "raccoon", "otter"];
-const ENDINGS = new Map([
-  ["dropped", "The double was passed."],
-  ["resigned", "By resignation."],
-  ["timeout", "The clock ran out."],
-  ["conceded", "The match was conceded."],
-  ["abandoned", "The match was abandoned."],
-  ["adjudicated", "By a moderator's decision."],
-]);
+export const LEVEL_LABELS = {
+  single: "A single game",
+  gammon: "A gammon",
+  backgammon: "A backgammon",
+};
 
-/** @param {number} redoubles how many offers came before this one */
-export function offerName(redoubles) {
-  return REDOUBLES[redoubles] ?? "redouble";
+export const CUBE_HINTS = new Map([
+  ["no_double", "Hint: do not double."],
+  ["double", "Hint: double."],
+  ["take", "Hint: take."],
+  ["drop", "Hint: pass."],
+  ["redouble", "Hint: redouble."],
+]);
+export const PLAY_KEPT = "Your play will be sent once you are connected.";
+
+/** @param {number} redoubles how many have been made since the double */
+export function redoubleLabel(redoubles) {
+  return ["Beaver", "Raccoon", "Otter"][redoubles] ?? "Redouble";
 }
 
-/** @param {string} level */
-export function levelWords(level) {
-  return level === "single" ? "a single game" : `a ${level}`;
+/**
+ * A sentence whose names the style sheet may cut short, so that the rest of it shows.
+ * @param {string} sentence
+ * @param {string[]} names
+ */
+export function withShortNames(sentence, names) {
+  return sentence
+    .split(/(\w+)/)
+    .map((word) => (names.includes(word) ? html("span", { class: "short-name" }, word) : word));
 }
 
 /** @param {string} word */
@@ -30,15 +42,16 @@ export function capital(word) {
   return word[0].toUpperCase() + word.slice(1);
 }
 
-/** @param {string} ending */
-export function endingWords(ending) {
-  return ENDINGS.get(ending) ?? "";
-}
-
-/** @param {Hop[]} hops */
-export function spokenPlay(hops) {
-  const spoken = hops.map(
-    ({ from, to, hit }) => `${pointName(from)} to ${pointName(to)}${hit ? ", hitting" : ""}`,
+/**
+ * @param {Hop[]} hops
+ * @param {boolean} [mirrored] whether to use the other player's point numbers
+ */
+export function spokenPlay(hops, mirrored = false) {
+  /** @param {number} point */
+  const name = (point) =>
+    pointName(mirrored && point !== BAR && point !== OFF ? BAR - point : point);
+  const spoken = hops.map(({ from, to, hit }) =>
+    hit ? `${name(from)} to ${name(to)}, hitting` : `${name(from)} to ${name(to)}`,
   );
   return spoken.join("; ");
 }
@@ -52,108 +65,14 @@ export function writtenPlay(move) {
     const times = steps.filter((other) => other === step).length;
     return times > 1 ? `${step}(${times})` : step;
   });
-  return `${move.dice.toSorted().reverse().join("-")}: ${grouped.join(" ") || "no move"}`;
-}
-
-/** Sentences about one table, from where the user sits. */
-export class Narrator {
-  #names;
-  #you;
-
-  /**
-   * @param {Seating} seating
-   * @param {string[]} names
-   */
-  constructor({ seat, playing }, names) {
-    this.#names = names;
-    this.#you = playing ? seat : null;
-  }
-
-  /**
-   * "You roll" or "bob rolls".
-   * @param {number} seat
-   * @param {string} verb
-   */
-  does(seat, verb) {
-    if (seat === this.#you) return `You ${verb}`;
-    return `${this.#names[seat]} ${verb.replace(/^\w+/, (w) => (w.endsWith("s") ? `${w}es` : `${w}s`))}`;
-  }
-
-  /** @param {Result} result */
-  result({ winner, points, level }) {
-    if (winner === null) return "The game is void";
-    const prize = `${points} point${points === 1 ? "" : "s"}`;
-    return `${this.does(winner, "win")} ${level === "single" ? prize : `a ${level}: ${prize}`}`;
-  }
-
-  /**
-   * An event in a sentence or two; empty if it needs none.
-   * @param {TableEvent} event
-   */
-  spoken(event) {
-    const sentences = [this.#sentence(event), event.result && this.result(event.result)];
-    return sentences.flatMap((sentence) => (sentence ? [`${sentence}.`] : [])).join(" ");
-  }
-
-  /**
-   * The whole position, in the point numbers of the seat at the bottom.
-   * @param {State} state
-   * @param {number} near
-   */
-  position({ board, cube, dice, turn, score }, near) {
-    const sides = [near, 1 - near].map((seat) => {
-      const checkers = describeSide(board[seat], seat !== near);
-      const name = seat === this.#you ? "You" : this.#names[seat];
-      return `${name}: ${checkers}; ${pips(board[seat])} pips; score ${score[seat]}.`;
-    });
-    const owner = cube.owner === null ? "" : `${this.does(cube.owner, "own")} the cube.`;
-    const roll = dice ? `${this.does(turn, "play")} ${dice.join(" and ")}.` : "";
-    return [...sides, `The stake is ${cube.value}.`, owner, roll].join(" ").trim();
-  }
-
-  /** @param {TableEvent} event */
-  #sentence(event) {
-    const { seat, dice } = event;
-    switch (event.kind) {
-      case "start_game":
-        return `Game ${event.game}`;
-      case "opening_roll":
-        if (dice[0] === dice[1]) return `Both roll ${dice[0]}, and roll again`;
-        return `${this.does(dice[0] > dice[1] ? 0 : 1, "start")} with ${dice.toSorted().reverse().join(" and ")}`;
-      case "roll":
-        return `${this.does(seat, "roll")} ${dice.join(" and ")}`;
-      case "move":
-        if (!event.steps.length) return `${this.does(seat, "find")} no move`;
-        return `${this.does(seat, "play")} ${spokenPlay(hopsOf(event))}`;
-      case "double":
-      case "redouble":
-        return `${this.does(seat, event.kind)} to ${event.value}`;
-      case "take":
-        return this.does(seat, "take");
-      case "drop":
-        return this.does(seat, "pass");
-      case "resign":
-        return `${this.does(seat, "offer")} to resign ${levelWords(event.level)}`;
-      case "reject_resignation":
-        return this.does(seat, "reject the resignation");
-      case "disconnect":
-        return seat === this.#you ? "" : `${this.#names[seat]} has lost the connection`;
-      case "reconnect":
-        return seat === this.#you ? "" : `${this.#names[seat]} is back`;
-      case "adjourn":
-        return "The match is saved";
-      case "resume":
-        return "The match goes on";
-      default:
-        return "";
-    }
-  }
+  const roll = move.dice.toSorted().reverse().join("-");
+  return steps.length ? `${roll}: ${grouped.join(" ")}` : `${roll}: no move`;
 }
 
 /**
  * @param {TableEvent} move
  * @returns {Hop[]}
  */
-function hopsOf({ steps, hits }) {
+export function hopsOf({ steps, hits }) {
   return steps.map(([from, to], index) => ({ from, to, hit: hits[index] }));
 }
