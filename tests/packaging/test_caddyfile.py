@@ -1,5 +1,7 @@
 """deploy/Caddyfile in a real Caddy, before a real server, with a certificate of Caddy's own."""
 
+import subprocess
+
 import httpx
 import pytest
 from websockets.asyncio.client import connect
@@ -8,6 +10,7 @@ from tests.support.caddy import caddy
 from tests.support.json_client import JsonClient
 from tests.support.json_play import play_until, start_match
 from tests.support.ports import free_port
+from tests.support.programs import require_program
 from tests.support.server import PASSWORD
 from tests.support.text_client import TextClient
 
