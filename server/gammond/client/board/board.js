@@ -197,9 +197,11 @@ export class Board {
 
   #describe() {
     const { sides, near = 0, numbers = near } = this.#view;
-    const lists = [near, 1 - near].map(
-      (seat) => `The ${this.#colour(seat)} side: ${describeSide(sides[seat], seat !== numbers)}.`,
-    );
+    const lists = [near, 1 - near].map((seat) => {
+      const checkers = describeSide(sides[seat], seat !== numbers);
+      const isLight = this.#colour(seat) === "light";
+      return isLight ? `The light side: ${checkers}.` : `The dark side: ${checkers}.`;
+    });
     return `Backgammon board. ${lists.join(" ")}`;
   }
 

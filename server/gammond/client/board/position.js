@@ -56,11 +56,14 @@ export function pointName(point) {
  * @param {boolean} [mirrored] whether to use the other player's point numbers
  */
 export function describeSide(side, mirrored = false) {
-  /** @param {number} point */
-  const place = (point) =>
-    point === OFF ? "off" : `on ${point === BAR ? "the bar" : mirrored ? BAR - point : point}`;
+  /** @type {(count: number, point: number) => string} */
+  const words = (count, point) => {
+    if (point === OFF) return `${count} off`;
+    if (point === BAR) return `${count} on the bar`;
+    return `${count} on ${mirrored ? BAR - point : point}`;
+  };
   return side
-    .flatMap((count, point) => (count ? [`${count} ${place(point)}`] : []))
+    .flatMap((count, point) => (count ? [words(count, point)] : []))
     .reverse()
     .join(", ");
 }

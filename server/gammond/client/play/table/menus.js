@@ -51,11 +51,15 @@ export function openMenu(table) {
       html(
         "p",
         { class: "small" },
-        "The server fixed its secret seed before the first roll, and published this hash of it: ",
-        html("code", {}, commitment),
-        ". Mixed in since: ",
-        html("code", {}, nonces.filter(Boolean).join(", ") || "nothing"),
-        ". After the game, the review page recomputes every roll.",
+        "The server fixed its secret seed before the first roll. After the game, the review page recomputes every roll.",
+      ),
+      html(
+        "dl",
+        { class: "small" },
+        html("dt", {}, "The seed's hash"),
+        html("dd", {}, html("code", {}, commitment)),
+        html("dt", {}, "Mixed in since"),
+        html("dd", {}, html("code", {}, nonces.filter(Boolean).join(", ") || "Nothing")),
       ),
     ),
   );
