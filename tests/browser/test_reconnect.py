@@ -65,7 +65,7 @@ async def test_a_play_confirmed_offline_is_sent_and_a_reload_keeps_the_log(serve
             await link.close()
 
     await page.route_web_socket("**/ws", relay)
-    rolls += [(6, 2), (3, 1)]
+    rolls += [(6, 2), (3, 1), (5, 4)]  # the last lets bob enter, so the server plays nothing
     bob = await sit_down(page, server)
     await bob.ask("move", notation="24/18 24/22")
     await bob.ask("kibitz", text="Good luck")
@@ -95,13 +95,14 @@ async def test_a_watcher_has_every_move_and_stays_through_restarts(sqlite_url, p
     plays = page.get_by_role("log", name="Table chat").get_by_role("img")
     paused = page.get_by_text("Stay here to watch it when it goes on.")
 
-    async def play_on(server, count):
+    async def play_on(server):
         players = [await server.login(name) for name in ("alice", "bob")]
         for player in players:
             await player.expect("table", how="resumed")
         await expect(paused).to_be_hidden()
         await act((await awaited(*players))[0])
-        await expect(plays).to_have_count(count)
+        (game,) = (await server.http.get("/api/v1/matches/1")).json()["games"]
+        await expect(plays).to_have_count(sum(each["type"] == "move" for each in game["actions"]))
         return players
 
     async with spawned(database_url=sqlite_url) as server:
@@ -124,13 +125,13 @@ async def test_a_watcher_has_every_move_and_stays_through_restarts(sqlite_url, p
     same = {"database_url": sqlite_url, "http_port": server.http_port}
     async with spawned(**same) as server:
         await expect(paused).to_be_visible()
-        await play_on(server, 2)
+        await play_on(server)
         await server.terminate()
 
     async with spawned(**same) as server:
         await expect(page.get_by_text("Reconnecting")).to_be_hidden()
         await expect(paused).to_be_visible()
-        await resign_game(*await play_on(server, 3))
+        await resign_game(*await play_on(server))
         await expect(page.get_by_role("heading", name="bob wins the match")).to_be_visible()
 
 
