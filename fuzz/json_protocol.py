@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the JSON protocol, through to the club behind it.
+"""Coverage-guided fuzzing of the JSON protocol, through to the lobby and the tables behind it.
 
     pip install atheris
     python fuzz/json_protocol.py -max_total_time=300 -timeout=30
@@ -19,12 +19,12 @@ import atheris
 import structlog
 
 with atheris.instrument_imports(
-    include=["gammond.protocols.json", "gammond.club", "gammond.formats"]
+    include=["gammond.protocols.json", "gammond.lobby", "gammond.matches", "gammond.formats"]
 ):
     from gammond.app import running
-    from gammond.club.club import Club
+    from gammond.gateway.services import Services
     from gammond.protocols.json.commands import COMMANDS
-    from gammond.protocols.json.connection import JsonConnection
+    from gammond.protocols.json.dispatch import JsonDispatcher
     from gammond.runtime.settings import Settings
 
 NAMES = ("alice", "bob")
@@ -39,9 +39,9 @@ KEYS = ("reserve", "delay", "ready", "timezone", "boardstyle", "pagelength", "so
 class Player:
     """A `Wire` that keeps the answers."""
 
-    def __init__(self, club: Club) -> None:
+    def __init__(self, services: Services) -> None:
         self.answers: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-        self.connection = JsonConnection(club, self, "127.0.0.1", None)
+        self.connection = JsonDispatcher(services, self, "127.0.0.1", None)
         self.connection.open()
 
     async def ask(self, message: bytes) -> dict[str, Any]:
@@ -100,11 +100,11 @@ def message(source: Any) -> bytes:
     return json.dumps({**fields, "type": kind}).encode()
 
 
-async def seat(club: Club, name: str) -> Player:
-    player = Player(club)
+async def seat(services: Services, name: str) -> Player:
+    player = Player(services)
     for kind in ("register", "login"):
         await player.send(type=kind, name=name, password=PASSWORD)
-    assert player.connection.member
+    assert player.connection.session
     return player
 
 
@@ -115,7 +115,7 @@ def main(folder: str) -> None:
         | {"no_bots": True, "cheap_password_hashes": True, "trusted_networks": "127.0.0.1/32"}
     )
     run, server = asyncio.Runner().run, running(settings)
-    club = run(server.__aenter__()).club  # never left: the fuzzer ends the process
+    services = run(server.__aenter__()).parts.services  # never left: the fuzzer ends the process
     players: dict[str, Player] = {}
     turns = itertools.count()
 
@@ -123,7 +123,7 @@ def main(folder: str) -> None:
         turn = next(turns)
         for name in NAMES:
             if name not in players or players[name].connection.closed:
-                players[name] = await seat(club, name)
+                players[name] = await seat(services, name)
         if turn % TURNS_BETWEEN_MATCHES == 0:
             for name, other in (NAMES, NAMES[::-1]):
                 await players[name].send(type="concede", name=other)

@@ -2,15 +2,24 @@
 
 import os
 import uuid
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import asyncpg
 import pytest
+import structlog
 
+from gammond.rules.errors import IllegalAction
+from tests.support import courier
 from tests.support.postgres import PostgresCluster
 from tests.support.postgres_proxy import proxied
 from tests.support.programs import require_program
+from tests.support.raw import eventually
 from tests.support.server import started
+
+# The default draws each traceback with its variables, which takes seconds.
+structlog.configure(
+    [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
+)
 
 
 @pytest.fixture(scope="session")
@@ -53,8 +62,9 @@ def database_url(request):
 
 
 @pytest.fixture
-async def start_server(sqlite_url):
+async def start_server(sqlite_url, monkeypatch):
     """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
+    courier.install(monkeypatch)
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
@@ -74,3 +84,23 @@ async def server(start_server):
 @pytest.fixture
 async def server_on_each_database(start_server, database_url):
     return await start_server(database_url=database_url)
+
+
+@pytest.fixture
+def pass_time():
+    """`await pass_time(server, seconds)` also does what the server's timers would by then."""
+
+    async def skip(server, seconds):
+        parts, chores = server.parts, len(server.parts.tasks)
+        if parts.lifecycle.has_database:
+            parts.stopwatch._counted += seconds
+        else:
+            parts.stopwatch._wound_at -= seconds
+        for table in parts.tables:
+            with suppress(IllegalAction):  # its flag has fallen
+                await table.perform(lambda match: None)
+        await parts.lobby_parts.resuming.review()
+        await parts.upkeep.point_out_stalling()
+        await eventually(lambda: len(parts.tasks) <= chores)
+
+    return skip

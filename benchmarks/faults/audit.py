@@ -8,7 +8,8 @@ from typing import Any
 from sqlalchemy import select
 
 from benchmarks.faults.players import Testimony
-from gammond.club.views import TableInfo
+from gammond.matches.tables import info_of
+from gammond.model.views import TableInfo
 from gammond.protocols.json.state import Json, event_json, state_json
 from gammond.rules import actions, dice
 from gammond.rules.journal import Transition
@@ -32,7 +33,7 @@ async def audit(url: str, told: Testimony) -> list[str]:
         for summary in summaries.values():
             for transition in (await matches.load_log(database, summary)).replay():
                 unmatched.discard((summary.id, transition.number))
-                problems += _check_action(TableInfo.of(summary), transition, seeds, told)
+                problems += _check_action(info_of(summary), transition, seeds, told)
         problems += [f"match {match_id}: action {seq} is lost" for match_id, seq in unmatched]
         changes = (await database.execute(select(rating_changes).order_by("id"))).all()
         in_order = [(change.match_id, change.user_id) for change in changes]

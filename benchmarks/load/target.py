@@ -17,8 +17,8 @@ import psutil
 from sqlalchemy import insert
 
 from benchmarks.load.players import PASSWORD
-from gammond.club.passwords import Passwords
-from gammond.store.accounts import Kind
+from gammond.accounts.passwords import Passwords
+from gammond.model.accounts import Kind
 from gammond.store.database import Database
 from gammond.store.tables.accounts import users
 

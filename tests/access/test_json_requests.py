@@ -3,7 +3,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from gammond.club.moderation import ORDERS
+from gammond.moderation.staff import ORDERS
 from gammond.protocols.json.commands import COMMANDS
 from tests.support import access
 from tests.support.json_client import Refused
@@ -17,11 +17,15 @@ ACCESS = access.by_name(
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             accept_offer saved concede roll move double redouble accept reject resign next_game
             nonce leave state plays steps fairdice analyse hint tell message say kibitz whisper
-            shout gag blind away back waitfor wave watch unwatch look""",
+            shout gag blind away back waitfor wave watch unwatch look end_session""",
         access.REGISTERED: "password recovery_code",
     },
 )
-EITHER_OR = {"watch": {"name": "nobody"}, "move": {"notation": "8/5 6/5"}}
+EITHER_OR = {
+    "concede": {"name": "nobody"},
+    "watch": {"name": "nobody"},
+    "move": {"notation": "8/5 6/5"},
+}
 
 
 def well_formed(name):

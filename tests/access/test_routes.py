@@ -63,7 +63,7 @@ async def server(start_server):
 
 def routes(server):
     found = set()
-    for route in iter_route_contexts(create_site(server.club).routes):
+    for route in iter_route_contexts(create_site(server.parts.services).routes):
         if route.path == "/static":
             found.add("GET /static/favicon.svg")
         else:
@@ -114,8 +114,8 @@ async def test_each_route_as(server, visitor):
 async def test_a_private_import_is_its_owners_alone(server):
     owner = await server.register("alice")
     prepared = imports.prepare(MATCH_FILE.read_bytes())
-    owner_id = server.club.roster.require("alice").id
-    match_id, _ = await imports.add_import(server.club.database, owner_id, prepared)
+    owner_id = server.session_of("alice").id
+    match_id, _ = await imports.add_import(server.parts.database, owner_id, prepared)
     about_a_match = [route for route in ACCESS if "{match_id}" in route]
 
     for visitor in access.VISITORS:

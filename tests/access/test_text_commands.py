@@ -5,7 +5,7 @@ Guests have no password, so they cannot log in to this protocol.
 
 import pytest
 
-from gammond.club.names import generated_name
+from gammond.model.names import generated_name
 from gammond.model.refusals import Reason
 from gammond.protocols.fibs.command_table import COMMANDS
 from tests.support import access
@@ -17,7 +17,7 @@ ACCESS = access.by_name(
     {
         access.ANYONE: "bye",
         access.REGISTERED: """about accept address analyse average away back beaver blind board
-            bot clock cls concede decline deleteaccount dicetest double erase export
+            bot clock cls concede decline deleteaccount dicetest double endsession erase export
             exportaccount fairdice gag help hint history invite join kibitz last leave look
             message motd move moves nonce off oldboard oldmoves otter panic password pip raccoon
             ratings rawwho recoverycode redouble reject rematch replay report resign roll save

@@ -5,10 +5,10 @@ import signal
 import pytest
 
 from gammond.bots import house
-from gammond.club import play
-from gammond.club.names import HOUSE_BOT_NAMES
 from gammond.engine.errors import EngineFailure
 from gammond.engine.skills import ROSTER
+from gammond.model.happenings import Left
+from gammond.model.names import HOUSE_BOT_NAMES
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.match import Match, apply
@@ -51,14 +51,14 @@ async def play_on(player, turns=10_000):
     await my_turn(player)
 
 
-def test_the_club_reserves_every_bots_name():
+def test_every_bots_name_is_reserved():
     assert tuple(bot.name for bot in ROSTER) == HOUSE_BOT_NAMES
 
 
 async def test_a_bot_plays_rated_matches_side_by_side_and_stays_invitable(server):
     players = [await sit_down(server, name) for name in ("alice", "bob", "carol")]
-    bot = server.club.roster.require("BeginnerBot")
-    status = bot.status()
+    bot = server.session_of("BeginnerBot")
+    status = bot.listing.status
     assert (len(bot.tables), status.is_bot, status.ready, status.opponent) == (3, True, True, None)
     await asyncio.gather(*map(play_on, players))
     assert (bot.account.experience, bot.tables) == (3, {})
@@ -82,8 +82,8 @@ async def test_a_bot_declines_a_match_that_it_cannot_judge(server):
 
 async def test_a_bot_warns_before_it_lets_a_saved_match_be_replaced(server):
     alice = await sit_down(server)
-    member = server.club.roster.require("alice")
-    await play.leave(member, member.newest_table, Departure.SERVER_ERROR, stall_seconds=0)
+    member = server.parts.lobby_parts.roster.require("alice")
+    await server.parts.matches.report(alice.state["match"], Left(0, Departure.SERVER_ERROR))
     (saved,) = member.saved
     await alice.ask("invite", name="BeginnerBot", length=3)
     assert "saved" in (await alice.expect("invitation_closed", why="declined"))["text"]
@@ -110,13 +110,13 @@ async def test_a_call_to_resume_is_answered_once_the_database_is_back(server, mo
 async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):
     alice = await sit_down(server, clock={"reserve": 600, "delay": 12})
     await play_on(alice, turns=2)
-    (worker,) = server.club.coach.pool.pids
+    (worker,) = server.parts.engine.pids
     os.kill(worker, signal.SIGKILL)
     await alice.ask("leave")
     await alice.ask("resume", name="BeginnerBot")
     await alice.expect("table", how="resumed")
     await play_on(alice, turns=4)
-    assert worker not in server.club.coach.pool.pids
+    assert worker not in server.parts.engine.pids
     await server.stop()
 
     alice = await (await start_server(no_bots=False)).login("alice")
@@ -129,7 +129,7 @@ async def test_when_the_engine_keeps_failing_the_match_is_saved_without_blame(se
     async def fail(*_, **__):
         raise EngineFailure("The engine stopped unexpectedly.")
 
-    monkeypatch.setattr(server.club.coach.pool, "run", fail)
+    monkeypatch.setattr(server.parts.engine, "run", fail)
     alice = await sit_down(server)
     if "move" in alice.allowed:
         await act(alice)
@@ -162,4 +162,7 @@ async def test_without_the_engine_the_server_runs_without_bots(start_server, mon
     server = await start_server(no_bots=False)
     alice = await server.register("alice")
     assert await alice.refusal("invite", name="ExpertBot", length=1) == "not_online"
-    assert await house.seat_house_bots(server.club) == "this processor lacks AVX2"
+    assert (
+        await house.seat_house_bots(server.parts.services, server.parts.engine)
+        == "this processor lacks AVX2"
+    )

@@ -23,7 +23,7 @@ CURRENT = "#moves [aria-current]"
 
 async def store(server, log):
     """The address of the match's page."""
-    database = server.club.database
+    database = server.parts.database
     players = [await add_player(database, name) for name in log.players]
     return f"{server.url}/matches/{await add_match(database, *players, log)}"
 
@@ -165,7 +165,7 @@ async def test_uploading_sharing_and_deleting_matches(server, page):
 
 
 async def test_the_leaderboard_and_the_reference_are_usable(server, page):
-    await add_player(server.club.database, "W" * 20, experience=5)
+    await add_player(server.parts.database, "W" * 20, experience=5)
     await page.goto(f"{server.url}/players")
     await assert_usable(page)
 

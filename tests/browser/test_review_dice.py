@@ -24,7 +24,7 @@ OTHER_COMMITMENT = hashlib.sha256(bytes.fromhex(OTHER_SEED)).hexdigest()
 async def stored_record(server, **options):
     """A match of several games, in each of which both players added a nonce."""
     database, log = (
-        server.club.database,
+        server.parts.database,
         random_match(4, Terms(5), habits=Habits(nonce=1), **options),
     )
     await add_match(database, *[await add_player(database, name) for name in log.players], log)

@@ -17,7 +17,7 @@ CURRENT = "#moves [aria-current]"
 
 
 async def add_pair(server):
-    database = server.club.database
+    database = server.parts.database
     return database, await add_player(database, "alice"), await add_player(database, "bob")
 
 

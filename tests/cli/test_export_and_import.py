@@ -18,7 +18,7 @@ from tests.support.stored_matches import add_match, add_player
 
 
 async def test_matches_go_out_and_come_back_beside_a_running_server(server, sqlite_url, tmp_path):
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     logs = [random_match(seed) for seed in range(2)]
     for log in logs:
@@ -50,11 +50,11 @@ async def test_matches_go_out_and_come_back_beside_a_running_server(server, sqli
     cut_off, missing = errors.splitlines()
     assert "0-cut-off.TXT: Line " in cut_off
     assert "No such file" in missing
-    assert (await server.club.library.find(5, None)).owner_id == alice.id
+    assert (await server.parts.library.find(5, None)).owner_id == alice.id
 
 
 async def test_an_export_overwrites_nothing_and_needs_a_real_player(server, sqlite_url, tmp_path):
-    await add_player(server.club.database, "alice")
+    await add_player(server.parts.database, "alice")
     kept, unwanted = tmp_path / "kept.zip", tmp_path / "unwanted.zip"
     kept.write_text("precious")
     status, _, errors = await run_command("export", "alice", "-o", kept, database_url=sqlite_url)
@@ -66,7 +66,7 @@ async def test_an_export_overwrites_nothing_and_needs_a_real_player(server, sqli
 
 
 async def test_a_zip_is_not_written_to_a_terminal(server, sqlite_url, monkeypatch):
-    await add_player(server.club.database, "alice")
+    await add_player(server.parts.database, "alice")
     ours, theirs = pty.openpty()
     with os.fdopen(ours), os.fdopen(theirs, "w") as terminal, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", terminal)

@@ -28,7 +28,7 @@ async def errands_left(url):
 
 async def test_an_order_is_in_force_when_the_command_returns(server_on_each_database):
     server = server_on_each_database
-    url = server.club.settings.database_url
+    url = server.parts.settings.database_url
     alice, bob = await seated_pair(server)
 
     done = await run_command("user", "grant", "alice", "--database-url", url)
@@ -103,7 +103,7 @@ async def test_an_order_left_behind_is_never_carried_out(start_server, sqlite_ur
     monkeypatch.setattr(stored_errands, "now", lambda: now() + timedelta(minutes=2))
 
     server = await start_server()
-    await server.club.moderation.run_errands()
+    await server.parts.staff.run_errands()
 
-    assert not server.club.moderation.countdown.running
+    assert not server.parts.countdown.running
     assert await audit_trail(server) == []

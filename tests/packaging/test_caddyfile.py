@@ -51,7 +51,7 @@ async def test_a_browser_logs_in_and_plays_on_both_websockets_from_its_true_addr
         carol = TextClient(socket, socket.send, socket.transport.abort)
         await carol.send("guest", "name carol", PASSWORD, PASSWORD, "tell alice hello")
         await alice.expect(text="hello")
-        addresses = {member.name: member.arrival.address for member in server.club.roster}
+        addresses = {member.name: member.arrival.address for member in server.parts.sessions}
     assert addresses == {"alice": CLIENT, "bob": "127.0.0.1", "carol": CLIENT}
 
 

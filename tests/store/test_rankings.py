@@ -1,6 +1,6 @@
 import pytest
 
-from gammond.store.accounts import Kind
+from gammond.model.accounts import Kind
 from gammond.store.rankings import rank_of, ranks, search, top
 from tests.support.stored_matches import add_player
 
@@ -17,7 +17,7 @@ PLAYERS = [
 
 @pytest.fixture
 async def ranking(server_on_each_database):
-    database = server_on_each_database.club.database
+    database = server_on_each_database.parts.database
     ids = {
         name: (await add_player(database, name, kind, rating=rating, experience=experience)).id
         for name, kind, rating, experience in PLAYERS

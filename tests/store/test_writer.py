@@ -69,7 +69,7 @@ async def test_a_batch_refused_for_one_table_stops_only_that_table(start_server,
     await execute(database_url, REFUSE_MATCH_1[kind])
 
     # The writer sleeps until all three are queued, with the offender in the middle.
-    writer = server.club.writer
+    writer = server.parts.writer
     wake, writer._wake.set = writer._wake.set, lambda: None
     plays = asyncio.gather(
         *(act(t[0]) for t in (others[0], refused, others[1])), return_exceptions=True

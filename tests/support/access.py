@@ -1,6 +1,6 @@
 """Kinds of visitor, and the groups of them that may use something."""
 
-from gammond.club.names import generated_name
+from gammond.model.names import generated_name
 from tests.support.staff import appoint
 
 VISITORS = ("stranger", "guest", "player", "moderator", "administrator")

@@ -10,7 +10,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 
 from gammond.app import running
+from gammond.model.facts import AccountChanged
 from gammond.runtime.settings import Settings
+from gammond.store.accounts import update_account
 from tests.support.json_client import JsonClient
 
 GAMMOND = sys.executable, "-m", "gammond"
@@ -57,11 +59,19 @@ class InProcess(Reachable):
     def __init__(self, server, stack):
         super().__init__(server.telnet_port, server.http_port, stack)
         self.app = server
-        self.club = server.club
+        self.parts = server.parts
+
+    def session_of(self, name):
+        """The account's newest session, if it has one."""
+        return next((s for s in reversed(list(self.parts.sessions)) if s.name == name), None)
+
+    async def change_account(self, name, **fields):
+        await update_account(self.parts.database, self.session_of(name).id, **fields)
+        self.parts.bus.publish(AccountChanged(self.session_of(name).id, fields))
 
     async def stop(self):
         """Shut down as SIGTERM does, and then close the clients."""
-        await self.club.close()
+        await self.parts.close()
         await self.stack.aclose()
 
 

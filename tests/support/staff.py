@@ -1,6 +1,5 @@
 """Staff for a server in the test's own event loop, and visitors from chosen addresses."""
 
-from gammond.club.moderation import ORDERS
 from tests.support.server import PASSWORD
 
 BEHIND_PROXY = {"trusted_networks": "", "trusted_proxies": "127.0.0.1"}
@@ -17,7 +16,7 @@ def bearer(client):
 
 async def operator(server, order, /, **arguments):
     """Give an order as `gammond user` does, without its process."""
-    return await ORDERS[order].give(server.club, None, arguments)
+    return await server.parts.staff.give(order, None, arguments)
 
 
 async def appoint(server, name, role="administrator"):

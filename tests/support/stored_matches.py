@@ -3,11 +3,12 @@
 from collections import defaultdict
 from datetime import UTC, datetime
 
+from gammond.model.accounts import Kind
 from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.journal import Entry, MatchLog
 from gammond.rules.terms import Terms
-from gammond.store.accounts import Kind, create_account, update_account
+from gammond.store.accounts import create_account, update_account
 from gammond.store.recording import MatchWrite, record
 
 RATED = Terms(3, rated=True)

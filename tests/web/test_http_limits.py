@@ -35,7 +35,7 @@ async def test_http_connections_are_counted(start_server, limit, status, code):
     assert status in answer
     assert code in answer
     first.writer.close()
-    await eventually(lambda: server.club.limits.http_connections.count == 1)
+    await eventually(lambda: server.parts.limits.http_connections.count == 1)
     await served(server)
 
 
@@ -44,7 +44,7 @@ async def test_a_proxy_may_hold_many_connections(start_server):
         trusted_networks="", trusted_proxies="127.0.0.1/32", max_connections_per_address=1
     )
     await served(server), await served(server)
-    assert server.club.limits.http_connections.count == 2
+    assert server.parts.limits.http_connections.count == 2
 
 
 async def test_slow_requests_are_ended_but_a_websocket_is_not(start_server):
@@ -63,13 +63,13 @@ async def test_slow_requests_are_ended_but_a_websocket_is_not(start_server):
     for answer in await asyncio.gather(*map(trickle, starts)):
         assert b" 408 " in answer
     await alice.ask("ping")
-    await eventually(lambda: server.club.limits.http_connections.count == 0)
+    await eventually(lambda: server.parts.limits.http_connections.count == 0)
 
 
 async def test_a_slow_answer_is_not_held_against_the_client(start_server):
     server = await start_server(request_seconds=0.3, trusted_networks="")
     credentials = {"name": "alice", "password": "whatever"}
-    async with server.club.accounts.passwords.turn("127.0.0.1"):
+    async with server.parts.login.passwords.turn("127.0.0.1"):
         asking = asyncio.create_task(server.http.post("/api/v1/tokens", json=credentials))
         assert not (await asyncio.wait([asking], timeout=0.7))[0]
     assert (await asking).status_code == 401
@@ -81,7 +81,7 @@ async def test_a_client_that_reads_no_answers_is_dropped(start_server, monkeypat
     router.add_api_route("/large", lambda: more_than_the_kernel_holds)
     monkeypatch.setattr(health, "router", router)
     server = await start_server(request_seconds=0.5)
-    connections = server.club.limits.http_connections
+    connections = server.parts.limits.http_connections
     with socket.socket() as deaf:
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         deaf.connect(("127.0.0.1", server.http_port))
@@ -144,7 +144,7 @@ async def test_large_bodies_share_a_bounded_memory_and_small_ones_get_by(start_s
     assert small.status_code == 401
     for client in clients:
         client.writer.close()
-    await eventually(lambda: server.club.limits.http_connections.count == 1)
+    await eventually(lambda: server.parts.limits.http_connections.count == 1)
     large = await server.http.post("/api/v1/tokens", json={"name": "a", "password": "b" * 7000})
     assert large.status_code == 401
 

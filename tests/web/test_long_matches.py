@@ -31,7 +31,7 @@ def long_session():
 
 async def with_matches(server):
     """Match 1 is long, and match 2 short. Gives alice."""
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     await add_match(database, alice, bob, long_session())
     await add_short_match(database, alice, await add_player(database, "carol"))
@@ -78,15 +78,15 @@ def test_one_endless_game_is_listed_in_parts_too():
 
 
 async def test_only_new_work_on_a_long_match_waits_and_it_is_done_once(server, occupy):
-    alice, long = await with_matches(server), server.club.library.replays.long
+    alice, long = await with_matches(server), server.parts.library.replays.long
     await server.http.get("/matches/1")
     room = occupy(long)
     for path in ("/matches/1?at=500", "/matches/2", "/api/v1/matches/2.mat"):
         assert (await server.http.get(path)).status_code == 200
 
-    await update_account(server.club.database, alice.id, name="alicia")
+    await update_account(server.parts.database, alice.id, name="alicia")
     views = asyncio.gather(*(server.http.get("/matches/1") for _ in range(3)))
-    under_way = server.club.library.replays._under_way
+    under_way = server.parts.library.replays._under_way
     await eventually(lambda: [shared.readers for shared in under_way.values()] == [3])
     assert long.waiting == 2
     room.set()
@@ -97,7 +97,7 @@ async def test_only_new_work_on_a_long_match_waits_and_it_is_done_once(server, o
 
 async def test_work_is_dropped_when_its_reader_goes(server, occupy):
     await with_matches(server)
-    long = server.club.library.replays.long
+    long = server.parts.library.replays.long
     occupy(long)
     for path in [*ROUTES, "/api/v1/users/bob/matches.zip"]:
         reader = await raw(server, server.http_port)
@@ -112,7 +112,7 @@ async def test_a_long_match_is_charged_by_its_length_on_every_port(start_server)
     server = await start_server(trusted_networks="", http_requests_per_minute=20)
     await with_matches(server)
     dave = await player(server, "dave")
-    server.club.limits.http_requests.spend("127.0.0.1", 14)
+    server.parts.limits.http_requests.spend("127.0.0.1", 14)
     for path in ROUTES:
         assert (await server.http.get(path)).json()["code"] == "rate_limited"
     assert (await server.http.get("/matches/2")).status_code == 200

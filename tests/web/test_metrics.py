@@ -21,7 +21,7 @@ async def test_the_metrics_follow_what_happens(server):
     before = await samples(server)
     alice, _ = await seated_pair(server)
     await alice.refusal("juggle")
-    async with server.club.accounts.passwords.turn("192.0.2.1"):
+    async with server.parts.login.passwords.turn("192.0.2.1"):
         after = await samples(server)
 
     def growth(*key):
@@ -57,6 +57,6 @@ async def test_only_this_machine_or_the_token_may_read_them(start_server, token)
 
 
 async def test_another_machine_may_not_read_them(server):
-    elsewhere = httpx.ASGITransport(create_site(server.club), client=("192.0.2.1", 1))
+    elsewhere = httpx.ASGITransport(create_site(server.parts.services), client=("192.0.2.1", 1))
     async with httpx.AsyncClient(transport=elsewhere, base_url="http://localhost") as client:
         assert (await client.get("/metrics")).status_code == 403

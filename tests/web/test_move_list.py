@@ -19,8 +19,8 @@ DROPPED = [actions.Double(1), actions.Drop(0)]
 AFTER_DROP = [(1, "Doubles to 2"), (0, "Drops"), (None, "bob wins 1 point")]
 
 
-def steps_after(moves):
-    log = MatchLog(("alice", "bob"), Terms(5), [Entry(action) for action in OPENING + moves])
+def steps_after(moves, length=5):
+    log = MatchLog(("alice", "bob"), Terms(length), [Entry(action) for action in OPENING + moves])
     found = re.findall("data-step='(.*?)'", render_move_list(log, 0, 0).html)
     return [json.loads(html.unescape(step)) for step in found][1:]
 
@@ -64,3 +64,8 @@ def test_every_ending_is_told(moves, told):
 
 def test_an_unplayed_roll_shows_its_dice_on_the_board():
     assert sorted(steps_after([ROLL, RESIGN])[0]["position"]["dice"]) == [2, 6]
+
+
+def test_the_end_of_a_session_is_told():
+    steps = steps_after([*DROPPED, actions.EndSession(0)], length=0)
+    assert steps[-1]["text"] == "The session is over"

@@ -20,12 +20,12 @@ DASH = "\N{EN DASH}"
 @pytest.fixture
 async def pair(server):
     """The database, alice and bob."""
-    database = server.club.database
+    database = server.parts.database
     return database, await add_player(database, "alice"), await add_player(database, "bob")
 
 
 async def test_a_voided_result_is_void_everywhere(server_on_each_database):
-    server, database = server_on_each_database, server_on_each_database.club.database
+    server, database = server_on_each_database, server_on_each_database.parts.database
     pair = database, await add_player(database, "alice"), await add_player(database, "bob")
     standing, voided = await add_short_match(*pair), await add_short_match(*pair)
     undecided = await add_short_match(*pair, actions.VoidMatch())
@@ -65,7 +65,7 @@ async def test_a_score_stops_at_the_length_of_the_match(server, pair, length, po
 @pytest.mark.parametrize(("decisions", "shown"), [(9, False), (10, True)])
 async def test_a_few_decisions_get_no_pr(start_server, decisions, shown):
     server = await start_server(analyse_here=False)
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     await jobs.enqueue(database, await add_short_match(database, alice, bob), alice.id)
     lease = await jobs.claim(database, timedelta(minutes=1))

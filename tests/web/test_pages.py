@@ -9,12 +9,12 @@ from itertools import pairwise
 import pytest
 
 from gammond.formats.record import MatchRecord
+from gammond.model.accounts import Kind
 from gammond.rules import actions
 from gammond.rules.actions import Departure, Ending
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
 from gammond.store import jobs
-from gammond.store.accounts import Kind
 from gammond.web.move_list import render_move_list
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.pages.players import PLAYERS_PER_PAGE
@@ -39,12 +39,12 @@ def steps_of(page):
 @pytest.fixture
 async def pair(server):
     """The database, alice and bob."""
-    database = server.club.database
+    database = server.parts.database
     return database, await add_player(database, "alice"), await add_player(database, "bob")
 
 
 async def test_the_leaderboard_ranks_players_over_pages(server):
-    database = server.club.database
+    database = server.parts.database
     assert "Nobody is ranked yet" in await get(server, "/players")
     await add_player(database, "visitor", Kind.GUEST, rating=3000, experience=9)
     await add_player(database, "newcomer", rating=3000)
@@ -179,7 +179,7 @@ async def test_a_match_in_play_offers_no_analysis(server, pair):
 @pytest.mark.parametrize(("last_played", "asked"), [("2025-03-14", "yes"), ("2999-01-01", "")])
 async def test_a_session_that_went_on_can_be_analysed_again(start_server, last_played, asked):
     server = await start_server(analyse_here=False)
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     game = (
         actions.OpeningRoll((3, 1)),

@@ -34,7 +34,7 @@ async def test_endless_frames_close_the_connection(server, start, more, times, c
     client = await raw_websocket(server)
     client.write(start + more * times)
     assert CloseCode(code).to_bytes(2) in (await client.rest()).rpartition(b"\x88")[2]
-    await eventually(lambda: server.club.limits.connections == 0)
+    await eventually(lambda: server.parts.limits.connections == 0)
 
 
 async def test_a_burst_of_commands_is_answered_in_order(server):
@@ -55,7 +55,7 @@ async def test_a_bad_handshake_is_hung_up_on(server, handshake):
     client = await raw(server, server.http_port)
     client.write(handshake.format("/ws").encode())
     assert b" 101 " not in await client.rest()
-    assert server.club.limits.connections == server.club.limits.http_connections.count == 0
+    assert server.parts.limits.connections == server.parts.limits.http_connections.count == 0
 
 
 async def test_a_dropped_websocket_is_freed_without_the_garbage_collector(server):

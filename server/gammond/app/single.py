@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from gammond.app.parts import Parts
 from gammond.bots.house import seat_house_bots
-from gammond.club.club import Club
 from gammond.protocols.fibs.listener import listening
 from gammond.protocols.fibs.tls import listening_with_tls
 from gammond.runtime import ports
@@ -22,21 +22,23 @@ from gammond.web.server import serving
 
 @dataclass(frozen=True)
 class Server:
-    club: Club
+    parts: Parts
     telnet_port: int
     http_port: int
     tls_port: int | None
     certificate: Certificate | None
-    writing: asyncio.Task[None]
+    vital: tuple[asyncio.Task[None], ...]
+    """The writer and the HTTP server: if one of them ends, so does the server."""
     why_no_bots: str | None
 
     async def until_stopped(self) -> None:
         """Return when told to stop; raise `StoreError` if another server takes over."""
-        told = asyncio.create_task(self.club.stop_requested.wait())
-        await asyncio.wait([told, self.writing], return_when=asyncio.FIRST_COMPLETED)
+        told = asyncio.create_task(self.parts.lifecycle.stop_requested.wait())
+        await asyncio.wait([told, *self.vital], return_when=asyncio.FIRST_COMPLETED)
         told.cancel()
-        if self.writing.done():
-            self.writing.result()
+        for task in self.vital:
+            if task.done():
+                task.result()
 
 
 @asynccontextmanager
@@ -61,17 +63,18 @@ async def running(settings: Settings) -> AsyncIterator[Server]:
         writer = Writer(ownership)
         writing = asyncio.create_task(writer.run())
         stack.push_async_callback(_cancel, writing)
-        club = Club(settings, database, writer)
-        await club.open()
-        club.tasks.spawn(measure_loop_lag())
-        await stack.enter_async_context(listening(club, telnet))
+        parts = Parts(settings, database, writer)
+        await parts.open()
+        services = parts.services
+        parts.tasks.supervise(measure_loop_lag)
+        await stack.enter_async_context(listening(services, telnet))
         if certificate:
-            await stack.enter_async_context(listening_with_tls(club, tls, certificate))
-        await stack.enter_async_context(serving(club, http))
-        stack.push_async_callback(club.close)
-        why_no_bots = None if settings.no_bots else await seat_house_bots(club)
-        tls_port = _port(tls) if tls else None
-        yield Server(club, _port(telnet), _port(http), tls_port, certificate, writing, why_no_bots)
+            await stack.enter_async_context(listening_with_tls(services, tls, certificate))
+        answering = await stack.enter_async_context(serving(services, http))
+        stack.push_async_callback(parts.close)
+        why_no_bots = None if settings.no_bots else await seat_house_bots(services, parts.engine)
+        tls_port, vital = _port(tls) if tls else None, (writing, answering)
+        yield Server(parts, _port(telnet), _port(http), tls_port, certificate, vital, why_no_bots)
 
 
 def _certificate(settings: Settings) -> Certificate | None:

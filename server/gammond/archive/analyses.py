@@ -1,6 +1,7 @@
 """Reading the analyses of stored matches."""
 
-from gammond.engine.archive import load_analysis_json
+from gammond.engine.archive import load_analysis, load_analysis_json
+from gammond.engine.report import Analysis
 from gammond.store.database import Database
 from gammond.store.jobs import Job, find_job
 from gammond.store.matches import MatchSummary
@@ -17,3 +18,6 @@ class Analyses:
     async def report_json(self, match: MatchSummary) -> str:
         """An `Analysis`, or `null` if there is none."""
         return await load_analysis_json(self._database, match)
+
+    async def report(self, match: MatchSummary) -> Analysis | None:
+        return await load_analysis(self._database, match)

@@ -1,10 +1,13 @@
 """What a player has done here: matches, ratings and performance."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from gammond.rules.position import Dice
 from gammond.store import careers, history
 from gammond.store.careers import Career, MatchPerformance
 from gammond.store.database import Database
+from gammond.store.dice_statistics import count_rolls
 from gammond.store.history import HeadToHead, MatchFilter, Page, RatingPoint
 from gammond.store.matches import MatchSummary
 
@@ -39,3 +42,7 @@ class History:
     async def performances(self, user_id: int) -> list[MatchPerformance]:
         """The latest analysed matches, oldest first."""
         return await careers.pr_history(self._database, user_id)
+
+    async def recent_rolls(self) -> Counter[Dice]:
+        """How often each roll has fallen in everyone's latest matches."""
+        return await count_rolls(self._database)

@@ -6,14 +6,15 @@ import zipfile
 from collections.abc import AsyncIterable, AsyncIterator, Callable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from gammond.archive.fair_dice import MatchDice, dice_of
 from gammond.archive.file_worker import FileWorker
 from gammond.archive.replays import Pay, Replays
 from gammond.formats.reading import MatchFileError
 from gammond.formats.writing import Format, write_match
+from gammond.model.accounts import Account, Kind
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.journal import MatchLog
 from gammond.store import accounts, history, imports, matches
-from gammond.store.accounts import Account, Kind
 from gammond.store.database import Database
 from gammond.store.history import MatchFilter
 from gammond.store.matches import MatchSummary
@@ -78,6 +79,13 @@ class Library:
 
     async def export(self, match: MatchSummary, to: Format, *, pay: Pay | None = None) -> bytes:
         return await self.read(match, write_match, to, False, pay=pay)
+
+    async def dice(self, match_id: int, *, pay: Pay | None = None) -> MatchDice:
+        """Of a match that was played here."""
+        match = await self.find(match_id, None)
+        if not match.player_ids:
+            raise Refusal(Reason.NO_SUCH_MATCH)
+        return await self.read(match, dice_of, pay=pay)
 
     async def all_of(self, user_id: int, wanted: MatchFilter) -> AsyncIterator[MatchSummary]:
         """A player's matches, newest first."""

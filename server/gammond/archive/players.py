@@ -1,8 +1,8 @@
 """The players as the public sees them: by name, and by rating."""
 
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.store import accounts, rankings
-from gammond.store.accounts import Account
 from gammond.store.database import Database
 from gammond.store.rankings import Place, Ranked
 
@@ -33,6 +33,9 @@ class Players:
         """The top of the ranking, or those who follow `after`."""
         return await rankings.top(self._database, count, min_experience=min_experience, after=after)
 
-    async def ranks(self, first: int, last: int) -> list[Ranked]:
-        """Among all who have finished a rated match. Ranks start at 1, and `last` is included."""
-        return await rankings.ranks(self._database, first, last, min_experience=1)
+    async def ranks(self, first: int, last: int, *, min_experience: int = 1) -> list[Ranked]:
+        """By default among all who have finished a rated match. `last` is included."""
+        return await rankings.ranks(self._database, first, last, min_experience=min_experience)
+
+    async def rank_of(self, user_id: int, *, min_experience: int) -> Ranked | None:
+        return await rankings.rank_of(self._database, user_id, min_experience=min_experience)

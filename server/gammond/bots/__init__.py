@@ -1,1 +1,1 @@
-"""House bots: ordinary members of the club."""
+"""House bots, which log in and play as any client does."""

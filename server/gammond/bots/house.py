@@ -1,4 +1,4 @@
-"""A house bot's place in the club. It hears events and gives commands, as any connection does."""
+"""A house bot's session. It hears events and gives commands, as any connection does."""
 
 import asyncio
 import random
@@ -7,23 +7,24 @@ from typing import assert_never
 import structlog
 
 from gammond.bots.strategy import Choice, decide
-from gammond.club import events, play
-from gammond.club.club import Club
-from gammond.club.member import Arrival, Member
-from gammond.club.table import Table
-from gammond.club.views import Invitation
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
-from gammond.engine.pool import Priority
+from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.situation import terms_objection
 from gammond.engine.skills import ROSTER, HouseBot, Skill
+from gammond.gateway.services import Services
+from gammond.gateway.session import Session
+from gammond.model import commands, events
+from gammond.model.commands import Command
+from gammond.model.happenings import Left
 from gammond.model.refusals import Refusal
+from gammond.model.views import Arrival, Invitation, TableView
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
-from gammond.store.errors import DatabaseUnavailable
+from gammond.runtime.errors import Outage
 
 log = structlog.get_logger()
 
@@ -40,21 +41,23 @@ _RETRY_SECONDS = 0.5
 _SAVED_MATCH_AT_STAKE = "A new match would void our saved one. Resume that, or invite me again."
 
 
-async def seat_house_bots(club: Club) -> str | None:
+async def seat_house_bots(services: Services, engine: EnginePool) -> str | None:
     """Log the house bots in; or return, as a clause, why this machine can have none."""
     if reason := unavailable_reason():
         log.warning("running without house bots", cause=reason)
         return reason
     for bot in ROSTER:
-        await BotClient(club, bot).enter()
+        await BotClient(services, engine, bot).enter()
     return None
 
 
 class BotClient:
-    _member: Member
+    _session: Session
 
-    def __init__(self, club: Club, bot: HouseBot) -> None:
-        self._club = club
+    def __init__(self, services: Services, engine: EnginePool, bot: HouseBot) -> None:
+        self.closed: Departure | None = None
+        self._services = services
+        self._engine = engine
         self._bot = bot
         self._attending: set[int] = set()
         self._resigned_in: dict[int, int] = {}
@@ -63,38 +66,37 @@ class BotClient:
         """The saved matches that it has once declined to replace."""
 
     async def enter(self) -> None:
-        club = self._club
-        account = await club.accounts.house_bot(self._bot.name)
-        self._member = await club.door.enter(account, self, _ARRIVAL)
-        await club.accounts.set_preferences(self._member, **_PREFERENCES)
-        await club.door.settle_in(self._member)
+        services = self._services
+        account = await services.login.house_bot(self._bot.name)
+        self._session, _ = await services.sessions.open(account, self, _ARRIVAL)
+        await services.accounts.set_preferences(self._session.account, **_PREFERENCES)
+        await services.sessions.settle_in(self._session)
 
     def send(self, event: events.Event) -> None:
         match event:
             case events.Invited(invitation):
-                self._club.tasks.spawn(self._answer(invitation))
+                self._services.tasks.spawn(self._answer(invitation))
             case events.TableJoined(info) | events.TableUpdate(info=info):
                 if info.id not in self._attending:
                     self._attending.add(info.id)
-                    self._club.tasks.spawn(self._attend(info.id))
+                    self._services.tasks.spawn(self._attend(info.id))
 
     def dismiss(self, why: Departure, text: str = "") -> None:
-        self._club.tasks.spawn(self._club.door.leave(self._member, self, why))
+        self.closed = why
+        self._services.tasks.spawn(self._services.sessions.close(self._session, why))
 
     async def _answer(self, invitation: Invitation) -> None:
-        invitations, inviter = self._club.invitations, invitation.inviter
+        lobby, me, inviter = self._services.lobby, self._session.key, invitation.inviter
         objection = self._objection_to(invitation)
-        while invitation in invitations.received_by(self._member):
+        while invitation in await lobby.invitations(me):
             if objection:
-                invitations.decline(self._member, inviter, objection)
+                await lobby.decline(me, inviter, objection)
                 return
             try:
-                await invitations.join(
-                    self._member, inviter, consent=True, invitation_id=invitation.id
-                )
+                await lobby.join(me, inviter, consent=True, invitation_id=invitation.id)
             except (Refusal, IllegalAction) as refusal:
                 objection = str(refusal)
-            except DatabaseUnavailable:  # to decline a call to resume would be to take the blame
+            except Outage:  # to decline a call to resume would be to take the blame
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
                 return
@@ -102,7 +104,7 @@ class BotClient:
     def _objection_to(self, invitation: Invitation) -> str | None:
         if objection := terms_objection(invitation.terms):
             return objection
-        # The club warns only the invitee of this, so the bot passes the warning on.
+        # The lobby warns only the invitee of this, so the bot passes the warning on.
         if (saved := invitation.replaces) and saved.info.id not in self._warned_of:
             self._warned_of.add(saved.info.id)
             return _SAVED_MATCH_AT_STAKE
@@ -110,35 +112,33 @@ class BotClient:
 
     async def _attend(self, match_id: int) -> None:
         """Act at one table for as long as the bot is awaited there."""
-        member = self._member
+        me = self._session
         try:
-            while table := member.tables.get(match_id):
-                seat = table.info.seat_of(member.id)
-                if table.failed or seat not in table.match.awaited:
+            while table := me.tables.get(match_id):
+                seat = table.info.seat_of(me.id)
+                if seat not in table.match.awaited:
                     return
-                await self._act(table, seat)
+                await self._act(await self._services.matches.view(match_id), seat)
             self._resigned_in.pop(match_id, None)
         finally:
             self._attending.remove(match_id)
 
-    async def _act(self, table: Table, seat: Seat) -> None:
-        member, seq = self._member, table.seq
+    async def _act(self, table: TableView, seat: Seat) -> None:
+        me, matches, match_id = self._session, self._services.matches, table.info.id
         try:
-            if table.match.game_in_play:
-                await _command(member, table, await self._think(table, seat), seq)
-            else:
-                await play.next_game(member, table, seq)
+            in_game = table.match.game_in_play
+            command = _command(await self._think(table, seat)) if in_game else commands.NextGame()
+            await matches.play(match_id, me.id, command, table.seq)
         except (EngineError, IllegalAction, Refusal) as error:
-            if table.seq == seq:  # otherwise the match moved on while the bot was thinking
-                log.error(
-                    "bot cannot go on", bot=member.name, match=table.info.id, cause=str(error)
-                )
-                await play.leave(member, table, Departure.SERVER_ERROR, stall_seconds=0)
+            now = me.tables.get(match_id)
+            if now and now.seq == table.seq:  # otherwise the match moved on while the bot thought
+                log.error("bot cannot go on", bot=me.name, match=match_id, cause=str(error))
+                await matches.report(match_id, Left(seat, Departure.SERVER_ERROR))
 
-    async def _think(self, table: Table, seat: Seat) -> Choice:
-        match, match_id = table.current(), table.info.id
+    async def _think(self, table: TableView, seat: Seat) -> Choice:
+        match, match_id = table.match, table.info.id
         assert match.game is not None
-        choice = await self._club.coach.pool.run(
+        choice = await self._engine.run(
             Priority.BOT,
             decide,
             match,
@@ -159,21 +159,21 @@ def skill_for(skill: Skill, match: Match, seat: Seat) -> Skill:
     return skill
 
 
-async def _command(member: Member, table: Table, choice: Choice, seq: int) -> None:
+def _command(choice: Choice) -> Command:
     match choice:
         case None:
-            await play.roll(member, table, seq)
+            return commands.Roll()
         case actions.Move():
-            await play.move(member, table, choice.play, seq)
+            return commands.Move(choice.play)
         case actions.Double():
-            await play.double(member, table, seq)
+            return commands.Double()
         case actions.Redouble():
-            await play.redouble(member, table, seq)
+            return commands.Redouble()
         case actions.Take() | actions.AcceptResignation():
-            await play.accept(member, table, seq)
+            return commands.Accept()
         case actions.Drop() | actions.RejectResignation():
-            await play.reject(member, table, seq)
+            return commands.Reject()
         case actions.Resign():
-            await play.resign(member, table, choice.level, seq)
+            return commands.Resign(choice.level)
         case _:
             assert_never(choice)

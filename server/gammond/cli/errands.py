@@ -5,8 +5,8 @@ import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 
+from gammond.app.parts import Parts
 from gammond.cli.errors import CommandError
-from gammond.club.club import Club
 from gammond.runtime.settings import Settings
 from gammond.store import errands
 from gammond.store.database import Database
@@ -51,7 +51,7 @@ async def run_errand(settings: Settings, name: str, arguments: Mapping[str, obje
 
 
 async def _stand_in_for_the_server(settings: Settings, database: Database) -> None:
-    """A club with no ports and no chores, for as long as the waiting errands take."""
+    """A server with no ports and no chores, for as long as the waiting errands take."""
     async with AsyncExitStack() as stack:
         ownership = Ownership(database)
         stack.push_async_callback(ownership.release)
@@ -60,7 +60,7 @@ async def _stand_in_for_the_server(settings: Settings, database: Database) -> No
         writing = asyncio.create_task(writer.run())
         stack.push_async_callback(asyncio.wait, [writing])
         stack.callback(writing.cancel)
-        club = Club(settings, database, writer)
-        stack.push_async_callback(club.close)
-        await club.moderation.load()
-        await club.moderation.run_errands()
+        parts = Parts(settings, database, writer)
+        stack.push_async_callback(parts.close)
+        await parts.load()
+        await parts.staff.run_errands()

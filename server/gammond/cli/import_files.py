@@ -16,10 +16,10 @@ from gammond.cli.match_files import Charset, read_start
 from gammond.cli.options import with_settings
 from gammond.cli.progress import progress_bar
 from gammond.formats.reading import MAX_FILE_BYTES
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.runtime.settings import Settings
-from gammond.store.accounts import Account
 
 _SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".oldmoves")
 

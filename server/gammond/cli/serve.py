@@ -46,12 +46,12 @@ async def _serve(settings: Settings) -> None:
         print("gammond is standing by.", flush=True)
     async with running(settings) as server:
         for number in _STOP_SIGNALS:
-            loop.add_signal_handler(number, server.club.stop_requested.set)
+            loop.add_signal_handler(number, server.parts.lifecycle.stop_requested.set)
         if server.certificate:
             loop.add_signal_handler(signal.SIGHUP, server.certificate.reload)
-        server.club.tasks.spawn(collect_garbage())
+        server.parts.tasks.supervise(collect_garbage)
         print(_directions(settings, server), flush=True)
-        log.info("serving", database=str(server.club.database))
+        log.info("serving", database=str(server.parts.database))
         await server.until_stopped()
     log.info("stopped")
 
@@ -70,7 +70,7 @@ def _directions(settings: Settings, server: "Server") -> str:
             *([f"  TLS        {site}:{server.tls_port}"] if server.tls_port else []),
             f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
             *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
-            f"  Database   {server.club.database}",
+            f"  Database   {server.parts.database}",
         ]
     )
 

@@ -8,8 +8,8 @@ import typer
 from pydantic.fields import FieldInfo
 
 from gammond.cli.options import with_settings
-from gammond.club.moderation import ORDERS
-from gammond.club.moderation.orders import FREE_TEXT, Order
+from gammond.moderation.orders import FREE_TEXT, Order
+from gammond.moderation.staff import ORDERS
 from gammond.runtime.logs import configure_logging
 from gammond.runtime.settings import Settings
 

@@ -8,10 +8,10 @@ from typing import Annotated
 import structlog
 import typer
 
+from gammond.analysis.jobs import JobRunner
 from gammond.cli.errors import CommandError
 from gammond.cli.options import with_settings
 from gammond.engine.availability import unavailable_reason
-from gammond.engine.jobs import JobRunner
 from gammond.engine.pool import EnginePool
 from gammond.runtime.logs import configure_logging
 from gammond.runtime.settings import Settings

@@ -35,6 +35,7 @@ KINDS: dict[Callable[..., Action], str] = {
     actions.Adjourn: "adjourn",
     actions.Resume: "resume",
     actions.Forfeit: "forfeit",
+    actions.EndSession: "end_session",
     actions.VoidGame: "void_game",
     actions.VoidMatch: "void_match",
 }

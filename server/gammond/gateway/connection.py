@@ -12,15 +12,18 @@ from typing import Generic, Protocol, TypeVar
 
 import structlog
 
-from gammond.club.club import Club
-from gammond.club.events import Event
-from gammond.club.member import Arrival, Member
+from gammond.gateway.services import Services
+from gammond.gateway.session import Session
+from gammond.model import commands
+from gammond.model.accounts import Account
+from gammond.model.events import Event
+from gammond.model.happenings import Left
 from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import Arrival, Welcome
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction, InvalidTerms
+from gammond.runtime.errors import Outage
 from gammond.runtime.metrics import COMMAND_SECONDS, REFUSALS
-from gammond.store.accounts import Account
-from gammond.store.errors import DatabaseUnavailable
 
 log = structlog.get_logger()
 
@@ -32,6 +35,7 @@ _MOST_QUEUED = 64
 _GOODBYE_SECONDS = 2
 _DRAIN_POLL_SECONDS = 0.05
 _COMMANDS_EARNED_BY_A_TURN = 4  # clients ask for the board, and more, around each action
+_COUNTED = (commands.Resign, commands.AddNonce)  # they can be repeated without play going on
 
 
 class Wire(Protocol):
@@ -56,13 +60,13 @@ class Wire(Protocol):
 class Connection(ABC, Generic[Command]):
     """The wire calls `open`, `received` and `lost`; a protocol fills in the abstract methods."""
 
-    me: Member
-    """`member`, for commands and events, which only members get."""
+    me: Session
+    """`session`, for the commands and events that come only after a login."""
 
-    def __init__(self, club: Club, wire: Wire, address: str) -> None:
-        self.club = club
+    def __init__(self, services: Services, wire: Wire, address: str) -> None:
+        self.services = services
         self.address = address
-        self.member: Member | None = None
+        self.session: Session | None = None
         self.closed: Departure | None = None
         self._wire = wire
         self._loop = asyncio.get_running_loop()
@@ -73,8 +77,8 @@ class Connection(ABC, Generic[Command]):
         self._admitted = False
         self._input_ended = False
         self._timer: asyncio.TimerHandle | None = None
-        self._rate_key = club.limits.unless_trusted(address, object())
-        club.tasks.spawn(self._work())
+        self._rate_key = services.limits.unless_trusted(address, object())
+        services.tasks.spawn(self._work())
 
     @abstractmethod
     def greet(self) -> None: ...
@@ -100,13 +104,15 @@ class Connection(ABC, Generic[Command]):
 
     def open(self) -> None:
         try:
-            self.club.limits.admit(self.address)
+            self.services.limits.admit(self.address)
         except Refusal as refusal:
             self._refuse(refusal, None)
             self.close(Departure.REMOVED)
             return
         self._admitted = True
-        self._set_timer(self.club.settings.login_seconds, lambda: self.dismiss(Departure.TIMED_OUT))
+        self._set_timer(
+            self.services.settings.login_seconds, lambda: self.dismiss(Departure.TIMED_OUT)
+        )
         self.greet()
 
     def end_of_input(self) -> None:
@@ -119,18 +125,57 @@ class Connection(ABC, Generic[Command]):
         self._cancel_timer()
         if self._admitted:
             self._admitted = False
-            self.club.limits.release(self.address)
+            self.services.limits.release(self.address)
 
-    async def log_in(self, account: Account, arrival: Arrival) -> Member:
-        """The caller greets the member before it next waits, and then calls `Door.settle_in`."""
-        self.member = self.me = await self.club.door.enter(account, self, arrival)
+    async def log_in(self, account: Account, arrival: Arrival, token: str | None = None) -> Welcome:
+        """The caller greets the user before it next waits, and then calls `Sessions.settle_in`."""
+        self.me, welcome = await self.services.sessions.open(account, self, arrival, token)
+        self.session = self.me
         if not self.closed:
             self._cancel_timer()
-        return self.member
+        return welcome
+
+    async def play(
+        self, command: commands.Command, match_id: int | None = None, answering: int | None = None
+    ) -> None:
+        """Act at the table named, or else the newest."""
+        me = self.me
+        await self.services.matches.play(me.table(match_id).info.id, me.id, command, answering)
+        if not isinstance(command, _COUNTED):
+            self.played()
+
+    async def finish(
+        self,
+        command: commands.Concede | commands.EndSession,
+        match_id: int | None,
+        name: str | None,
+    ) -> None:
+        """End the match with this id, or else the saved one with `name`, or else the newest."""
+        me = self.me
+        if match_id is None and name is not None:
+            saved = await self.services.lobby.saved_with(me.key, name)
+            if saved.settled and isinstance(command, commands.Concede):
+                raise Refusal(Reason.NO_SAVED_MATCH, name)
+            match_id = saved.info.id
+        match_id = me.table().info.id if match_id is None else match_id
+        await self.services.matches.play(match_id, me.id, command)
+
+    async def leave_table(self, match_id: int | None = None) -> None:
+        info = self.me.table(match_id).info
+        left = Left(info.seat_of(self.me.id), Departure.LEFT)
+        await self.services.matches.report(info.id, left)
+
+    async def match_in_mind(self) -> int:
+        """The match that a command means if it names none: the one in view, or else the last."""
+        if table := self.me.watched or self.me.newest_table:
+            return table.info.id
+        if match_id := await self.services.lobby.last_match(self.me.key):
+            return match_id
+        raise Refusal(Reason.NOT_PLAYING)
 
     def pay(self, requests: float) -> None:
         """Replaying a long match is charged to the address, whichever port it asks on."""
-        limits = self.club.limits
+        limits = self.services.limits
         limits.http_requests.spend(limits.source(self.address), requests)
 
     def enqueue(self, command: Command) -> None:
@@ -153,7 +198,7 @@ class Connection(ABC, Generic[Command]):
         if not self._outbox:
             return
         messages, self._outbox = self._outbox, []
-        if self._wire.backlog() > self.club.settings.outbox_bytes:
+        if self._wire.backlog() > self.services.settings.outbox_bytes:
             REFUSALS.labels("slow_reader").inc()
             self._stop(Departure.NETWORK_ERROR)
             self._wire.abort()
@@ -164,15 +209,15 @@ class Connection(ABC, Generic[Command]):
         """Between slices of a long reply: let others run, and let the reader catch up."""
         self.flush()
         await asyncio.sleep(0)
-        deadline = self._loop.time() + self.club.settings.login_seconds
-        while not self.closed and self._wire.backlog() > self.club.settings.outbox_bytes // 4:
+        deadline = self._loop.time() + self.services.settings.login_seconds
+        while not self.closed and self._wire.backlog() > self.services.settings.outbox_bytes // 4:
             if self._loop.time() > deadline:
                 self.close(Departure.NETWORK_ERROR)
             await asyncio.sleep(_DRAIN_POLL_SECONDS)
 
     def played(self) -> None:
         """Call after a legal roll or play, which is never held against the command limit."""
-        self.club.limits.commands.refund(self._rate_key, _COMMANDS_EARNED_BY_A_TURN)
+        self.services.limits.commands.refund(self._rate_key, _COMMANDS_EARNED_BY_A_TURN)
 
     def dismiss(self, why: Departure, text: str = "") -> None:
         if not self.closed:
@@ -199,7 +244,7 @@ class Connection(ABC, Generic[Command]):
             idle.set_result(None)
 
     async def _work(self) -> None:
-        """A command under way always finishes, so the member leaves only after it."""
+        """A command under way always finishes, so the user leaves only after it."""
         while not self.closed:
             if self._inbox:
                 await self._run(self._inbox.pop(0))
@@ -213,13 +258,13 @@ class Connection(ABC, Generic[Command]):
             else:
                 self._idle = self._loop.create_future()
                 await self._idle
-        if self.member:
-            await self.club.door.leave(self.member, self, self.closed)
+        if self.session:
+            await self.services.sessions.close(self.session, self.closed)
 
     async def _run(self, command: Command) -> None:
-        started, limits = time.perf_counter(), self.club.limits
-        if self.member:
-            self.member.active_at = time.time()
+        started, limits = time.perf_counter(), self.services.limits
+        if self.session:
+            self.session.active_at = self.session.listing.active_at = time.time()
         try:
             limits.commands.spend(self._rate_key)
             await self.handle(command)
@@ -228,10 +273,10 @@ class Connection(ABC, Generic[Command]):
             if isinstance(error, Refusal) and error.reason is Reason.RATE_LIMITED:
                 # Or a client that ignores the answer could keep the server busy refusing.
                 await limits.refusals.pace(limits.source(self.address))
-        except DatabaseUnavailable:
+        except Outage:
             self._refuse(Refusal(Reason.UNAVAILABLE), command)
         except Exception:
-            log.exception("command failed", user=self.member and self.member.name)
+            log.exception("command failed", user=self.session and self.session.name)
             self._refuse(Refusal(Reason.SERVER_ERROR), command)
         COMMAND_SECONDS.observe(time.perf_counter() - started)
 

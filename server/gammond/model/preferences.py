@@ -58,14 +58,15 @@ class Preferences(BaseModel):
             raise ValueError("unknown time zone")
         return name if name == "UTC" else timezones()[name.lower()]
 
-    def changed(self, **changes: object) -> "Preferences":
+    def changed(self, /, **changes: object) -> "Preferences":
+        if not changes:
+            return self
         try:
             return Preferences.model_validate(self.model_dump() | changes)
         except ValidationError as error:
             raise Refusal(Reason.BAD_PREFERENCE, str(error.errors()[0]["loc"][0])) from None
 
-    def for_new_game(self) -> "Preferences":
-        """As on FIBS, three toggles last for one game only."""
-        if self.double and not self.greedy and not self.moves:
-            return self
-        return self.changed(double=True, greedy=False, moves=False)
+    def reset_for_new_game(self) -> dict[str, bool]:
+        """The changes that a new game brings: as on FIBS, three toggles last for one game only."""
+        usual = {"double": True, "greedy": False, "moves": False}
+        return {name: value for name, value in usual.items() if getattr(self, name) != value}

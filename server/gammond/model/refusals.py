@@ -1,4 +1,4 @@
-"""Why the club refuses a command. The rules have their own: `rules.errors`."""
+"""Why the server refuses a command. The rules have their own: `rules.errors`."""
 
 from enum import StrEnum
 

@@ -19,6 +19,8 @@ class Ending(StrEnum):
     ABANDONED = "abandoned"
     ADJUDICATED = "adjudicated"
     VOID = "void"
+    ENDED = "ended"
+    """An unlimited session was ended between games, and its score stands."""
 
 
 class Departure(StrEnum):
@@ -150,6 +152,13 @@ class Forfeit:
 
 
 @dataclass(frozen=True, slots=True)
+class EndSession:
+    """End an unlimited session between games. Whoever leads has won it."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
 class VoidGame:
     """Cancel the game in play; the match goes on at the same score."""
 
@@ -182,6 +191,7 @@ Action: TypeAlias = (
     | Adjourn
     | Resume
     | Forfeit
+    | EndSession
     | VoidGame
     | VoidMatch
 )

@@ -12,6 +12,7 @@ class Fault(StrEnum):
     NO_GAME = "no_game"
     GAME_IN_PLAY = "game_in_play"
     ALREADY_READY = "already_ready"
+    NOT_A_SESSION = "not_a_session"
     BAD_DICE = "bad_dice"
     NOT_YOUR_TURN = "not_your_turn"
     ALREADY_ROLLED = "already_rolled"
@@ -47,6 +48,7 @@ _MESSAGES = {
     Fault.NO_GAME: "No game is in play.",
     Fault.GAME_IN_PLAY: "A game is already in play.",
     Fault.ALREADY_READY: "You are already waiting for the next game.",
+    Fault.NOT_A_SESSION: "Only an unlimited session can be ended with its score standing.",
     Fault.BAD_DICE: "A die shows 1 to 6.",
     Fault.NOT_YOUR_TURN: "It is not your turn.",
     Fault.ALREADY_ROLLED: "You have already rolled.",

@@ -27,6 +27,7 @@ _ALLOWED_WHILE_ADJOURNED = (
     Adjourn,
     actions.Resume,
     actions.Forfeit,
+    actions.EndSession,
     actions.VoidGame,
     actions.VoidMatch,
 )
@@ -37,6 +38,7 @@ _VOID_GAME = GameResult(None, 0, Level.SINGLE, Ending.VOID)
 
 class Outcome(NamedTuple):
     winner: Seat | None
+    """None for a void match, and for a session that was ended level."""
     ending: Ending
 
 
@@ -65,6 +67,16 @@ class Match(NamedTuple):
     def game_in_play(self) -> Game | None:
         game = self.game
         return None if game is None or game.result else game
+
+    @property
+    def in_play(self) -> bool:
+        """Neither saved nor over."""
+        return not (self.adjournment or self.outcome)
+
+    @property
+    def is_settled(self) -> bool:
+        """An unlimited session that was left between games."""
+        return bool(self.adjournment and self.terms.unlimited and not self.game_in_play)
 
     @property
     def awaited(self) -> tuple[Seat, ...]:
@@ -144,6 +156,8 @@ def _apply(match: Match, action: Action) -> Match:
             return match._replace(adjournment=None)
         case actions.Forfeit(seat, ending):
             return _forfeit(match, 1 - seat, ending)
+        case actions.EndSession():
+            return _end_session(match)
         case actions.VoidGame():
             return match._replace(game=_require_game(match).ended(_VOID_GAME))
         case actions.VoidMatch():
@@ -201,6 +215,16 @@ def _forfeit(match: Match, winner: Seat, ending: Ending) -> Match:
         points = match.terms.length - match.score[winner]
     match = match._replace(score=with_seat(match.score, winner, match.score[winner] + points))
     return _cut_short(match, GameResult(winner, points, Level.SINGLE, ending))
+
+
+def _end_session(match: Match) -> Match:
+    if not match.terms.unlimited:
+        raise IllegalAction(Fault.NOT_A_SESSION)
+    if match.game_in_play:
+        raise IllegalAction(Fault.GAME_IN_PLAY)
+    first, second = match.score
+    leader = None if first == second else int(second > first)
+    return match._replace(adjournment=None, outcome=Outcome(leader, Ending.ENDED))
 
 
 def _cut_short(match: Match, result: GameResult) -> Match:

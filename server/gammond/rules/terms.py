@@ -1,6 +1,6 @@
 """What two players agree on before a match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import TypeAlias
 
 from gammond.rules.errors import InvalidTerms
@@ -41,6 +41,7 @@ CLOCK_PRESETS = {
     "fast": TimeControl(60, 10),
     "blitz": TimeControl(20, 8),
 }
+_ONLY_IN_FILES = {"only_in_files": True}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +58,9 @@ class Terms:
     auto_doubles: int = 0
     """How many tied opening rolls may double the cube in one game."""
     clock: TimeControl | None = None
-    head_start: tuple[int, int] = (0, 0)
+    head_start: tuple[int, int] = field(default=(0, 0), metadata=_ONLY_IN_FILES)
     """The score before the first game, for a file that holds only the end of a match."""
-    capped_resignations: bool = True
+    capped_resignations: bool = field(default=True, metadata=_ONLY_IN_FILES)
     """False only for a match from elsewhere, where one may resign more than can be lost."""
 
     def __post_init__(self) -> None:
@@ -83,6 +84,10 @@ class Terms:
     @property
     def unlimited(self) -> bool:
         return self.length == UNLIMITED
+
+
+AGREED_TERMS = tuple(each for each in fields(Terms) if not each.metadata.get("only_in_files"))
+"""The terms that players choose. Both protocols' requests and replies are made from these."""
 
 
 def can_be_rated(length: int) -> bool:

@@ -3,3 +3,7 @@
 
 class OperatorError(Exception):
     """The message is one line that names the cause. It is shown without a traceback."""
+
+
+class Outage(Exception):
+    """Something that the server depends on does not answer now, and may again."""

@@ -37,6 +37,7 @@ COMMAND_SECONDS = _Latency("gammond_command_seconds", "From reading a command to
 COMMIT_SECONDS = _Latency("gammond_commit_seconds", "Writing one batch of the journal.")
 LOOP_LAG_SECONDS = _Latency("gammond_event_loop_lag_seconds", "How late a timer fires.")
 REFUSALS = Counter("gammond_refusals", "Commands and connections refused.", ["reason"])
+FAILURES = Counter("gammond_failures", "Exceptions in background work and in listeners.")
 
 # These are set when they are asked for.
 READY = Gauge("gammond_ready", "1 while a move would be committed.")

@@ -2,21 +2,19 @@
 
 import time
 
+GRACE_SECONDS = 0.5
+
 
 class Stopwatch:
+    """Runs only for a moment after each `wind`, so a hang stops it before anyone has noticed."""
+
     def __init__(self) -> None:
-        self._lost = 0.0
-        self._stopped_at: float | None = None
+        self._counted = 0.0
+        self._wound_at = time.monotonic()
 
     def seconds(self) -> float:
-        now = time.monotonic() if self._stopped_at is None else self._stopped_at
-        return now - self._lost
+        return self._counted + min(time.monotonic() - self._wound_at, GRACE_SECONDS)
 
-    def stop(self) -> None:
-        if self._stopped_at is None:
-            self._stopped_at = time.monotonic()
-
-    def start(self) -> None:
-        if self._stopped_at is not None:
-            self._lost += time.monotonic() - self._stopped_at
-            self._stopped_at = None
+    def wind(self) -> None:
+        """Call whenever the database has answered."""
+        self._counted, self._wound_at = self.seconds(), time.monotonic()

@@ -1,79 +1,26 @@
 """Stored accounts."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from datetime import datetime
-from enum import StrEnum
+from dataclasses import fields
 from typing import Any
 
 from sqlalchemy import Row, bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
+from gammond.model.accounts import Account, Kind, Role
+from gammond.model.preferences import Preferences
 from gammond.store.database import Database, Transaction
 from gammond.store.house_rules import use_invitation
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
 
 
-class Kind(StrEnum):
-    REGISTERED = "registered"
-    GUEST = "guest"
-    HOUSE_BOT = "house_bot"
-    DELETED = "deleted"
-
-
-class Role(StrEnum):
-    PLAYER = "player"
-    MODERATOR = "moderator"
-    ADMINISTRATOR = "administrator"
-
-    def includes(self, other: "Role") -> bool:
-        """Each role may do all that the earlier ones may."""
-        ranks = list(Role)
-        return ranks.index(self) >= ranks.index(other)
-
-
 class InvitationGone(Exception):
     """The invitation code is unknown, used up or expired."""
 
 
-@dataclass(slots=True)
-class Account:
-    id: int
-    name: str
-    kind: Kind
-    role: Role
-    is_bot: bool
-    password_hash: str | None = field(repr=False)
-    email: str | None
-    preferences: dict[str, Any]
-    rating: float
-    experience: int
-    wins: int
-    losses: int
-    abandoned: int
-    """How many of the losses came from leaving a match and not coming back."""
-    created_at: datetime
-    last_login_at: datetime | None
-    last_logout_at: datetime | None
-    last_address: str | None
-    muted_until: datetime | None
-
-    @property
-    def is_guest(self) -> bool:
-        return self.kind is Kind.GUEST
-
-    @property
-    def is_staff(self) -> bool:
-        return self.role is not Role.PLAYER
-
-    @property
-    def muted_seconds(self) -> float:
-        """How much longer the account is muted."""
-        return max(0, (self.muted_until - now()).total_seconds()) if self.muted_until else 0
-
-
-_COLUMNS = [users.c[column.name] for column in fields(Account)]
+_FIELDS = [each.name for each in fields(Account)]
+_COLUMNS = [users.c[name] for name in _FIELDS]
 ACCOUNTS = select(*_COLUMNS)
 """The query whose rows `account_of` reads."""
 
@@ -90,10 +37,11 @@ _NOTE_LOGOUTS = update(users).where(users.c.id.in_(bindparam("users", expanding=
 
 
 def account_of(row: Row[*tuple[Any, ...]]) -> Account:
-    user_id, name, kind, role, *rest = row
-    account = Account(user_id, name, Kind(kind), Role(role), *rest)
-    account.rating = float(account.rating)  # SQLite's RETURNING gives a whole number as an int
-    return account
+    values = dict(zip(_FIELDS, row, strict=True))
+    values["kind"], values["role"] = Kind(values["kind"]), Role(values["role"])
+    values["preferences"] = Preferences.model_validate(values["preferences"])
+    values["rating"] = float(values["rating"])  # SQLite's RETURNING gives a whole number as an int
+    return Account(**values)
 
 
 def first_account(rows: Iterable[Row[*tuple[Any, ...]]]) -> Account | None:

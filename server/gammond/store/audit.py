@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import insert, select
 
+from gammond.model.views import AuditNote
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.moderation import audit_log
@@ -20,11 +21,8 @@ class AuditEntry(NamedTuple):
     detail: str
 
 
-async def add_entry(
-    transaction: Transaction, actor_id: int | None, action: str, subject_id: int | None, detail: str
-) -> None:
-    row = {"actor_id": actor_id, "action": action, "subject_id": subject_id, "detail": detail}
-    await transaction.execute(insert(audit_log), row)
+async def add_entry(transaction: Transaction, note: AuditNote) -> None:
+    await transaction.execute(insert(audit_log), note._asdict())
 
 
 async def latest_entries(

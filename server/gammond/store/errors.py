@@ -6,7 +6,7 @@ import asyncpg
 from sqlalchemy.exc import DBAPIError, StatementError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from gammond.runtime.errors import OperatorError
+from gammond.runtime.errors import OperatorError, Outage
 
 POOLER_ADVICE = (
     "it is behind a pooler in transaction or statement mode, such as PgBouncer, where a "
@@ -38,7 +38,7 @@ class StoreError(OperatorError):
     """The database cannot be used; the message is one line for an operator."""
 
 
-class DatabaseUnavailable(StoreError):
+class DatabaseUnavailable(StoreError, Outage):
     """The database does not answer now, and may again."""
 
 

@@ -46,7 +46,7 @@ class Result(StrEnum):
 _SEAT_RESULTS = {
     Result.WON: [SeatResult.WON],
     Result.LOST: [SeatResult.LOST],
-    Result.FINISHED: [SeatResult.WON, SeatResult.LOST, SeatResult.SETTLED],
+    Result.FINISHED: [SeatResult.WON, SeatResult.LOST, SeatResult.DRAWN, SeatResult.SETTLED],
     Result.UNFINISHED: [SeatResult.OPEN],
 }
 

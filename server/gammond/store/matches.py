@@ -26,7 +26,7 @@ from gammond.store.tables.matches import (
     seats,
 )
 
-_MOST_UNFINISHED = 500
+_MOST_SETTLED = 500
 _ROWS_PER_READ = 1000
 
 
@@ -47,6 +47,8 @@ class SeatResult(StrEnum):
     SETTLED = "settled"
     WON = "won"
     LOST = "lost"
+    DRAWN = "drawn"
+    """An unlimited session that was ended level."""
     VOID = "void"
 
 
@@ -65,6 +67,8 @@ class MatchSummary(NamedTuple):
     saved_why: Departure | None
     started_at: datetime
     changed_at: datetime
+    absent_since: datetime | None
+    """From when the days of a saved match are counted."""
     owner_id: int | None
     """Who imported the match; None for one played here."""
     shared: bool
@@ -103,15 +107,14 @@ SUMMARIES = select(
 """The query whose rows `summary_of` reads."""
 # One lookup for each result: given both at once, Postgres's reused plan reads a whole history.
 _OWN_SEATS = select(seats.c.match_id).where(seats.c.user_id == bindparam("user"))
-_RESUMABLE = union_all(
-    _OWN_SEATS.where(seats.c.result == SeatResult.OPEN),
-    _OWN_SEATS.where(seats.c.result == SeatResult.SETTLED),
+_LATEST_SETTLED = (
+    _OWN_SEATS.where(seats.c.result == SeatResult.SETTLED)
+    .order_by(seats.c.match_id.desc())
+    .limit(_MOST_SETTLED)
+    .subquery()
 )
-_UNFINISHED = (
-    SUMMARIES.where(matches.c.id.in_(_RESUMABLE))
-    .order_by(matches.c.id.desc())
-    .limit(_MOST_UNFINISHED)
-)
+_RESUMABLE = union_all(_OWN_SEATS.where(seats.c.result == SeatResult.OPEN), select(_LATEST_SETTLED))
+_UNFINISHED = SUMMARIES.where(matches.c.id.in_(_RESUMABLE)).order_by(matches.c.id.desc())
 
 
 def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
@@ -132,6 +135,7 @@ def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
         saved_why=Departure(row.saved_why) if row.saved_why else None,
         started_at=row.started_at,
         changed_at=row.changed_at,
+        absent_since=row.absent_since,
         owner_id=row.owner_id,
         shared=bool(row.shared),
         tags=row.tags or {},
@@ -147,7 +151,7 @@ async def find_match(database: Database, match_id: int) -> MatchSummary | None:
 
 
 async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
-    """A player's matches that are in play or can be resumed, newest first."""
+    """All of a player's matches in play or saved, and the latest settled ones; newest first."""
     return [summary_of(row) for row in await database.execute(_UNFINISHED, {"user": user_id})]
 
 
@@ -164,17 +168,23 @@ async def unfinished_between(database: Database, user_id: int, opponent_id: int)
 
 async def saved_before(database: Database, moment: datetime) -> Sequence[int]:
     query = select(matches.c.id).where(
-        matches.c.status == MatchStatus.SAVED, matches.c.changed_at < moment
+        matches.c.status == MatchStatus.SAVED, matches.c.absent_since < moment
     )
     return (await database.execute(query)).scalars().all()
 
 
 async def save_interrupted(database: Database) -> None:
     """At start-up: what the last server left in play is saved, and nobody is to blame."""
+    moment = now()
     await database.execute(
         update(matches)
         .where(matches.c.status == MatchStatus.PLAYING)
-        .values(status=MatchStatus.SAVED, saved_why=Departure.RESTART, changed_at=now())
+        .values(
+            status=MatchStatus.SAVED,
+            saved_why=Departure.RESTART,
+            changed_at=moment,
+            absent_since=moment,
+        )
     )
 
 

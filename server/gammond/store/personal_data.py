@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 
-from gammond.store.accounts import Kind, Role
+from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.matches import imports, rating_changes

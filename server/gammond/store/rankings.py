@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, func, literal, select, tuple_
 
-from gammond.store.accounts import ACCOUNTS, Account, Kind, account_of
+from gammond.model.accounts import Account, Kind
+from gammond.store.accounts import ACCOUNTS, account_of
 from gammond.store.database import Database
 from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users

@@ -10,12 +10,14 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
+from gammond.model.views import AuditNote
 from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.rating import RatingCalculation, RatingChange, Standing, rate
 from gammond.rules.terms import SEATS, Seat
+from gammond.store.audit import add_entry
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id
@@ -56,6 +58,10 @@ class MatchWrite(NamedTuple):
     transitions: Sequence[Transition]
     seeds: Mapping[int, bytes]
     """For the games that start with this write, by number."""
+    absent_since_ms: int | None = None
+    """For a match that this write leaves saved: from when its days are counted."""
+    audit: AuditNote | None = None
+    """For a verdict of the staff."""
 
 
 class Receipt(NamedTuple):
@@ -73,14 +79,14 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
     ]
     await insert_journal(connection, rows)
     return [
-        Receipt(match_id) if _is_routine(write) else await _summarise(connection, match_id, write)
+        Receipt(match_id) if is_routine(write) else await _summarise(connection, match_id, write)
         for match_id, write in zip(ids, writes, strict=True)
     ]
 
 
 def journal_only(writes: Sequence[MatchWrite]) -> list[Receipt] | None:
     """The receipts of a batch that needs nothing but journal rows; None for any other batch."""
-    receipts = [Receipt(w.match_id) for w in writes if w.match_id and _is_routine(w)]
+    receipts = [Receipt(w.match_id) for w in writes if w.match_id and is_routine(w)]
     return receipts if len(receipts) == len(writes) else None
 
 
@@ -118,18 +124,21 @@ def journal_row(match_id: int, transition: Transition) -> JournalRow:
 
 def status_of(match: Match) -> MatchStatus:
     if match.outcome:
-        return MatchStatus.VOID if match.outcome.winner is None else MatchStatus.FINISHED
+        return MatchStatus.VOID if match.outcome.ending is Ending.VOID else MatchStatus.FINISHED
     if match.adjournment is None:
         return MatchStatus.PLAYING
-    settled = match.terms.unlimited and not match.game_in_play
-    return MatchStatus.SETTLED if settled else MatchStatus.SAVED
+    return MatchStatus.SETTLED if match.is_settled else MatchStatus.SAVED
 
 
 def _moment(transition: Transition) -> datetime:
-    return datetime.fromtimestamp(transition.entry.at_ms / 1000, UTC)
+    return _at(transition.entry.at_ms)
 
 
-def _is_routine(write: MatchWrite) -> bool:
+def _at(unix_ms: int) -> datetime:
+    return datetime.fromtimestamp(unix_ms / 1000, UTC)
+
+
+def is_routine(write: MatchWrite) -> bool:
     """Whether no game starts or ends, and the match neither stops nor resumes."""
     before, last = write.transitions[0].before, write.transitions[-1]
     after = last.after  # nothing follows the end of a game, unless it brings a seed
@@ -167,6 +176,8 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
 
 
 async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWrite) -> Receipt:
+    if write.audit:
+        await add_entry(connection, write.audit)
     for transition in write.transitions:
         game = transition.after.game
         if game and isinstance(transition.action, actions.StartGame):
@@ -200,6 +211,7 @@ async def _update_summary(connection: AsyncConnection, match_id: int, write: Mat
             "blamed": adjournment.blamed if adjournment else None,
             "saved_why": adjournment.why if adjournment else None,
             "changed_at": _moment(last),
+            "absent_since": _at(write.absent_since_ms) if write.absent_since_ms else None,
         },
     )
     changed = [
@@ -215,7 +227,7 @@ def seat_result(match: Match, seat: Seat) -> SeatResult:
     if match.outcome is None:
         return SeatResult.SETTLED if status_of(match) is MatchStatus.SETTLED else SeatResult.OPEN
     if match.outcome.winner is None:
-        return SeatResult.VOID
+        return SeatResult.VOID if match.outcome.ending is Ending.VOID else SeatResult.DRAWN
     return SeatResult.WON if match.outcome.winner == seat else SeatResult.LOST
 
 

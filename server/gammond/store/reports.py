@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, insert, select, update
 
-from gammond.store.accounts import Role
+from gammond.model.accounts import Role
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.moderation import reports

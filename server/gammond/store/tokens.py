@@ -6,14 +6,8 @@ from datetime import timedelta
 
 from sqlalchemy import LargeBinary, bindparam, delete, insert, select, update
 
-from gammond.store.accounts import (
-    ACCOUNTS,
-    UNCHANGED,
-    Account,
-    as_read,
-    change_account,
-    first_account,
-)
+from gammond.model.accounts import Account
+from gammond.store.accounts import ACCOUNTS, UNCHANGED, as_read, change_account, first_account
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import tokens, users
 from gammond.store.tables.base import Moment, now
@@ -43,8 +37,11 @@ async def token_owner(database: Database, token: str) -> Account | None:
     return first_account(await database.execute(_OWNER, values))
 
 
-async def revoke_token(database: Database, token: str) -> None:
-    await database.execute(delete(tokens).where(tokens.c.hash == hash_secret(token)))
+async def revoke_token(database: Database, token: str) -> int | None:
+    """The id of the user whose token it was."""
+    revoking = delete(tokens).where(tokens.c.hash == hash_secret(token))
+    user_id: int | None = (await database.execute(revoking.returning(tokens.c.user_id))).scalar()
+    return user_id
 
 
 async def revoke_all_tokens(database: Database, user_id: int) -> None:

@@ -14,6 +14,7 @@ from gammond.store.recording import MatchWrite, Receipt, append, is_recorded, jo
 
 log = structlog.get_logger()
 
+_PULSE_SECONDS = 0.25
 _RETRY_SECONDS = 0.2
 _ANSWER_SECONDS = 10
 _CONFLICTS_IN_A_ROW = 5  # more than these pause play, so that no clock runs meanwhile
@@ -31,6 +32,8 @@ class Writer:
     def __init__(self, ownership: Ownership) -> None:
         self.available = True
         self.on_availability: Callable[[bool], None] = lambda available: None
+        self.on_answer: Callable[[], None] = lambda: None
+        """Called whenever the database has answered, and so several times a second."""
         self._ownership = ownership
         self._queue: list[_Queued] = []
         self._wake = asyncio.Event()
@@ -57,13 +60,14 @@ class Writer:
                 if not self._queue:
                     self._wake.clear()
                 await (self._write(batch) if batch else self._heartbeat())
+                self.on_answer()
         finally:
             pulse.cancel()
 
     async def _pulse(self) -> None:
         """Wake the writer now and then, so that an idle one keeps the lock and sees an outage."""
         while True:
-            await asyncio.sleep(min(1.0, self._ownership.lock_timeout_seconds / 4))
+            await asyncio.sleep(_PULSE_SECONDS)
             self._wake.set()
 
     async def _heartbeat(self) -> None:

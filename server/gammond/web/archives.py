@@ -9,27 +9,27 @@ from gammond.archive.history import History
 from gammond.archive.imports import Imports
 from gammond.archive.library import Library
 from gammond.archive.players import Players
-from gammond.web.context import TheClub
+from gammond.web.context import TheServices
 
 
-async def _analyses(club: TheClub) -> Analyses:
-    return club.analyses
+async def _analyses(services: TheServices) -> Analyses:
+    return services.analyses
 
 
-async def _history(club: TheClub) -> History:
-    return club.history
+async def _history(services: TheServices) -> History:
+    return services.history
 
 
-async def _imports(club: TheClub) -> Imports:
-    return club.imports
+async def _imports(services: TheServices) -> Imports:
+    return services.imports
 
 
-async def _library(club: TheClub) -> Library:
-    return club.library
+async def _library(services: TheServices) -> Library:
+    return services.library
 
 
-async def _players(club: TheClub) -> Players:
-    return club.players
+async def _players(services: TheServices) -> Players:
+    return services.players
 
 
 TheAnalyses = Annotated[Analyses, Depends(_analyses)]

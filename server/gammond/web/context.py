@@ -1,4 +1,4 @@
-"""What a route can ask for: the club, the visitor, and the account that the request speaks for."""
+"""What a route can ask for: the services, the visitor, and the account that is speaking."""
 
 from contextlib import suppress
 from typing import Annotated
@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from gammond.club.club import Club
+from gammond.gateway.services import Services
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
-from gammond.store.accounts import Account
 from gammond.web.visitor import Visitor
 
 _bearer = HTTPBearer(auto_error=False, description="A token from POST /api/v1/tokens or a login.")
 
 
-async def _club(request: Request) -> Club:
-    club: Club = request.app.state.club
-    return club
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
 
 
 async def _visitor(request: Request) -> Visitor:
@@ -24,7 +24,7 @@ async def _visitor(request: Request) -> Visitor:
     return visitor
 
 
-TheClub = Annotated[Club, Depends(_club)]
+TheServices = Annotated[Services, Depends(_services)]
 TheVisitor = Annotated[Visitor, Depends(_visitor)]
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
@@ -41,16 +41,16 @@ async def _token(request: Request, visitor: TheVisitor, bearer: _Bearer) -> str 
 TheToken = Annotated[str | None, Depends(_token)]
 
 
-async def _viewer(club: TheClub, token: TheToken, visitor: TheVisitor) -> Account | None:
+async def _viewer(services: TheServices, token: TheToken, visitor: TheVisitor) -> Account | None:
     with suppress(Refusal):  # a stale cookie must not hide what anyone may see
-        return await club.accounts.by_token(token, visitor.address) if token else None
+        return await services.login.by_token(token, visitor.address) if token else None
     return None
 
 
-async def _caller(club: TheClub, token: TheToken, visitor: TheVisitor) -> Account:
+async def _caller(services: TheServices, token: TheToken, visitor: TheVisitor) -> Account:
     if token is None:
         raise Refusal(Reason.NOT_LOGGED_IN)
-    return await club.accounts.by_token(token, visitor.address)
+    return await services.login.by_token(token, visitor.address)
 
 
 Viewer = Annotated[Account | None, Depends(_viewer)]

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gammond.club.club import Club
+from gammond.gateway.services import Services
 from gammond.model.refusals import Reason, Refusal
 from gammond.web.errors import respond
 from gammond.web.visitor import Visitor
@@ -31,18 +31,18 @@ MOST_LARGE_BODIES = 32
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, club: Club) -> None:
+    def __init__(self, app: ASGIApp, services: Services) -> None:
         self._app = app
-        self._club = club
+        self._services = services
         self._body_bytes_held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        club, request = self._club, Request(scope)
+        services, request = self._services, Request(scope)
         if request.client is None:  # gone before it was read
             return
-        visitor = Visitor.of(club.settings, request.client.host, request.headers.items())
+        visitor = Visitor.of(services.settings, request.client.host, request.headers.items())
         request.state.visitor = visitor
-        source = club.limits.source(visitor.address)
+        source = services.limits.source(visitor.address)
         received = 0
 
         async def receive_within_limits() -> Message:
@@ -57,23 +57,23 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 if message["status"] == HTTPStatus.TOO_MANY_REQUESTS:
-                    await club.limits.refusals.pace(source, _REFUSAL_COST)
+                    await services.limits.refusals.pace(source, _REFUSAL_COST)
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 if "location" in headers:
                     headers["location"] = _without_own_origin(headers["location"], request)
             elif cost := len(message.get("body", b"")) // _BODY_BYTES_A_REQUEST:
-                await club.limits.http_requests.pace(source, cost)
+                await services.limits.http_requests.pace(source, cost)
             await send(message)
 
         app = _head_as_get(self._app) if request.method == "HEAD" else self._app
         try:
             self._check_body(declared := _declared_body_bytes(request))
             chunked = "transfer-encoding" in request.headers
-            size = club.settings.max_body_bytes if chunked else declared
+            size = services.settings.max_body_bytes if chunked else declared
             cost = _STATIC_FILE_COST if scope["path"].startswith("/static/") else 1
-            club.limits.http_requests.spend(source, cost + size // _BODY_BYTES_A_REQUEST)
+            services.limits.http_requests.spend(source, cost + size // _BODY_BYTES_A_REQUEST)
         except (Refusal, HTTPException) as error:
             app = respond(request, error)
         try:
@@ -84,7 +84,7 @@ class Guard:
 
     def _check_body(self, size: int) -> None:
         """Only an `HTTPException` gets through FastAPI's reading of a body unchanged."""
-        most = self._club.settings.max_body_bytes
+        most = self._services.settings.max_body_bytes
         if size > most:
             raise HTTPException(413, f"A request's body is at most {most} bytes.")
         if size > _SMALL_BODY_BYTES and self._body_bytes_held > MOST_LARGE_BODIES * most:

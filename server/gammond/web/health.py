@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from gammond.club.limits import parse_address
+from gammond.accounts.limits import parse_address
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime import metrics
-from gammond.web.context import TheClub
+from gammond.web.context import TheServices
 
 router = APIRouter(tags=["operation"], default_response_class=PlainTextResponse)
 
@@ -24,25 +24,29 @@ async def health() -> str:
 
 
 @router.get("/readyz", responses={503: {"description": "No database, or shutting down."}})
-async def readiness(club: TheClub) -> PlainTextResponse:
+async def readiness(services: TheServices) -> PlainTextResponse:
     """A move made now would be committed."""
-    return PlainTextResponse("ok\n") if club.is_ready else PlainTextResponse("not ready\n", 503)
+    return (
+        PlainTextResponse("ok\n")
+        if services.lifecycle.is_ready
+        else PlainTextResponse("not ready\n", 503)
+    )
 
 
 @router.get("/metrics", responses={403: {"description": "Neither local nor with the token."}})
-async def read_metrics(club: TheClub, request: Request) -> PlainTextResponse:
+async def read_metrics(services: TheServices, request: Request) -> PlainTextResponse:
     """For Prometheus: from the server's own machine, or with the metrics token as a bearer."""
-    if not (_is_local(request) or _has_token(request, club.settings.metrics_token)):
+    if not (_is_local(request) or _has_token(request, services.settings.metrics_token)):
         raise Refusal(Reason.FORBIDDEN)
-    metrics.READY.set(club.is_ready)
-    metrics.USERS.set(len(club.roster))
-    metrics.TABLES.set(len(club.hall.in_play()))
+    metrics.READY.set(services.lifecycle.is_ready)
+    metrics.USERS.set(len(services.directory))
+    metrics.TABLES.set(await services.lobby.count_live_matches())
     metrics.TASKS.set(len(asyncio.all_tasks()))
-    metrics.CONNECTIONS.labels("players").set(club.limits.connections)
-    metrics.CONNECTIONS.labels("http").set(club.limits.http_connections.count)
-    metrics.CONNECTIONS.labels("tls_handshakes").set(club.limits.tls_handshakes.count)
-    metrics.QUEUED.labels("commits").set(club.writer.queued)
-    metrics.QUEUED.labels("passwords").set(club.accounts.passwords.waiting)
+    metrics.CONNECTIONS.labels("players").set(services.limits.connections)
+    metrics.CONNECTIONS.labels("http").set(services.limits.http_connections.count)
+    metrics.CONNECTIONS.labels("tls_handshakes").set(services.limits.tls_handshakes.count)
+    for queue, length in services.queue_lengths.items():
+        metrics.QUEUED.labels(queue).set(length())
     return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -8,7 +8,7 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from websockets.http11 import MAX_LINE_LENGTH
 
-from gammond.club.club import Club
+from gammond.gateway.services import Services
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.metrics import REFUSALS
 from gammond.web.errors import Problem
@@ -27,17 +27,17 @@ class HttpWire(HttpToolsProtocol):
     """All of the present request but its body, so chunk sizes and trailers count too."""
 
     @property
-    def _club(self) -> Club:
-        club: Club = cast(Any, self.config.app).state.club
-        return club
+    def _services(self) -> Services:
+        services: Services = cast(Any, self.config.app).state.services
+        return services
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        club = self._club
-        if self.client and not is_proxy(club.settings, self.client[0]):
-            self._source = club.limits.source(self.client[0])
+        services = self._services
+        if self.client and not is_proxy(services.settings, self.client[0]):
+            self._source = services.limits.source(self.client[0])
         try:
-            club.limits.http_connections.admit(self._source)
+            services.limits.http_connections.admit(self._source)
         except Refusal as refusal:
             is_full = refusal.reason is Reason.SERVER_FULL
             status = HTTPStatus.SERVICE_UNAVAILABLE if is_full else HTTPStatus.TOO_MANY_REQUESTS
@@ -113,7 +113,7 @@ class HttpWire(HttpToolsProtocol):
         if self._deadline:
             self._deadline.cancel()
         if self._admitted:
-            seconds = self._club.settings.request_seconds
+            seconds = self._services.settings.request_seconds
             self._deadline = self.loop.call_later(seconds, self._time_out)
 
     def _time_out(self) -> None:
@@ -145,7 +145,7 @@ class HttpWire(HttpToolsProtocol):
             self._deadline.cancel()
         if self._admitted:
             self._admitted = False
-            self._club.limits.http_connections.release(self._source)
+            self._services.limits.http_connections.release(self._source)
 
 
 def _fit_for_handshake(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:

@@ -195,7 +195,7 @@ def _step(transition: Transition) -> Step | None:
 def _describe_outcome(outcome: Outcome, players: tuple[str, str]) -> str:
     if outcome.ending is Ending.VOID:
         return _VOID_MATCH
-    if outcome.winner is None:
+    if outcome.ending is Ending.ENDED or outcome.winner is None:
         return "The session is over"
     return f"{players[outcome.winner]} wins the match{FORFEITS.get(outcome.ending, '')}"
 

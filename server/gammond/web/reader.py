@@ -12,7 +12,7 @@ from gammond.archive.replays import Pay
 from gammond.rules.journal import MatchLog
 from gammond.store.matches import MatchSummary
 from gammond.web.archives import TheLibrary
-from gammond.web.context import TheClub, TheVisitor
+from gammond.web.context import TheServices, TheVisitor
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -46,11 +46,13 @@ class Reader:
 
 
 async def _reader(
-    request: Request, club: TheClub, library: TheLibrary, visitor: TheVisitor
+    request: Request, services: TheServices, library: TheLibrary, visitor: TheVisitor
 ) -> Reader:
     def pay(requests: float) -> None:
-        most = club.settings.http_requests_per_minute / 2  # or a low limit would never admit it
-        club.limits.http_requests.spend(club.limits.source(visitor.address), min(requests, most))
+        most = services.settings.http_requests_per_minute / 2  # or a low limit would never admit it
+        services.limits.http_requests.spend(
+            services.limits.source(visitor.address), min(requests, most)
+        )
 
     return Reader(request, library, pay)
 

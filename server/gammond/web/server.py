@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 
-from gammond.club.club import Club
+from gammond.gateway.services import Services
 from gammond.runtime.ports import BACKLOG
 from gammond.web.http_wire import HttpWire
 from gammond.web.site import create_site
@@ -22,9 +22,11 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(club: Club, sockets: list[socket.socket]) -> AsyncIterator[None]:
+async def serving(
+    services: Services, sockets: list[socket.socket]
+) -> AsyncIterator[asyncio.Task[None]]:
     config = uvicorn.Config(
-        create_site(club),
+        create_site(services),
         http=HttpWire,
         ws=WebSocketWire,
         lifespan="off",
@@ -38,7 +40,7 @@ async def serving(club: Club, sockets: list[socket.socket]) -> AsyncIterator[Non
     server = _Server(config)
     task = asyncio.create_task(server.serve(sockets))
     try:
-        yield
+        yield task
     finally:
         server.should_exit = True
         await task

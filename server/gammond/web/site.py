@@ -7,13 +7,13 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from gammond.club.club import Club
+from gammond.gateway.services import Services
 from gammond.web import api, health, pages
 from gammond.web.errors import handle_errors
 from gammond.web.guard import Guard
 
 
-def create_site(club: Club) -> FastAPI:
+def create_site(services: Services) -> FastAPI:
     site = FastAPI(
         title="gammond",
         summary="Players, matches and positions. Live play is on the websockets /ws and /fibs.",
@@ -21,12 +21,12 @@ def create_site(club: Club) -> FastAPI:
         docs_url=None,  # FastAPI's own pages load scripts from another host
         redoc_url=None,
     )
-    site.state.club = club
+    site.state.services = services
     site.include_router(health.router)
     site.include_router(api.router, prefix="/api/v1")
     site.include_router(pages.router, include_in_schema=False)
     site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)
     site.add_middleware(GZipMiddleware, compresslevel=5)
-    site.add_middleware(Guard, club=club)
+    site.add_middleware(Guard, services=services)
     return site

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from starlette.requests import cookie_parser
 
-from gammond.club.limits import parse_address
+from gammond.accounts.limits import parse_address
 from gammond.runtime.settings import Settings
 
 COOKIE = "gammond_token"

@@ -15,11 +15,11 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from gammond.club.club import Club
 from gammond.gateway.connection import Connection
+from gammond.gateway.services import Services
 from gammond.gateway.socket_wire import SocketWire
-from gammond.protocols.fibs.connection import TextConnection
-from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.fibs.dispatch import TextDispatcher
+from gammond.protocols.json.dispatch import JsonDispatcher
 from gammond.rules.actions import Departure
 from gammond.runtime.metrics import REFUSALS
 from gammond.web.visitor import Visitor
@@ -34,7 +34,7 @@ _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 class WebSocketWire(SocketWire):
     def __init__(self, config: Config, **_uvicorn: object) -> None:
         super().__init__()
-        self._club: Club = cast(Any, config.app).state.club
+        self._services: Services = cast(Any, config.app).state.services
         self._protocol = ServerProtocol(max_size=_MAX_MESSAGE_BYTES)
         self._connection: Connection[Any] | None = None
         self._opcode = Opcode.TEXT
@@ -52,7 +52,9 @@ class WebSocketWire(SocketWire):
             elif isinstance(event, Frame):
                 self._take(event)
         self._transmit()
-        if self.backlog() > 2 * self._club.settings.outbox_bytes:  # pings, and never reads a pong
+        if (
+            self.backlog() > 2 * self._services.settings.outbox_bytes
+        ):  # pings, and never reads a pong
             self.abort()
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -83,14 +85,14 @@ class WebSocketWire(SocketWire):
         self._transmit()
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             return
-        visitor = Visitor.of(self._club.settings, peer[0], request.headers.raw_items())
+        visitor = Visitor.of(self._services.settings, peer[0], request.headers.raw_items())
         request.headers.clear()  # the parser keeps the request for as long as the socket lives
         if path == "/ws":
             cookie = visitor.cookie if visitor.same_origin else None
-            self._connection = JsonConnection(self._club, self, visitor.address, cookie)
+            self._connection = JsonDispatcher(self._services, self, visitor.address, cookie)
         else:
             self._opcode = Opcode.BINARY  # the same bytes as on the telnet port
-            self._connection = TextConnection(self._club, self, visitor.address)
+            self._connection = TextDispatcher(self._services, self, visitor.address)
         self._connection.open()
         self._schedule_ping()
 

@@ -370,6 +370,7 @@ class TestGalaxyMoneyGames:
     def test_one_game_to_a_limit_is_for_money_with_jacoby(self, length):
         match, warnings = read(mat(self.dropped, length=length, Site="BackgammonGalaxy"))
         assert (match.terms, match.score, warnings) == (Terms(0, jacoby=True), (1, 0), ())
+        assert match.outcome == Outcome(0, Ending.ENDED)
 
     @pytest.mark.parametrize(
         ("site", "length", "games"),

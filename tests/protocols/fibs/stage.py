@@ -15,7 +15,7 @@ import time
 from collections import defaultdict, deque
 from types import SimpleNamespace
 
-from gammond.club import hall
+from gammond.matches import tables
 from gammond.rules import dice
 from gammond.rules.game import Phase
 from gammond.rules.position import Position
@@ -35,15 +35,15 @@ class Stage:
         self.rolls = deque()
         self._rolled = {}
         monkeypatch.setattr(dice, "roll", self._roll)
-        monkeypatch.setattr(hall, "secrets", SimpleNamespace(randbelow=lambda _: 0))
+        monkeypatch.setattr(tables, "secrets", SimpleNamespace(randbelow=lambda _: 0))
 
     async def enter(self, *names, mode="clip", **options):
         """New players, who are ready and hear no reports."""
-        club = self.server.club
+        parts = self.server.parts
         for name in names:
-            await club.accounts.register(name, PASSWORD, "127.0.0.1", ready=True)
+            await parts.login.register(name, PASSWORD, "127.0.0.1", ready=True)
             self.clients[name] = await text_client.login(self.server, name, mode, **options)
-            await club.accounts.set_preferences(club.roster.get(name), report=False)
+            await parts.accounts.set_preferences(self.server.session_of(name).account, report=False)
         await self.skip()
 
     async def skip(self):
@@ -61,12 +61,14 @@ class Stage:
 
     def arrange(self, alice=None, bob=None, score=None, **game):
         """Give alice the turn, before her roll. Checkers are in each player's own numbers."""
-        table = self.server.club.roster.get("alice").newest_table
+        feed = self.server.session_of("alice").newest_table
+        table = self.server.parts.tables.get(feed.info.id)
         game = {"phase": Phase.ROLL, "turn": 0, "dice": None, "steps_due": 0} | game
         if alice:
             game["sides"] = tuple(Position.of(alice, bob))
         match = table.match
         table.match = match._replace(game=match.game._replace(**game), score=score or match.score)
+        feed.match = table.match
 
     async def play(self, script):
         steps = []
@@ -118,7 +120,7 @@ class Stage:
 
 async def news_is_out(server):
     """Wait for the next edition of the news. A lobby of under a dozen gets it all at once."""
-    while server.club.news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
+    while server.parts.news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
         await asyncio.sleep(0.005)
 
 

@@ -13,8 +13,8 @@ async def test_analyse_queues_then_sums_up_then_shows_a_games_errors(server):
     assert (await alice.ask("analyse one"))[0].startswith("** usage")
     assert await alice.ask("analyse 1") == ["** There is no such match."]
 
-    account = server.club.roster.require("alice").account
-    await server.club.library.add(account, BLUNDERS.format(length=3).encode())
+    account = server.session_of("alice").account
+    await server.parts.library.add(account, BLUNDERS.format(length=3).encode())
     await alice.send("analyze 1")
     await alice.expect("Analysing match 1: 0% done")
     await alice.expect("The analysis of match 1 is ready")

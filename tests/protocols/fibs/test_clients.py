@@ -2,9 +2,9 @@
 
 import pytest
 
+from gammond.model.accounts import Role
 from gammond.protocols.fibs import repeats
 from gammond.rules.game import Cube
-from gammond.store.accounts import Role
 from tests.support import text_client
 from tests.support.server import PASSWORD
 
@@ -77,14 +77,14 @@ async def test_moreboards_shows_a_blocked_roll_with_no_steps_to_play(stage):
 async def test_bots_are_told_of_an_ending_that_fibs_lacks(stage, terms, order):
     await stage.enter("dave")
     await stage.start(terms)
-    stage.server.club.roster.get("dave").account.role = Role.ADMINISTRATOR
+    await stage.server.change_account("dave", role=Role.ADMINISTRATOR)
     await stage.clients["dave"].ask(order)
     for name, told in [("alice", True), ("bob", True), ("carol", False)]:
         assert ("** You're not playing." in await stage.clients[name].lines()) is told
 
 
 async def test_kbackgammon_finds_a_taken_name_at_the_start_of_a_line(server):
-    await server.club.accounts.register("alice", PASSWORD, "127.0.0.1")
+    await server.parts.login.register("alice", PASSWORD, "127.0.0.1")
     client = await text_client.connect(server)
     await client.send("guest")
     await client.prompted("> ")

@@ -5,10 +5,11 @@ import re
 
 import pytest
 
+from gammond.model.accounts import Role
 from gammond.protocols.fibs.command_table import COMMANDS, find_command
 from gammond.protocols.fibs.commands.help import TOPICS
 from gammond.protocols.fibs.connection import TextConnection
-from gammond.store.accounts import Role, update_account
+from gammond.store.accounts import update_account
 from tests.protocols.fibs.stage import Stage
 from tests.support import text_client
 from tests.support.server import PASSWORD
@@ -54,7 +55,7 @@ async def test_every_command_and_topic_has_a_page_that_fits_and_fools_no_client(
     await stage.enter("alice")
     alice = stage.clients["alice"]
     assert "shutdown" not in " ".join(await alice.ask("help"))
-    stage.server.club.roster.get("alice").account.role = Role.ADMINISTRATOR
+    await stage.server.change_account("alice", role=Role.ADMINISTRATOR)
     assert {*COMMANDS, *TOPICS} <= set(" ".join(await alice.ask("help")).split())
     for word in {*COMMANDS, *TOPICS, *FIBS_TOPICS.split()}:
         page = await alice.ask(f"help {word}")
@@ -148,7 +149,7 @@ async def test_who_in_clip_mode_follows_every_change(stage):
     status, end = await alice.ask("who bob", presence=True)
     assert re.fullmatch(changed, status)
     assert end == "6"
-    stage.server.club.roster.get("alice").account.role = Role.ADMINISTRATOR
+    await stage.server.change_account("alice", role=Role.ADMINISTRATOR)
     assert " 127.0.0.1 " in (await alice.ask("rawwho bob", presence=True))[0]
 
 
@@ -156,11 +157,11 @@ async def test_a_long_login_list_is_not_broken_by_events(server, monkeypatch):
     monkeypatch.setattr("gammond.protocols.fibs.greeting._STATUSES_AT_ONCE", 1)
     monkeypatch.setattr("gammond.protocols.fibs.greeting._BYTES_AT_ONCE", 1)
     others = [await text_client.register(server, f"user_{letter}") for letter in "abcde"]
-    await server.club.accounts.register("alice", PASSWORD, "127.0.0.1")
-    club, drain = server.club, TextConnection.drain
+    await server.parts.login.register("alice", PASSWORD, "127.0.0.1")
+    parts, drain = server.parts, TextConnection.drain
 
     async def interrupted(connection):
-        club.talk.tell(club.roster.get("user_a"), "alice", "hi")
+        await parts.lobby.tell(server.session_of("user_a").key, "alice", "hi")
         await drain(connection)
 
     monkeypatch.setattr(TextConnection, "drain", interrupted)
@@ -170,10 +171,10 @@ async def test_a_long_login_list_is_not_broken_by_events(server, monkeypatch):
 
 
 async def test_ratings_rank_the_experienced_and_star_the_reader(stage):
-    club = stage.server.club
+    parts = stage.server.parts
     for name, rating in (("bob", 1954.43), ("carol", 1693.11)):
-        account = await club.accounts.register(name, PASSWORD, "127.0.0.1")
-        await update_account(club.database, account.id, rating=rating, experience=7615)
+        account = await parts.login.register(name, PASSWORD, "127.0.0.1")
+        await update_account(parts.database, account.id, rating=rating, experience=7615)
     await stage.enter("alice")
     stage.clients["carol"] = await text_client.login(stage.server, "carol")
     await stage.play("""

@@ -199,7 +199,7 @@ async def test_a_tied_opening_roll_doubles_the_cube_if_both_agree(stage):
 
 async def test_running_out_of_time_loses_the_match(stage, monkeypatch):
     await stage.start("1 clock=10+5")
-    stopwatch = stage.server.club.stopwatch
+    stopwatch = stage.server.parts.stopwatch
     await stage.play("""
         bob   > clock
         bob   < Clock: bob 0:10   alice 0:... (+... s)

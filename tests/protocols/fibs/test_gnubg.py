@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gammond.club import table
+from gammond.matches import automatic
 from tests.support import text_client
 from tests.support.ports import free_port
 from tests.support.programs import require_program
@@ -100,7 +100,9 @@ def decide(answer, board, seen):
 
 
 async def test_whole_matches_with_no_play_refused(server, gnubg, monkeypatch):
-    monkeypatch.setattr(table, "secrets", SimpleNamespace(token_bytes=random.Random(3).randbytes))
+    monkeypatch.setattr(
+        automatic, "secrets", SimpleNamespace(token_bytes=random.Random(3).randbytes)
+    )
     alice, bob = [await text_client.player(server, name) for name in ("alice", "bob")]
     seen = Counter()
     for _ in range(MOST_MATCHES):

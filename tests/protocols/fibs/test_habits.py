@@ -147,7 +147,7 @@ async def test_gibbon_is_reminded_without_an_error_box(stage, program, stars):
 )
 async def test_repbot_gets_the_receipts_that_it_waits_for(stage, name, delivered, saved, stars):
     await stage.enter(name, "bob", mode="autologin")
-    await stage.server.club.accounts.register("carol", text_client.PASSWORD, "127.0.0.1")
+    await stage.server.parts.login.register("carol", text_client.PASSWORD, "127.0.0.1")
     await stage.play(f"""
         {name} > version
         {name} < ** Version gammond ...

@@ -12,8 +12,8 @@ async def with_accounts(server):
     client = await player(server, "alice")
     return (
         client,
-        await server.club.library.player("alice"),
-        await add_player(server.club.database, "bob"),
+        await server.parts.library.player("alice"),
+        await add_player(server.parts.database, "bob"),
     )
 
 
@@ -21,7 +21,7 @@ async def test_history_lists_matches_a_page_at_a_time(server):
     client, alice, bob = await with_accounts(server)
     assert await client.ask("history") == ["** alice has no matches."]
     for _ in range(21):
-        await add_short_match(server.club.database, alice, bob)
+        await add_short_match(server.parts.database, alice, bob)
 
     title, _, *rows, more = await client.ask("history")
     assert (title, len(rows)) == ("Matches of alice:", 20)
@@ -37,8 +37,8 @@ async def test_history_lists_matches_a_page_at_a_time(server):
 async def test_replay_steps_through_a_match_and_export_prints_it(server):
     client, alice, bob = await with_accounts(server)
     log = random_match(3, Terms(3))
-    await add_match(server.club.database, alice, bob, log)
-    await server.club.library.add(alice, MAT.encode())
+    await add_match(server.parts.database, alice, bob, log)
+    await server.parts.library.add(alice, MAT.encode())
     assert "to open a match" in (await client.ask("replay next"))[0]
 
     *first, _hint = await client.ask("replay 1")

@@ -57,7 +57,7 @@ def lobby_as_told(client):
 async def test_random_commands(server, seed):
     chance = random.Random(seed)
     for name in NAMES:
-        await server.club.accounts.register(name, PASSWORD, "127.0.0.1", ready=True)
+        await server.parts.login.register(name, PASSWORD, "127.0.0.1", ready=True)
     clients = {name: await text_client.login(server, name) for name in NAMES}
     everyone = set(clients.values())
     most_playing = 0

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gammond.store.accounts import Role
+from gammond.model.accounts import Role
 from tests.support import text_client
 from tests.support.server import PASSWORD
 
@@ -28,7 +28,7 @@ async def visitor(server):
 
 @pytest.fixture
 async def account(server):
-    return await server.club.accounts.register("alice", PASSWORD, "127.0.0.1")
+    return await server.parts.login.register("alice", PASSWORD, "127.0.0.1")
 
 
 async def test_the_banner_has_no_negotiation_and_ends_in_the_prompt(visitor):
@@ -163,7 +163,7 @@ async def test_a_password_is_changed_and_never_echoed_or_repeated(server, accoun
         ("!!", "** There is no command to repeat."),
     ]:
         assert await alice.ask(line) == [reply]
-    assert await server.club.accounts.authenticate("alice", "new-secret", "127.0.0.1")
+    assert await server.parts.login.authenticate("alice", "new-secret", "127.0.0.1")
 
 
 async def test_the_websocket_speaks_the_same_bytes_whatever_the_frames(server, account):
@@ -179,7 +179,7 @@ async def test_the_websocket_speaks_the_same_bytes_whatever_the_frames(server, a
 )
 async def test_an_alert_suits_the_version_of_clip(stage, version, line):
     await stage.enter("alice", "bob", version=version)
-    stage.server.club.roster.get("alice").account.role = Role.ADMINISTRATOR
+    await stage.server.change_account("alice", role=Role.ADMINISTRATOR)
     await stage.play(f"""
         alice > alert bob hush
         alice < 16 bob hush
@@ -190,7 +190,7 @@ async def test_an_alert_suits_the_version_of_clip(stage, version, line):
 async def test_a_stopping_server_warns_in_the_words_that_bots_know(stage):
     await stage.start()
     alice = stage.clients["alice"]
-    await stage.server.club.close()
+    await stage.server.parts.close()
     await alice.closed()
     assert await alice.expect("ATTENTION") == "*** ATTENTION ! FIBS will shut down in 0 seconds."
     assert "** The server has stopped the match. The game was saved." in alice.heard

@@ -180,6 +180,7 @@ async def test_who_asks_to_resume_a_clocked_match_is_not_said_to_hold_it_up(stag
         alice < ** You invited bob to resume a saved match.
         bob   < alice wants to resume a saved match with you.
         bob   < Type 'join alice' to accept.
+        bob   < ** Your clock runs if you decline to resume with alice, or do not answer in 5 ...
     """)
 
 
@@ -220,8 +221,8 @@ async def test_each_way_of_going_has_its_line(stage):
     await alice.closed()
 
     alice = await back_at_the_table()
-    stage.server.club.roster.get("alice").active_at = 0
-    await stage.server.club.door.dismiss_the_idle()
+    stage.server.session_of("alice").active_at = 0
+    await stage.server.parts.sessions.dismiss_the_idle(60)
     assert await bob.expect("saved") == "Connection with alice timed out. The game was saved."
     await alice.closed()
     assert alice.heard[-1] == "Connection timed out."

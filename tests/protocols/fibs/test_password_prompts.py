@@ -30,7 +30,7 @@ async def test_a_new_password_is_asked_for_twice(server, alice):
     await alice.prompted("> ")
 
     assert alice.raw.endswith(SHOW_TYPING + b"\r\nPassword changed.\r\n> ")
-    assert await server.club.accounts.authenticate("alice", NEW, "127.0.0.1")
+    assert await server.parts.login.authenticate("alice", NEW, "127.0.0.1")
     assert (await alice.ask("!!"))[-1] == "** There is no command to repeat."
 
 
@@ -44,7 +44,7 @@ async def test_a_refusal_or_a_cancel_changes_nothing(server, alice):
         (("deleteaccount", "\x03back"), "** You're not away."),
     ]:
         assert await reply_to(alice, *lines) == reply
-    assert await server.club.accounts.authenticate("alice", PASSWORD, "127.0.0.1")
+    assert await server.parts.login.authenticate("alice", PASSWORD, "127.0.0.1")
 
 
 async def test_a_question_outlasts_talk_and_half_an_answer_is_not_shown(server, alice):

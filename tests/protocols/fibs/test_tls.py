@@ -107,7 +107,7 @@ async def test_unfinished_handshakes_are_counted_and_ended(start_server, files):
     context = issue(**files)
     limits = {"trusted_networks": "", "max_connections_per_address": 2, "request_seconds": 1}
     server = await start_server(tls_port=0, **files, **limits)
-    port, handshakes = server.app.tls_port, server.club.limits.tls_handshakes
+    port, handshakes = server.app.tls_port, server.parts.limits.tls_handshakes
     *silent, one_too_many = await asyncio.gather(*(raw(server, port) for _ in range(3)))
     assert await one_too_many.rest() == b""
     assert handshakes.count == 2
@@ -128,5 +128,5 @@ async def test_every_port_listens_on_ipv6_too(start_server, files):
     telnet = await raw(server, server.telnet_port, "::1")
     telnet.write(f"login test 1008 alice {PASSWORD}\r\n".encode())
     await telnet.through(b"1 alice ")
-    assert server.club.roster.get("alice").arrival.address == "::1"
+    assert server.session_of("alice").arrival.address == "::1"
     assert (await server.http.get(f"http://[::1]:{server.http_port}/metrics")).status_code == 200

@@ -23,7 +23,7 @@ async def signed_in(server, name):
 
 
 async def rows(server):
-    async with server.club.database.transaction() as connection:
+    async with server.parts.database.transaction() as connection:
         return {
             name: await connection.scalar(select(func.count()).select_from(metadata.tables[name]))
             for name in NOTHING
@@ -128,7 +128,7 @@ async def test_uploads_are_rate_limited(start_server):
 
 
 async def test_two_imports_at_once_store_one_match(server_on_each_database):
-    database = server_on_each_database.club.database
+    database = server_on_each_database.parts.database
     alice, prepared = await add_player(database, "alice"), imports.prepare(MAT.encode())
     results = await asyncio.gather(
         *(imports.add_import(database, alice.id, prepared) for _ in range(4))

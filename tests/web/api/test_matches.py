@@ -19,7 +19,7 @@ OPENING = "-b----E-C---eE---c-e----B-"
 
 async def test_a_long_match_is_served_as_it_was_played(server_on_each_database):
     server = server_on_each_database
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     log = random_match(1, Terms(11), habits=PLAIN)
     assert len(log.entries) > 1000, "the journal is read in parts of 1000"
@@ -40,7 +40,7 @@ async def test_a_seed_is_served_only_once_its_game_has_ended(server):
     alice, bob = await seated_pair(server)
     number = alice.state["match"]
     await play_until(alice, bob, lambda state: state["seq"] > 8)
-    seed = (await load_secret_seed(server.club.database, number)).hex()
+    seed = (await load_secret_seed(server.parts.database, number)).hex()
     path = f"/api/v1/matches/{number}"
 
     zipped = await server.http.get("/api/v1/users/bob/matches.zip?format=json")

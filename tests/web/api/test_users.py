@@ -8,10 +8,10 @@ import pytest
 from gammond.archive.file_worker import MOST_WAITING
 from gammond.formats.reading import read_match_file
 from gammond.formats.writing import Format
+from gammond.model.accounts import Kind
 from gammond.rules import actions
 from gammond.rules.actions import Departure, Ending
 from gammond.rules.terms import Terms
-from gammond.store.accounts import Kind
 from gammond.store.history import rating_gains
 from tests.support.random_matches import random_match
 from tests.support.stored_matches import add_match, add_player, add_short_match
@@ -23,7 +23,7 @@ LEFT = actions.Adjourn(0, Departure.LEFT, 0)
 
 async def with_history(server):
     """Alice's matches 1 to 7. The clock was set back before the third."""
-    database = server.club.database
+    database = server.parts.database
     private = {"email": "alice@example.org", "last_address": "192.0.2.7", "password_hash": "$hash"}
     alice = await add_player(database, "alice", **private)
     bob, carol = await add_player(database, "bob"), await add_player(database, "carol")
@@ -92,7 +92,7 @@ async def test_the_profile_ratings_and_head_to_head_agree(server_on_each_databas
     assert opponents == [(4, "bob"), (3, "carol"), (2, "bob"), (1, "bob")]
     afters, befores = ([change[when] for change in changes] for when in ("after", "before"))
     assert [*afters, 1500] == [user["rating"], *befores]
-    gains = await rating_gains(server.club.database, alice.id, [1, 5, 8])
+    gains = await rating_gains(server.parts.database, alice.id, [1, 5, 8])
     assert gains == {1: pytest.approx(afters[-1] - 1500)}
 
     versus = (await server.http.get(f"{ALICE}/versus/Bob")).json()
@@ -144,8 +144,8 @@ BAD_REQUESTS = {
 
 async def test_bad_requests_name_their_cause(server_on_each_database):
     server = server_on_each_database
-    await add_player(server.club.database, "alice")
-    await add_player(server.club.database, "gone", Kind.DELETED)
+    await add_player(server.parts.database, "alice")
+    await add_player(server.parts.database, "gone", Kind.DELETED)
     for path, (status, cause) in BAD_REQUESTS.items():
         response = await server.http.get(f"/api/v1/{path}")
         assert response.status_code == status, path
@@ -156,7 +156,7 @@ async def test_bad_requests_name_their_cause(server_on_each_database):
 
 async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
     monkeypatch.setattr("gammond.archive.library._MATCHES_PER_READ", 2)
-    database = server.club.database
+    database = server.parts.database
     alice, bob = await add_player(database, "alice"), await add_player(database, "bob")
     logs = [random_match(seed, Terms(3)) for seed in range(4)] + [random_match(4, stop_after=30)]
     scores = {await add_match(database, alice, bob, log): log.final_state().score for log in logs}
@@ -178,7 +178,7 @@ async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
 
 async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monkeypatch):
     monkeypatch.setattr("gammond.archive.library._BUSY_PAUSE_SECONDS", 0)
-    alice, library = await with_history(server), server.club.library
+    alice, library = await with_history(server), server.parts.library
     match, room, sending = await library.find(1, None), asyncio.Event(), []
 
     async def endless(*_):
@@ -199,7 +199,7 @@ async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monke
 
 async def test_many_zips_leave_room_for_other_readers(server):
     await with_history(server)
-    library, room = server.club.library, asyncio.Event()
+    library, room = server.parts.library, asyncio.Event()
     match = await library.find(1, None)
 
     async def one_match():
@@ -232,8 +232,8 @@ async def test_the_leaderboard_is_paged_through_equal_ratings(server_on_each_dat
     server = server_on_each_database
     ratings = {"alice": 1500, "bob": 1500, "carol": 1500, "dave": 1612.3456789012345, "erin": -3.5}
     for name, rating in ratings.items():
-        await add_player(server.club.database, name, rating=rating, experience=1)
-    await add_player(server.club.database, "newcomer")
+        await add_player(server.parts.database, name, rating=rating, experience=1)
+    await add_player(server.parts.database, "newcomer")
     players = await every_page(server, "/api/v1/leaderboard", "players", limit=1)
     ranks = [(player["rank"], player["name"]) for player in players]
     assert ranks == list(enumerate(["dave", "carol", "bob", "alice", "erin"], 1))

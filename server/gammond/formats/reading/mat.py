@@ -78,6 +78,7 @@ def read_mat(text: str) -> Transcript:
     _apply_own_tags(transcript.games, tags)
     if _is_galaxy_money_game(transcript, tags):
         transcript.length, transcript.jacoby = UNLIMITED, True
+        transcript.is_single_game = True
     return transcript
 
 

@@ -95,6 +95,8 @@ class _Replay:
             self._play_game(text, verdict)
             if following and self._match.game_in_play:
                 raise MatchFileError("The game before this one has no result.", following.line)
+        if transcript.is_single_game and not (self._match.game_in_play or self._match.outcome):
+            self._do(actions.EndSession(0))
         del self._warnings[MAX_WARNINGS:]
         if self._match.game_in_play and transcript.may_be_cut_off:
             self._warn_of_cut(transcript.games[-1])

@@ -90,6 +90,8 @@ class Transcript:
     """The last line, if the file stops in it and so may be cut off."""
     may_be_cut_off: bool = True
     """False if the file shows that it is whole, though its last game may be unfinished."""
+    is_single_game: bool = False
+    """Whether it is a money game, and so over once that game is."""
     started_at: datetime | None = None
     tags: dict[str, str] = field(default_factory=dict)
 

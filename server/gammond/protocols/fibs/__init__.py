@@ -1,1 +1,1 @@
-"""The FIBS text protocol: lines to club commands, club events to lines."""
+"""The FIBS text protocol: lines to services commands, services events to lines."""

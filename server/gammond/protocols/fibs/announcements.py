@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from typing import TypeAlias, assert_never
 
-from gammond.club import events
-from gammond.club.events import Channel, Closure, Topic
-from gammond.club.member import Member
-from gammond.club.views import Invitation
+from gammond.gateway.session import Session
+from gammond.model import events
+from gammond.model.events import Channel, Closure, Topic
+from gammond.model.views import Invitation
 from gammond.protocols.fibs import results
 from gammond.protocols.fibs.habits import Habits
 from gammond.protocols.fibs.terms import describe_terms
 from gammond.protocols.fibs.wording import a_match, counted, match_name
-from gammond.rules.actions import Departure
+from gammond.rules.actions import Departure, Ending
 
 Announcement: TypeAlias = (
     events.Chat
+    | events.ChatSent
     | events.Message
     | events.StoredMessages
     | events.Awaited
     | events.Invited
+    | events.InvitationSent
     | events.InvitationClosed
     | events.WatcherChanged
     | events.WatchEnded
@@ -39,7 +41,7 @@ _CHANNELS = {
 
 
 def announce(
-    event: Announcement, reader: Member, clip_version: int, habits: Habits
+    event: Announcement, reader: Session, clip_version: int, habits: Habits
 ) -> Iterator[str]:
     """`clip_version` is 0 outside CLIP mode."""
     match event:
@@ -60,6 +62,10 @@ def announce(
             yield f"{name} is waiting for you to log in."
         case events.Invited(invitation):
             yield from _invitation(invitation)
+        case events.InvitationSent(invitation):
+            yield invitation_receipt(invitation)
+        case events.ChatSent():
+            pass  # a text connection is its account's only one
         case events.InvitationClosed(invitation, why, text):
             if why is Closure.DECLINED and invitation.inviter == reader.name:
                 yield f"** {invitation.invitee} declines your invitation."
@@ -78,13 +84,19 @@ def announce(
             yield from map(habits.remark, _saved_match(event, reader))
         case events.Blamed():
             yield from map(habits.remark, _reminders(event, reader))
-        case events.Notice(topic, text):
+        case events.Notice(topic, words):
+            text = words.in_english()
             yield habits.remark(f"** {text}") if topic is Topic.ANALYSIS else f"** {text}"
         case events.ShutdownWarning(seconds):
             # Bots log out on these very words.
             yield f"*** ATTENTION ! FIBS will shut down in {counted(seconds, 'second')}."
         case _:
             assert_never(event)
+
+
+def invitation_receipt(invitation: Invitation) -> str:
+    wish = "resume a saved match" if invitation.resumes else a_match(invitation.terms)
+    return f"** You invited {invitation.invitee} to {wish}."
 
 
 def consent_request(invitation: Invitation) -> list[str]:
@@ -107,7 +119,7 @@ def _invitation(invitation: Invitation) -> Iterator[str]:
         yield f"Type 'join {invitation.inviter}' to accept."
 
 
-def _reminders(event: events.Blamed, reader: Member) -> Iterator[str]:
+def _reminders(event: events.Blamed, reader: Session) -> Iterator[str]:
     for saved in event.matches:
         opponent = saved.opponent_of(reader.id)
         yield f"** Your {match_name(saved.info.terms)} with {opponent} is waiting for you."
@@ -116,7 +128,7 @@ def _reminders(event: events.Blamed, reader: Member) -> Iterator[str]:
         yield f"** Type 'invite {opponent}' to resume it. You lose it when {limit}."
 
 
-def _saved_match(event: events.SavedMatchChanged, reader: Member) -> Iterator[str]:
+def _saved_match(event: events.SavedMatchChanged, reader: Session) -> Iterator[str]:
     """In none of FIBS's words: the reader may be in another match, which these must not end."""
     info, match = event.info, event.match
     seat = info.seat_of(reader.id)
@@ -126,6 +138,8 @@ def _saved_match(event: events.SavedMatchChanged, reader: Member) -> Iterator[st
         # A player who asks to resume holds nobody up, and the invitation says so.
         if saved and (blamed := saved.blamed) is not None and saved.why is not Departure.WAITING:
             yield f"{subject} is waiting for {'you' if blamed == seat else info.players[blamed]}."
+    elif match.outcome.ending is Ending.ENDED:
+        yield f"{subject} is ended at {results.final_score(match, seat)}."
     elif match.outcome.winner is None:
         yield f"{subject} is void."
     else:

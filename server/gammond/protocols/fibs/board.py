@@ -4,8 +4,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from gammond.club.views import TableInfo
 from gammond.formats.absolute import Colour, colour_of, signed_board
+from gammond.model.views import TableInfo
 from gammond.protocols.fibs.wording import counted, hyphenated_match, minutes
 from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match

@@ -1,23 +1,13 @@
 """The table of commands, and how a typed line finds its command."""
 
-from __future__ import annotations
-
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from gammond.model.refusals import Reason, Refusal
-from gammond.rules.errors import Fault
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
-
-Reply: TypeAlias = str | Iterable[str] | None
-"""One line, or any number, or None where an event answers the command."""
-Handler: TypeAlias = Callable[["TextConnection", str], Awaitable[Reply]]
-Wordings: TypeAlias = Mapping[Reason | Fault, str]
-"""Lines for refusals; they may hold `{name}`, `{number}` and `{opponent}`."""
+from gammond.protocols.fibs.connection import Handler
+from gammond.protocols.fibs.refusals import Wordings
 
 _SHORT_FORMS = {
     "b": "board",

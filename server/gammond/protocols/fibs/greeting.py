@@ -1,19 +1,15 @@
 """What a member is told on logging in, and the lists that `motd` and `who` repeat."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
-from gammond.club.member import Member
+from gammond.gateway.directory import Listing
+from gammond.gateway.session import Session
+from gammond.model.accounts import Account
 from gammond.model.text import printable
+from gammond.protocols.fibs.connection import TextConnection
 from gammond.protocols.fibs.presence import END_OF_STATUSES, shelf_lines, status_lines
 from gammond.rules.terms import UNLIMITED_REDOUBLES
-from gammond.store.accounts import Account
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _STATUSES_AT_ONCE = 100
 _BYTES_AT_ONCE = 24_000
@@ -40,26 +36,26 @@ async def greet(connection: TextConnection, before: Account, again: bool) -> Non
 
 def motd_lines(connection: TextConnection) -> list[str]:
     """In a frame, so that no line of it can pass for a numbered message."""
-    lines = [printable(line) for line in connection.club.moderation.motd.splitlines()]
+    lines = [printable(line) for line in connection.services.house_rules.motd.splitlines()]
     width = max(map(len, lines), default=0)
     edge = f"+{'-' * (width + 2)}+"
     framed = [edge, *(f"| {line:{width}} |" for line in lines), edge]
     return ["3", *framed, "4"] if connection.is_clip else framed
 
 
-async def list_statuses(connection: TextConnection, members: list[Member]) -> None:
-    idle_lag = len(members) / _FRESH_STATUSES_PER_SECOND
+async def list_statuses(connection: TextConnection, listings: list[Listing]) -> None:
+    idle_lag = len(listings) / _FRESH_STATUSES_PER_SECOND
     parts = (
-        members[at : at + _STATUSES_AT_ONCE] for at in range(0, len(members), _STATUSES_AT_ONCE)
+        listings[at : at + _STATUSES_AT_ONCE] for at in range(0, len(listings), _STATUSES_AT_ONCE)
     )
     reader, hidden = connection.me, connection.habits.hidden_host
     await _send_run(connection, (status_lines(part, reader, idle_lag, hidden) for part in parts))
 
 
 async def _list_everyone(connection: TextConnection) -> None:
-    roster = connection.club.roster
-    idle_lag = len(roster) / _FRESH_STATUSES_PER_SECOND
-    filled = (shelf for shelf in roster.shelves if shelf.members)
+    directory = connection.services.directory
+    idle_lag = len(directory) / _FRESH_STATUSES_PER_SECOND
+    filled = (shelf for shelf in directory.shelves if shelf.listings)
     reader, hidden = connection.me, connection.habits.hidden_host
     await _send_run(connection, (shelf_lines(shelf, reader, idle_lag, hidden) for shelf in filled))
 
@@ -79,12 +75,12 @@ async def _send_run(connection: TextConnection, parts: Iterator[bytes]) -> None:
     connection.say(END_OF_STATUSES)
 
 
-def _own_info(member: Member) -> str:
+def _own_info(member: Session) -> str:
     own, account = member.preferences, member.account
     redoubles = "unlimited" if own.redoubles == UNLIMITED_REDOUBLES else own.redoubles
     return (
         f"2 {member.name} {own.allowpip:d} {own.autoboard:d} {own.autodouble:d} {own.automove:d} "
-        f"{member.away is not None:d} {own.bell:d} {own.crawford:d} {own.double:d} "
+        f"{member.listing.status.away is not None:d} {own.bell:d} {own.crawford:d} {own.double:d} "
         f"{account.experience} {own.greedy:d} {own.moreboards:d} {own.moves:d} {own.notify:d} "
         f"{account.rating:.2f} {own.ratings:d} {own.ready:d} {redoubles} {own.report:d} "
         f"{own.silent:d} {own.timezone}"

@@ -5,19 +5,19 @@ import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from gammond.club.club import Club
-from gammond.club.limits import parse_address
+from gammond.accounts.limits import parse_address
+from gammond.gateway.services import Services
 from gammond.gateway.socket_wire import SocketWire
-from gammond.protocols.fibs.connection import TextConnection
+from gammond.protocols.fibs.dispatch import TextDispatcher
 from gammond.rules.actions import Departure
 from gammond.runtime.ports import BACKLOG
 
 
 class TcpWire(SocketWire):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self._club = club
-        self._connection: TextConnection | None = None
+        self._services = services
+        self._connection: TextDispatcher | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -27,7 +27,7 @@ class TcpWire(SocketWire):
             return
         # So that a peer which vanishes without a word is noticed.
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        self._connection = TextConnection(self._club, self, str(parse_address(peer[0])))
+        self._connection = TextDispatcher(self._services, self, str(parse_address(peer[0])))
         self._connection.open()
 
     def consume(self, data: bytes) -> None:
@@ -54,10 +54,10 @@ class TcpWire(SocketWire):
 
 
 @asynccontextmanager
-async def listening(club: Club, sockets: Sequence[socket.socket]) -> AsyncIterator[None]:
+async def listening(services: Services, sockets: Sequence[socket.socket]) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     servers = [
-        await loop.create_server(lambda: TcpWire(club), sock=each, backlog=BACKLOG)
+        await loop.create_server(lambda: TcpWire(services), sock=each, backlog=BACKLOG)
         for each in sockets
     ]
     try:

@@ -6,8 +6,8 @@ Bots act on every board that shows them on turn, so boards are sent only where F
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
-from gammond.club.events import Joining, TableJoined, TableUpdate
 from gammond.formats.absolute import format_steps
+from gammond.model.events import Joining, TableJoined, TableUpdate
 from gammond.protocols.fibs import results
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.habits import USUAL, Habits
@@ -141,7 +141,7 @@ class _Narrator:
                 self._say("** This game is void.")
             case actions.Drop() | actions.AcceptResignation() | actions.Forfeit():
                 pass  # told as the result
-            case actions.Resume() | actions.VoidMatch():
+            case actions.Resume() | actions.VoidMatch() | actions.EndSession():
                 pass
             case _:
                 assert_never(action)

@@ -1,14 +1,7 @@
 """Asking a member for a password without showing it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from gammond.protocols.fibs.command_table import Handler, Reply
+from gammond.protocols.fibs.connection import Handler, Reply, TextConnection
 from gammond.protocols.fibs.terminal import Mode
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 HOW_TO_CANCEL = "Your typing is hidden. An empty line cancels."
 

@@ -5,17 +5,17 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never, cast
 
-from gammond.club import events
-from gammond.club.events import Entrance, LobbyNews, NewsItem
-from gammond.club.member import Member
-from gammond.club.roster import Shelf
-from gammond.club.views import Status
+from gammond.gateway.directory import Listing, Shelf
+from gammond.gateway.session import Session
+from gammond.model import events
+from gammond.model.accounts import Role
+from gammond.model.events import Entrance, LobbyNews, NewsItem
+from gammond.model.views import Status
 from gammond.protocols.fibs import results
 from gammond.protocols.fibs.habits import HIDDEN_HOST
 from gammond.protocols.fibs.terminal import block
 from gammond.protocols.fibs.wording import a_match, hyphenated_match
 from gammond.rules.actions import Departure
-from gammond.store.accounts import Role
 
 END_OF_STATUSES = "6"
 _NOT_KEPT = -math.inf, b""
@@ -36,17 +36,17 @@ class _Interests(NamedTuple):
     """The reader's name, if the lines hold an address or an opponent that not everyone sees."""
 
 
-def host_for(reader: Member, name: str, address: str | None, hidden: str = HIDDEN_HOST) -> str:
-    return (address or "-") if reader.may_see_address(name) else hidden
+def host_for(reader: Session, name: str, address: str | None, hidden: str = HIDDEN_HOST) -> str:
+    return (address or "-") if reader.account.may_see_address(name) else hidden
 
 
-def _opponents(reader: Member) -> set[str]:
+def _opponents(reader: Session) -> set[str]:
     """A bot may play many matches at once, and each of its opponents looks for their own name."""
     tables = reader.tables.values()
     return {name for table in tables for name in table.info.players if name != reader.name}
 
 
-def status_line(status: Status, reader: Member, hidden_host: str) -> str:
+def status_line(status: Status, reader: Session, hidden_host: str) -> str:
     host = host_for(reader, status.name, status.address, hidden_host)
     opponent = reader.name if status.name in _opponents(reader) else status.opponent
     idle = max(0, int(time.time() - status.active_at))
@@ -58,9 +58,9 @@ def status_line(status: Status, reader: Member, hidden_host: str) -> str:
 
 
 def status_lines(
-    members: Iterable[Member], reader: Member, idle_lag: float, hidden_host: str
+    listings: Iterable[Listing], reader: Session, idle_lag: float, hidden_host: str
 ) -> bytes:
-    """A member's public line is kept until their status changes.
+    """A user's public line is kept until their status changes.
 
     `idle_lag` is how many seconds out of date its idle time may be.
     """
@@ -68,30 +68,38 @@ def status_lines(
     sees_all = reader.account.role is Role.ADMINISTRATOR
     opponents, key = _opponents(reader), f"fibs {hidden_host}"
     lines = []
-    for member in members:
-        private = sees_all or member is reader or member.name in opponents
-        made_at, line = _NOT_KEPT if private else member.encoded.get(key, _NOT_KEPT)
+    for listing in listings:
+        private = (
+            sees_all
+            or listing is reader.listing
+            or (opponents and listing.status.name in opponents)
+        )
+        made_at, line = _NOT_KEPT if private else listing.encoded.get(key, _NOT_KEPT)
         if now - made_at > idle_lag:
-            line = block([status_line(member.status(), reader, hidden_host)])
+            line = block([status_line(listing.status, reader, hidden_host)])
             if not private:
-                member.encoded[key] = now, line
+                listing.encoded[key] = now, line
         lines.append(line)
     return b"".join(lines)
 
 
-def shelf_lines(shelf: Shelf, reader: Member, idle_lag: float, hidden_host: str) -> bytes:
+def shelf_lines(shelf: Shelf, reader: Session, idle_lag: float, hidden_host: str) -> bytes:
     """Every login lists everyone, so the lines of a whole shelf are kept too."""
-    if reader in shelf.members or reader.tables or reader.account.role is Role.ADMINISTRATOR:
-        return status_lines(shelf.members, reader, idle_lag, hidden_host)
+    if (
+        reader.listing in shelf.listings
+        or reader.tables
+        or reader.account.role is Role.ADMINISTRATOR
+    ):
+        return status_lines(shelf.listings, reader, idle_lag, hidden_host)
     now, key = time.monotonic(), f"fibs {hidden_host}"
     made_at, lines = shelf.encoded.get(key, _NOT_KEPT)
     if now - made_at > idle_lag / 2:
-        lines = status_lines(shelf.members, reader, idle_lag / 2, hidden_host)
+        lines = status_lines(shelf.listings, reader, idle_lag / 2, hidden_host)
         shelf.encoded[key] = now, lines
     return cast(bytes, lines)
 
 
-def encode_news(news: LobbyNews, reader: Member, clip: bool, hidden_host: str) -> bytes:
+def encode_news(news: LobbyNews, reader: Session, clip: bool, hidden_host: str) -> bytes:
     cache = news.encoded
     if "names" not in cache:
         cache["names"] = {status.name for status in news.statuses}

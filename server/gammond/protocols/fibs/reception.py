@@ -1,24 +1,20 @@
 """The conversation before login: the banner, the three ways in, and registration."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from gammond.club.member import Arrival
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import one_word
+from gammond.model.views import Arrival
 from gammond.protocols.fibs import greeting
 from gammond.protocols.fibs.command_table import find_command, split_word
+from gammond.protocols.fibs.connection import TextConnection
 from gammond.protocols.fibs.habits import USUAL, Habits, habits_of
 from gammond.protocols.fibs.terminal import PROMPT, Mode
 from gammond.rules.actions import Departure
-from gammond.store.accounts import Account
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 Step: TypeAlias = Callable[[str], Awaitable[None]]
 
@@ -52,7 +48,7 @@ class Reception:
 
     def __init__(self, connection: TextConnection) -> None:
         self._connection = connection
-        self._accounts = connection.club.accounts
+        self._accounts = connection.services.login
         self._failures = 0
         self.step: Step = self._login
         self.cancel: Callable[[], None] = self._ask_for_login
@@ -137,11 +133,9 @@ class Reception:
         clip_version: int = 0,
     ) -> None:
         connection = self._connection
-        present = connection.club.roster.with_id(account.id)
-        again = present is not None and present.client is not None
         arrival = Arrival(connection.address, client)
-        await connection.enter(account, arrival, mode, clip_version, habits)
-        await greeting.greet(connection, account, again)
+        welcome = await connection.enter(account, arrival, mode, clip_version, habits)
+        await greeting.greet(connection, account, welcome.replaced_another)
         await connection.settle_in()
 
     def _ask_for_name(self) -> None:
@@ -158,7 +152,7 @@ class Reception:
 
     async def _choose_name(self, wish: str) -> None:
         connection = self._connection
-        by_invitation = connection.club.moderation.registration == "invitation"
+        by_invitation = connection.services.house_rules.registration == "invitation"
         name, code = split_word(wish) if by_invitation else (wish, "")
         await self._accounts.check_admission(connection.address, code or None)
         try:

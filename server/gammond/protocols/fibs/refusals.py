@@ -1,12 +1,17 @@
 """Refusals in FIBS's words. Those that FIBS lacks keep their own, behind `** `."""
 
-from gammond.club.member import Member
+from collections.abc import Mapping
+from typing import TypeAlias
+
 from gammond.gateway.connection import Refused
+from gammond.gateway.session import Session
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
-from gammond.protocols.fibs.command_table import Wordings
 from gammond.protocols.fibs.wording import NOT_PLAYING
 from gammond.rules.errors import Fault, IllegalAction
+
+Wordings: TypeAlias = Mapping[Reason | Fault, str]
+"""Lines for refusals; they may hold `{name}`, `{number}` and `{opponent}`."""
 
 _WORDINGS: Wordings = {
     Reason.UNKNOWN_COMMAND: "** Unknown command: '{name}'",
@@ -42,7 +47,7 @@ _WORDINGS: Wordings = {
 }
 
 
-def word_refusal(error: Refused, member: Member | None, special: Wordings) -> str:
+def word_refusal(error: Refused, member: Session | None, special: Wordings) -> str:
     """`special` holds the command's own wordings, which come first."""
     cause: Reason | Fault | None = None
     name, number = "", 0
@@ -53,5 +58,5 @@ def word_refusal(error: Refused, member: Member | None, special: Wordings) -> st
     wording = cause and (special.get(cause) or _WORDINGS.get(cause))
     if not wording:
         return printable(f"** {error}")
-    opponent = member.status().opponent if member else None
+    opponent = member.listing.status.opponent if member else None
     return printable(wording.format(name=name, number=number, opponent=opponent or "Your opponent"))

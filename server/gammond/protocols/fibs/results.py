@@ -43,7 +43,9 @@ def forfeit_lines(match: Match, players: tuple[str, str]) -> Iterator[str]:
     """Why a match ended, if not over the board."""
     assert match.outcome is not None
     winner, ending = match.outcome
-    if winner is None:
+    if ending is Ending.ENDED:
+        yield f"** The session between {' and '.join(players)} is ended at {final_score(match, 0)}."
+    elif winner is None:
         yield f"** The {match_name(match.terms)} between {' and '.join(players)} is void."
     elif ending in _FORFEITS:
         yield _FORFEITS[ending].format(players[1 - winner])

@@ -4,7 +4,7 @@ If the first board after a resume shows its dice, it moves but never notices tha
 So it first gets the board from before the roll, and then the roll as in any other turn.
 """
 
-from gammond.club.events import TableJoined
+from gammond.model.events import TableJoined
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.wording import counted
 from gammond.rules.actions import Move

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gammond.club.proposal import Proposal
+from gammond.model.proposal import Proposal
 from gammond.rules.errors import InvalidTerms
 from gammond.rules.terms import (
+    AGREED_TERMS,
     CLOCK_PRESETS,
     MAX_AUTO_DOUBLES,
     MAX_LENGTH,
@@ -16,10 +17,11 @@ from gammond.rules.terms import (
     TimeControl,
 )
 
+_SWITCHES = [term for term in AGREED_TERMS if term.default is False]
+"""A term that is off by default is turned on by its name."""
 _WORDS: dict[str, dict[str, Any]] = {
-    "jacoby": {"jacoby": True},
+    **{term.name: {term.name: True} for term in _SWITCHES},
     "cubeless": {"cube": False},
-    "rated": {"rated": True},
     "unrated": {"rated": False},
     "nocrawford": {"crawford": False},
     "beavers": {"redoubles": 1},
@@ -47,7 +49,7 @@ def parse_length(word: str) -> int | None:
 def parse_proposal(length: int, words: Iterable[str]) -> Proposal:
     """Raises `InvalidTerms`.
 
-    >>> parse_proposal(5, ["clock=fast"]).clock
+    >>> parse_proposal(5, ["clock=fast"]).asked["clock"]
     TimeControl(reserve=60, delay=10)
     """
     asked: dict[str, Any] = {}
@@ -60,7 +62,7 @@ def parse_proposal(length: int, words: Iterable[str]) -> Proposal:
             asked |= _WORDS[word]
         else:
             raise InvalidTerms(f"'{word}' is not a term of a match. Type 'help terms'.")
-    return Proposal(length, **asked)
+    return Proposal({"length": length, **asked})
 
 
 def describe_terms(terms: Terms) -> str:
@@ -73,13 +75,13 @@ def describe_terms(terms: Terms) -> str:
 
 
 def _words_of(terms: Terms) -> Iterator[str]:
-    yield "rated" if terms.rated else "unrated"
+    if not terms.rated:
+        yield "unrated"
+    yield from (term.name for term in _SWITCHES if getattr(terms, term.name))
     if not terms.cube:
         yield "cubeless"
     if not terms.crawford and not terms.unlimited:
         yield "nocrawford"
-    if terms.jacoby:
-        yield "jacoby"
     if terms.redoubles:
         endless = terms.redoubles == UNLIMITED_REDOUBLES
         yield f"redoubles={'unlimited' if endless else terms.redoubles}"

@@ -8,15 +8,16 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 import structlog
 
-from gammond.club.club import Club
-from gammond.club.tasks import Tasks
+from gammond.gateway.services import Services
 from gammond.model.refusals import Refusal
 from gammond.protocols.fibs.listener import TcpWire
 from gammond.runtime.certificate import Certificate
 from gammond.runtime.metrics import REFUSALS
+from gammond.runtime.tasks import Tasks
 
 log = structlog.get_logger()
 
@@ -25,7 +26,7 @@ _RETRY_SECONDS = 0.5
 
 @asynccontextmanager
 async def listening_with_tls(
-    club: Club, sockets: Sequence[socket.socket], certificate: Certificate
+    services: Services, sockets: Sequence[socket.socket], certificate: Certificate
 ) -> AsyncIterator[None]:
     tasks = Tasks()
 
@@ -38,11 +39,11 @@ async def listening_with_tls(
                 log.warning("cannot accept a connection", cause=error.strerror)
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
-                tasks.spawn(_shake_hands(club, client, peer[0], certificate))
+                tasks.spawn(_shake_hands(services, client, peer[0], certificate))
                 await asyncio.sleep(0)  # accepting never waits while connections are queued
 
     for listener in sockets:
-        tasks.spawn(accept_for_ever(listener))
+        tasks.supervise(partial(accept_for_ever, listener))
     try:
         yield
     finally:
@@ -50,9 +51,9 @@ async def listening_with_tls(
 
 
 async def _shake_hands(
-    club: Club, client: socket.socket, address: str, certificate: Certificate
+    services: Services, client: socket.socket, address: str, certificate: Certificate
 ) -> None:
-    handshakes, source = club.limits.tls_handshakes, club.limits.source(address)
+    handshakes, source = services.limits.tls_handshakes, services.limits.source(address)
     try:
         handshakes.admit(source)
     except Refusal as refusal:  # without a handshake there is no way to say why
@@ -61,10 +62,10 @@ async def _shake_hands(
         return
     try:
         await asyncio.get_running_loop().connect_accepted_socket(
-            lambda: TcpWire(club),
+            lambda: TcpWire(services),
             client,
             ssl=certificate.context(),
-            ssl_handshake_timeout=club.settings.request_seconds,
+            ssl_handshake_timeout=services.settings.request_seconds,
         )
     except OSError:
         REFUSALS.labels("bad_handshake").inc()

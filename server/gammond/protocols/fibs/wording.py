@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from gammond.club.member import Member
+from gammond.gateway.session import Session
 from gammond.rules.terms import Terms
 
 NOT_PLAYING = "** You're not playing."
@@ -38,10 +38,10 @@ def minutes(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(max(0, int(seconds)), 60))
 
 
-def local_time(moment: datetime, reader: Member) -> datetime:
+def local_time(moment: datetime, reader: Session) -> datetime:
     zone = reader.preferences.timezone
     return moment.astimezone(UTC if zone == "UTC" else ZoneInfo(zone))
 
 
-def long_date(moment: datetime, reader: Member) -> str:
+def long_date(moment: datetime, reader: Session) -> str:
     return f"{local_time(moment, reader):%A, %B %d %H:%M %Z}"

@@ -1,16 +1,15 @@
-"""One client of the JSON protocol."""
+"""One client of the JSON protocol, as its requests see it."""
 
 from contextlib import suppress
 
-from gammond.club.club import Club
-from gammond.club.events import Event
 from gammond.gateway.connection import MAX_LINE_BYTES, Connection, Refused, Wire, error_code
-from gammond.model.refusals import Reason, Refusal
+from gammond.gateway.services import Services
+from gammond.model.events import Event
+from gammond.model.refusals import Refusal
 from gammond.model.text import printable
-from gammond.protocols.json.commands import COMMANDS
 from gammond.protocols.json.encoding import to_json
 from gammond.protocols.json.messages import Listener, encode
-from gammond.protocols.json.requests import Access, Envelope, Reply, RequestId, parse
+from gammond.protocols.json.requests import Envelope, Reply, RequestId, parse
 from gammond.rules.actions import Departure
 
 PROTOCOL_VERSION = 1
@@ -22,11 +21,12 @@ class JsonConnection(Connection[bytes]):
     listener: Listener
     """Set at login."""
 
-    def __init__(self, club: Club, wire: Wire, address: str, cookie: str | None) -> None:
-        super().__init__(club, wire, address)
+    def __init__(self, services: Services, wire: Wire, address: str, cookie: str | None) -> None:
+        super().__init__(services, wire, address)
         self.token = cookie
         """The token of this login; before it, the one in the browser's cookie."""
-        self._unanswered: Envelope | None = None
+        self.unanswered: Envelope | None = None
+        """The request under way, until its `ok` is sent."""
 
     def greet(self) -> None:
         self.write(_HELLO)
@@ -34,21 +34,9 @@ class JsonConnection(Connection[bytes]):
     def received(self, data: bytes) -> None:
         self.enqueue(data[: MAX_LINE_BYTES + 1])  # enough to know that it is too long
 
-    async def handle(self, command: bytes) -> None:
-        envelope = parse(Envelope, command)
-        declared = COMMANDS.get(envelope.type)
-        if declared is None:
-            raise Refusal(Reason.UNKNOWN_COMMAND, envelope.type[:40])
-        if declared.access is Access.MEMBER and self.member is None:
-            raise Refusal(Reason.NOT_LOGGED_IN)
-        if declared.access is Access.STRANGER and self.member is not None:
-            raise Refusal(Reason.ALREADY_LOGGED_IN)
-        self._unanswered = envelope
-        self.answer(await declared.handler(self, parse(declared.model, command)))
-
     def answer(self, reply: Reply) -> None:
         """Send the `ok` for the request under way, once. A handler may do so before it returns."""
-        request, self._unanswered = self._unanswered, None
+        request, self.unanswered = self.unanswered, None
         if request is not None:
             self.write(to_json({"type": "ok", "id": request.id, **(reply or {})}))
 

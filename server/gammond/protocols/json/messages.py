@@ -1,13 +1,11 @@
-"""The club's events as JSON messages, encoded once for all who get the same."""
+"""Events as JSON messages, encoded once for all who get the same."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
-from gammond.club import events
-from gammond.club.club import Club
-from gammond.club.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
-from gammond.club.member import Member
-from gammond.club.views import TableInfo
+from gammond.model import events
+from gammond.model.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
+from gammond.model.views import TableInfo
 from gammond.protocols.json import shapes
 from gammond.protocols.json.encoding import to_json
 from gammond.protocols.json.state import Json, event_json, state_json
@@ -15,12 +13,9 @@ from gammond.rules.game import Phase
 from gammond.rules.match import Match
 from gammond.rules.plays import distinct_plays
 
-_WATCHERS_NAMED = 100
-
 
 class Listener(NamedTuple):
-    member: Member
-    club: Club
+    user_id: int
     wants_plays: bool
     wants_lobby: bool = False
 
@@ -29,7 +24,7 @@ class Listener(NamedTuple):
         game = match.game
         if not self.wants_plays or game is None or game.phase is not Phase.MOVE:
             return False
-        return match.awaited == (game.turn,) and info.player_ids[game.turn] == self.member.id
+        return match.awaited == (game.turn,) and info.player_ids[game.turn] == self.user_id
 
     def state_of(self, info: TableInfo, seq: int, match: Match) -> Json:
         state = state_json(info, seq, match)
@@ -78,6 +73,9 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
             yield from _lobby(event, listener.wants_lobby)
         case events.Chat(channel, sender, text, match_id):
             yield _chat(channel, sender, text, match_id)
+        case events.ChatSent(channel, to, text, match_id):
+            sent = {"channel": channel, "to": to, "text": text, "match": match_id}
+            yield {"type": "chat_sent", **sent}
         case events.Message(sender, text, sent_at):
             yield {"type": "message", "from": sender, "text": text, "sent_at": sent_at}
         case events.StoredMessages(messages):
@@ -87,6 +85,8 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
             yield {"type": "awaited", "by": name}
         case events.Invited(invitation):
             yield {"type": "invited", "invitation": shapes.invitation_json(invitation)}
+        case events.InvitationSent(invitation):
+            yield {"type": "invitation_sent", "invitation": shapes.invitation_json(invitation)}
         case events.InvitationClosed(invitation, why, text):
             closed = {"invitation": shapes.invitation_json(invitation), "why": why, "text": text}
             yield {"type": "invitation_closed", **closed}
@@ -100,9 +100,10 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
             changed = {key: state[key] for key in ("match", "players", "score", "outcome", "saved")}
             yield {"type": "saved_match", **changed, "ratings": shapes.ratings_json(match, rating)}
         case events.Blamed(matches):
-            saved = [shapes.saved_json(listener.club, each) for each in matches]
+            saved = [shapes.saved_json(each) for each in matches]
             yield {"type": "blamed", "saved": saved}
-        case events.Notice(topic, text, match_id):
+        case events.Notice(topic, words, match_id):
+            text = words.in_english()
             yield {"type": "notice", "topic": topic, "text": text, "match": match_id}
         case events.ShutdownWarning(seconds):
             yield {"type": "shutdown", "seconds": seconds}
@@ -122,21 +123,19 @@ def _update(update: TableUpdate) -> Json:
 
 
 def _table(joined: TableJoined, listener: Listener) -> Json:
-    info, member, club = joined.info, listener.member, listener.club
+    info = joined.info
     seq, match = joined.seq, joined.match
     if joined.then:
         seq, match = joined.then[-1].number, joined.then[-1].after
-    table = club.hall.get(info.id)
-    players = table.players if table and table.players else ()
     return {
         "type": "table",
         "match": info.id,
         "how": joined.how,
-        "seat": member.seat_at(info),
-        "playing": member.id in info.player_ids,
-        "players": [shapes.status_json(player.status()) for player in players],
+        "seat": joined.seat,
+        "playing": listener.user_id in info.player_ids,
+        "players": [shapes.status_json(player) for player in joined.players],
         "terms": shapes.terms_json(info.terms),
-        "watchers": [watcher.name for watcher in table.watchers][:_WATCHERS_NAMED] if table else [],
+        "watchers": joined.watchers,
         "events": [event_json(transition) for transition in (*joined.missed, *joined.then)],
         "state": listener.state_of(info, seq, match),
     }
@@ -162,12 +161,12 @@ def _news_item(item: NewsItem) -> Json | None:
         case events.Waved(name):
             return {"kind": "wave", "name": name}
         case events.MatchOpened(info, match):
-            return {"kind": "match_opened", **shapes.live_match_json(info, match)}
+            return {"kind": "match_opened", **shapes.live_match_json(info, match.score)}
         case events.MatchClosed(info, match):
             outcome = match.outcome and match.outcome._asdict()
             return {
                 "kind": "match_closed",
-                **shapes.live_match_json(info, match),
+                **shapes.live_match_json(info, match.score),
                 "outcome": outcome,
             }
         case events.OfferPosted(offer):

@@ -1,19 +1,13 @@
-"""The table of JSON requests, and how a message becomes one."""
+"""What every JSON request has, and how a message becomes one."""
 
-from __future__ import annotations
-
-from collections.abc import Awaitable, Callable, Mapping
-from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gammond.gateway.connection import MAX_LINE_BYTES
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.validation import fault_in_words, field_at
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
 
 RequestId: TypeAlias = (
     Annotated[int, Field(ge=-(2**63), lt=2**63)] | Annotated[str, Field(max_length=64)] | None
@@ -34,38 +28,6 @@ class Request(Envelope):
     """A misspelt field is refused, not ignored: it may be a term of a match."""
 
     model_config = ConfigDict(extra="forbid")
-
-
-class Access(Enum):
-    ANYONE = auto()
-    STRANGER = auto()
-    """Only before login."""
-    MEMBER = auto()
-    """After login. Where more is needed, such as a role, the club checks it."""
-
-
-R = TypeVar("R", bound=Request)
-Handler: TypeAlias = Callable[["JsonConnection", R], Awaitable[Reply]]
-
-
-class Command(NamedTuple):
-    model: type[Request]
-    access: Access
-    handler: Handler[Any]
-    """Its docstring is the command's help. What it returns goes into the `ok` reply."""
-
-
-COMMANDS: dict[str, Command] = {}
-
-
-def command(
-    name: str, model: type[R], access: Access = Access.MEMBER
-) -> Callable[[Handler[R]], Handler[R]]:
-    def declare(handler: Handler[R]) -> Handler[R]:
-        COMMANDS[name] = Command(model, access, handler)
-        return handler
-
-    return declare
 
 
 M = TypeVar("M", bound=BaseModel)

@@ -1,28 +1,16 @@
 """The lobby's values as JSON."""
 
-from gammond.club.club import Club
-from gammond.club.member import Member
-from gammond.club.saved import resumable
-from gammond.club.views import Invitation, Offer, SavedMatch, Status, TableInfo
+from gammond.gateway.session import Session
+from gammond.model.accounts import Kind
+from gammond.model.views import Invitation, Offer, SavedMatch, Status, TableInfo
 from gammond.protocols.json.state import Json
 from gammond.rules.match import Match
 from gammond.rules.rating import RatingCalculation
-from gammond.rules.terms import Terms
-from gammond.store.accounts import Kind
+from gammond.rules.terms import AGREED_TERMS, Terms
 
 
 def terms_json(terms: Terms) -> Json:
-    clock = terms.clock
-    return {
-        "length": terms.length,
-        "rated": terms.rated,
-        "crawford": terms.crawford,
-        "cube": terms.cube,
-        "jacoby": terms.jacoby,
-        "redoubles": terms.redoubles,
-        "auto_doubles": terms.auto_doubles,
-        "clock": clock and {"reserve": clock.reserve, "delay": clock.delay},
-    }
+    return {term.name: getattr(terms, term.name) for term in AGREED_TERMS}
 
 
 def status_json(status: Status) -> Json:
@@ -42,17 +30,17 @@ def status_json(status: Status) -> Json:
     }
 
 
-def account_json(member: Member) -> Json:
-    account = member.account
-    return status_json(member.status()) | {"role": account.role, "email": account.email}
+def account_json(session: Session) -> Json:
+    account = session.account
+    return status_json(session.listing.status) | {"role": account.role, "email": account.email}
 
 
-def live_match_json(info: TableInfo, match: Match) -> Json:
+def live_match_json(info: TableInfo, score: tuple[int, int]) -> Json:
     terms = terms_json(info.terms)
-    return {"match": info.id, "players": info.players, "terms": terms, "score": match.score}
+    return {"match": info.id, "players": info.players, "terms": terms, "score": score}
 
 
-def saved_json(club: Club, saved: SavedMatch) -> Json:
+def saved_json(saved: SavedMatch) -> Json:
     info = saved.info
     return {
         "match": info.id,
@@ -62,12 +50,8 @@ def saved_json(club: Club, saved: SavedMatch) -> Json:
         "why": saved.why,
         "blamed": saved.blamed,
         "clock_runs": saved.clock_runs,
-        "expires_at": club.saved.expiry_of(saved),
+        "expires_at": saved.expires_at,
     }
-
-
-def saved_list_json(club: Club, member: Member) -> list[Json]:
-    return [saved_json(club, saved) for saved in resumable(member.id, member.saved)]
 
 
 def invitation_json(invitation: Invitation) -> Json:

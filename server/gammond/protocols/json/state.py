@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any, TypeAlias
 
-from gammond.club.views import TableInfo
 from gammond.formats.journal import KINDS, seat_of
+from gammond.model.views import TableInfo
 from gammond.rules import actions
 from gammond.rules.game import Game, GameResult, redouble_fault, resignable_levels
 from gammond.rules.journal import Transition

@@ -37,6 +37,7 @@ matches = Table(
     Column("saved_why", Text),
     Column("started_at", Moment, nullable=False),
     Column("changed_at", Moment, nullable=False),  # when the status, score or blame last changed
+    Column("absent_since", Moment),  # from when the days of a saved match are counted
     Index(None, "status", "changed_at"),
     sqlite_autoincrement=True,  # or a deleted import's link would lead to the next match
 )

@@ -9,7 +9,7 @@ from gammond.engine.report import Analysis
 from gammond.store.jobs import Job, JobState
 from gammond.web.api.queries import IN_TURN, TheMatch
 from gammond.web.archives import TheAnalyses, TheLibrary
-from gammond.web.context import Caller, TheClub
+from gammond.web.context import Caller, TheServices
 
 router = APIRouter(tags=["analysis"])
 
@@ -33,10 +33,10 @@ class AnalysisResult(AnalysisJob):
 
 @router.post("/matches/{match_id}/analysis", responses={202: {"model": AnalysisJob}})
 async def request_analysis(
-    match_id: int, club: TheClub, library: TheLibrary, caller: Caller, response: Response
+    match_id: int, services: TheServices, library: TheLibrary, caller: Caller, response: Response
 ) -> AnalysisJob:
     """Have a finished or imported match analysed: 202 until it is done. Asking again is free."""
-    job = await club.coach.request(caller, await library.find(match_id, caller.id))
+    job = await services.analysis_requests.request(caller, await library.find(match_id, caller.id))
     if job.pending:
         response.status_code = HTTPStatus.ACCEPTED
     return AnalysisJob.of(match_id, job)

@@ -11,7 +11,7 @@ from gammond.store.matches import MatchSummary
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import Cursor, Limit
 from gammond.web.archives import TheImports, TheLibrary
-from gammond.web.context import Caller, TheClub, TheVisitor
+from gammond.web.context import Caller, TheServices, TheVisitor
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 
@@ -48,7 +48,7 @@ class Sharing(BaseModel):
 async def upload_match(
     request: Request,
     response: Response,
-    club: TheClub,
+    services: TheServices,
     library: TheLibrary,
     caller: Caller,
     visitor: TheVisitor,
@@ -62,7 +62,7 @@ async def upload_match(
     declared["Content-Type"] = request.headers.get("content-type", "")
     if declared.get_content_maintype() == "multipart":
         raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
-    club.limits.uploads.spend(club.limits.unless_trusted(visitor.address, caller.id))
+    services.limits.uploads.spend(services.limits.unless_trusted(visitor.address, caller.id))
     match, new, warnings = await library.add(
         caller, await request.body(), share=shared, charset=declared.get_content_charset()
     )

@@ -52,7 +52,8 @@ class ListedMatch(MatchHeading):
             terms=match.terms,
             score=match.score,
             status=match.status,
-            finished=match.winner is not None
+            finished=match.status is MatchStatus.FINISHED
+            or match.winner is not None
             or (match.terms.unlimited and match.status in _AT_REST),
             winner=None if match.winner is None else match.players[match.winner],
             voided=match.voided,

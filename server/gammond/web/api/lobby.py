@@ -1,4 +1,4 @@
-"""The club at a glance: the best players, who is on, and what is being played."""
+"""The server at a glance: the best players, who is on, and what is being played."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from gammond.store.rankings import Place
 from gammond.web.api.listings import MatchHeading, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit
 from gammond.web.archives import ThePlayers
-from gammond.web.context import TheClub
+from gammond.web.context import TheServices
 
 router = APIRouter(tags=["lobby"])
 
@@ -83,29 +83,34 @@ async def read_leaderboard(
 
 @router.get("/online")
 async def read_online(
-    club: TheClub, cursor: Annotated[str, Query(description=NEXT_PAGE)] = "", limit: Limit = 50
+    services: TheServices,
+    cursor: Annotated[str, Query(description=NEXT_PAGE)] = "",
+    limit: Limit = 50,
 ) -> Online:
     """Who is logged in, over any protocol, by name."""
-    found = club.roster.page(cursor, limit + 1)
+    found = services.directory.page(cursor, limit + 1)
     return Online(
-        total=len(club.roster),
-        players=[OnlinePlayer(**status_json(member.status())) for member in found[:limit]],
+        total=len(services.directory),
+        players=[OnlinePlayer(**status_json(status)) for status in found[:limit]],
         next=found[limit - 1].name if len(found) > limit else None,
     )
 
 
 @router.get("/live")
-async def read_live_matches(club: TheClub, cursor: Cursor = None, limit: Limit = 50) -> LiveMatches:
+async def read_live_matches(
+    services: TheServices, cursor: Cursor = None, limit: Limit = 50
+) -> LiveMatches:
     """The matches in play, newest first."""
-    page = page_of(club.hall.page(cursor, limit + 1), limit, lambda table: table.info.id)
+    found = await services.lobby.live_matches(cursor, limit + 1)
+    page = page_of(found, limit, lambda table: table.info.id)
     matches = [
         LiveMatch(
             id=table.info.id,
             players=table.info.players,
             length=table.info.terms.length,
             terms=table.info.terms,
-            score=table.match.score,
-            watchers=len(table.watchers),
+            score=table.score,
+            watchers=table.watchers,
         )
         for table in page.items
     ]

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Query
 
+from gammond.model.accounts import Account
 from gammond.model.preferences import timezones
 from gammond.model.refusals import Reason, Refusal
-from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID

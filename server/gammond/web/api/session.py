@@ -5,9 +5,9 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
-from gammond.store.accounts import Account
-from gammond.web.context import TheClub, TheToken, TheVisitor, Viewer
+from gammond.web.context import TheServices, TheToken, TheVisitor, Viewer
 from gammond.web.visitor import COOKIE
 
 router = APIRouter(tags=["login"])
@@ -40,11 +40,13 @@ class Token(BaseModel):
 
 
 @router.post("/tokens", status_code=201)
-async def create_token(credentials: Credentials, club: TheClub, visitor: TheVisitor) -> Token:
+async def create_token(
+    credentials: Credentials, services: TheServices, visitor: TheVisitor
+) -> Token:
     """A token to send as `Authorization: Bearer`. It also logs in on /ws."""
     name, password = credentials.name, credentials.password
-    account = await club.accounts.authenticate(name, password, visitor.address)
-    return Token(token=await club.accounts.issue_token(account))
+    account = await services.login.authenticate(name, password, visitor.address)
+    return Token(token=await services.login.issue_token(account))
 
 
 @router.get("/session")
@@ -55,12 +57,12 @@ async def read_session(viewer: Viewer) -> Session:
 
 @router.post("/session")
 async def open_session(
-    request: SessionRequest, response: Response, club: TheClub, visitor: TheVisitor
+    request: SessionRequest, response: Response, services: TheServices, visitor: TheVisitor
 ) -> Session:
     """Log in, register, recover an account or become a guest; sets the cookie for /ws and pages."""
     if visitor.origin and not visitor.same_origin:
         raise Refusal(Reason.FOREIGN_ORIGIN)
-    accounts, address = club.accounts, visitor.address
+    accounts, address = services.login, visitor.address
     if request.action == "guest":
         account = await accounts.new_guest(address)
     elif request.action == "register":
@@ -74,7 +76,7 @@ async def open_session(
     response.set_cookie(
         COOKIE,
         await accounts.issue_token(account),
-        max_age=int(club.settings.token_days * 86_400),
+        max_age=int(services.settings.token_days * 86_400),
         httponly=True,
         samesite="lax",
         secure=visitor.secure,
@@ -83,8 +85,8 @@ async def open_session(
 
 
 @router.delete("/session", status_code=204)
-async def close_session(response: Response, club: TheClub, token: TheToken) -> None:
+async def close_session(response: Response, services: TheServices, token: TheToken) -> None:
     """Revoke the token of this request, and clear the cookie."""
     if token:
-        await club.accounts.revoke_token(token)
+        await services.login.revoke_token(token)
     response.delete_cookie(COOKIE)

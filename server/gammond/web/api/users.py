@@ -7,14 +7,13 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from gammond.club.profiles import profile
 from gammond.formats.writing import Format
-from gammond.store.accounts import Kind
+from gammond.model.accounts import Kind
 from gammond.web.api.downloads import as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
 from gammond.web.archives import TheHistory, TheLibrary, ThePlayers
-from gammond.web.context import TheClub
+from gammond.web.context import TheServices
 from gammond.web.reader import TheReader
 
 router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TURN])
@@ -72,9 +71,9 @@ class HeadToHead(BaseModel):
 
 
 @router.get("")
-async def read_user(player: ThePlayer, club: TheClub, history: TheHistory) -> User:
+async def read_user(player: ThePlayer, services: TheServices, history: TheHistory) -> User:
     """A player's profile. Names are found in any letter case."""
-    found = await profile(club, player.name)
+    found = await services.lobby.profile(player)
     career = await history.career(player.id)
     return User(
         name=player.name,
@@ -90,7 +89,7 @@ async def read_user(player: ThePlayer, club: TheClub, history: TheHistory) -> Us
         guest=player.is_guest,
         bot=player.is_bot,
         house_bot=player.kind is Kind.HOUSE_BOT,
-        online=found.status is not None,
+        online=services.directory.with_id(player.id) is not None,
         created_at=player.created_at,
         last_login_at=player.last_login_at,
     )

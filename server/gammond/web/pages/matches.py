@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BeforeValidator
 
-from gammond.club.coach import is_worth_repeating
-from gammond.club.names import DELETED_PREFIX
+from gammond.analysis.requests import is_worth_repeating
 from gammond.engine.situation import terms_objection
+from gammond.model.names import DELETED_PREFIX
 from gammond.rules.performance import FEWEST_DECISIONS
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch

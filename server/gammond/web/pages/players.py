@@ -11,15 +11,14 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field, field_validator
 
 from gammond.archive.history import History
-from gammond.club.profiles import profile
+from gammond.model.accounts import Account
 from gammond.rules.performance import FEWEST_DECISIONS
-from gammond.store.accounts import Account
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
 from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer, find_zone
 from gammond.web.archives import TheHistory, TheImports, ThePlayers
-from gammond.web.context import TheClub, Viewer
+from gammond.web.context import TheServices, Viewer
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.templating import render_for
 
@@ -58,7 +57,7 @@ class HistoryForm(BaseModel):
 
 @router.get("/players")
 async def leaderboard(
-    club: TheClub,
+    services: TheServices,
     players: ThePlayers,
     viewer: Viewer,
     name: Annotated[str, Query(max_length=100)] = "",
@@ -74,7 +73,7 @@ async def leaderboard(
         viewer,
         "review/players.html",
         ranked=ranked[:PLAYERS_PER_PAGE],
-        online={player.id for player in ranked if club.roster.with_id(player.id)},
+        online={player.id for player in ranked if services.directory.with_id(player.id)},
         page=page,
         has_next=len(ranked) > PLAYERS_PER_PAGE,
         sought=name,
@@ -85,7 +84,7 @@ async def leaderboard(
 @router.get("/players/{name}")
 async def player(
     account: ThePlayer,
-    club: TheClub,
+    services: TheServices,
     players: ThePlayers,
     history: TheHistory,
     imports: TheImports,
@@ -106,7 +105,8 @@ async def player(
     return render_for(
         viewer,
         "review/player.html",
-        profile=await profile(club, account.name),
+        profile=await services.lobby.profile(account),
+        status=services.directory.status_of(account.name),
         fewest_decisions=FEWEST_DECISIONS,
         career=await history.career(account.id),
         rating_chart=_rating_chart(ratings),
@@ -120,7 +120,7 @@ async def player(
         versus=rival and await history.head_to_head(account.id, rival.id),
         is_own=is_own,
         imports=is_own and await imports.of(account.id, before=form.imports_before),
-        most_bytes=club.settings.max_body_bytes,
+        most_bytes=services.settings.max_body_bytes,
     )
 
 

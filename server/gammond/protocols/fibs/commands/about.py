@@ -1,18 +1,13 @@
 """About the server."""
 
-from __future__ import annotations
-
 import time
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version as installed_version
-from typing import TYPE_CHECKING
 
-from gammond.protocols.fibs.command_table import Reply, command
+from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.greeting import motd_lines
 from gammond.protocols.fibs.wording import counted, local_time
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 _VERSION = f"gammond {installed_version('gammond')}"
@@ -21,7 +16,7 @@ _VERSION = f"gammond {installed_version('gammond')}"
 @command("about", in_fibs=True)
 async def about(connection: TextConnection, arguments: str) -> Reply:
     """Say what this server is."""
-    url = connection.club.settings.public_url
+    url = connection.services.settings.public_url
     return [
         f"This is {_VERSION}, a free backgammon server that speaks the language of FIBS.",
         "Every move is stored before you hear of it, and anyone can check the dice.",
@@ -52,19 +47,20 @@ async def show_time(connection: TextConnection, arguments: str) -> Reply:
 @command("stat", in_fibs=True)
 async def stat(connection: TextConnection, arguments: str) -> Reply:
     """Show how busy the server is."""
-    club = connection.club
-    matches = counted(len(club.hall.in_play()), "match", "matches")
+    services = connection.services
+    matches = counted(await services.lobby.count_live_matches(), "match", "matches")
     return (
-        f"Up for {timedelta(seconds=int(time.time() - club.opened_at))}, "
-        f"with {counted(len(club.roster), 'user')} and {matches} in play."
+        f"Up for {timedelta(seconds=int(time.time() - services.lifecycle.started_at))}, "
+        f"with {counted(len(services.directory), 'user')} and {matches} in play."
     )
 
 
 @command("average", in_fibs=True)
 async def average(connection: TextConnection, arguments: str) -> Reply:
     """Show how many users there have been since the server started."""
-    roster = connection.club.roster
-    return f"Users: {len(roster)} now, {roster.average:.1f} on average, {roster.peak} at most."
+    directory = connection.services.directory
+    now, usual, most = len(directory), directory.average, directory.peak
+    return f"Users: {now} now, {usual:.1f} on average, {most} at most."
 
 
 @command("cls", in_fibs=True)

@@ -1,20 +1,15 @@
 """One's own account and connection."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
-from gammond.club.deletion import delete_own_account
 from gammond.model.refusals import Reason
-from gammond.protocols.fibs.command_table import Reply, Wordings, command
+from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.password_prompt import HOW_TO_CANCEL, ask_password, can_ask
+from gammond.protocols.fibs.refusals import Wordings
 from gammond.rules.actions import Departure
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _NOT_TWICE = "** Please give your new password twice."
 _CONFIRMING: Wordings = {Reason.WRONG_PASSWORD: f"** {Reason.WRONG_PASSWORD.template}"}
@@ -34,7 +29,7 @@ async def address(connection: TextConnection, arguments: str) -> Reply:
         return "** You didn't give your address."
     email = None if arguments.lower() in ("none", "-") else arguments
     connection.hold_events()
-    await connection.club.accounts.set_email(connection.me, email)
+    await connection.services.accounts.set_email(connection.me.account, email)
     return f"Your email address is '{email}'." if email else "You have no email address now."
 
 
@@ -70,7 +65,10 @@ async def _change_password(
 ) -> Reply:
     if retyped != new:
         return _NOT_TWICE
-    await connection.club.accounts.change_password(connection.me, old, new)
+    me = connection.me
+    await connection.services.login.change_password(
+        me.account, old, new, connection.address, me.key
+    )
     return "Password changed."
 
 
@@ -79,7 +77,9 @@ async def bot(connection: TextConnection, arguments: str) -> Reply:
     """Tell other players whether a program plays on this account."""
     if arguments.lower() in ("on", "off"):
         connection.hold_events()
-        await connection.club.accounts.set_bot_flag(connection.me, arguments.lower() == "on")
+        await connection.services.accounts.set_bot_flag(
+            connection.me.account, arguments.lower() == "on"
+        )
     elif arguments:
         return "** Type 'bot on' or 'bot off'."
     return f"** Your account is {'' if connection.me.account.is_bot else 'not '}marked as a bot."
@@ -98,7 +98,7 @@ async def recovery_code(connection: TextConnection, arguments: str) -> Reply:
     if not arguments:
         return "** usage: recoverycode PASSWORD"
     me = connection.me
-    code = await connection.club.accounts.new_recovery_code(
+    code = await connection.services.login.new_recovery_code(
         me.account, arguments, connection.address
     )
     return [
@@ -111,7 +111,7 @@ async def recovery_code(connection: TextConnection, arguments: str) -> Reply:
 @command("exportaccount")
 async def export_account(connection: TextConnection, arguments: str) -> Reply:
     """Print what is stored about you, as JSON."""
-    data = await connection.club.accounts.export(connection.me.account)
+    data = await connection.services.personal_data.export(connection.me.account)
     return to_json(data, indent=2, ensure_ascii=True).decode().split("\n")
 
 
@@ -128,5 +128,7 @@ async def delete_account(connection: TextConnection, arguments: str) -> Reply:
         return ["This deletes your account for good.", HOW_TO_CANCEL]
     if not arguments:
         return "** usage: deleteaccount PASSWORD"
-    await delete_own_account(connection.club, connection.me.account, arguments, connection.address)
+    await connection.services.personal_data.delete_own(
+        connection.me.account, arguments, connection.address
+    )
     return None

@@ -1,18 +1,13 @@
 """Talking, and choosing whom to hear."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from gammond.club.chat import Said
 from gammond.model.refusals import Reason
-from gammond.protocols.fibs.command_table import Reply, Wordings, command, split_word
+from gammond.model.views import Said
+from gammond.protocols.fibs.command_table import command, split_word
 from gammond.protocols.fibs.commands.lobby import away_list
+from gammond.protocols.fibs.connection import Reply, TextConnection
+from gammond.protocols.fibs.refusals import Wordings
 from gammond.protocols.fibs.wording import counted
 from gammond.rules.actions import Departure
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _TELLING: Wordings = {Reason.NOT_ONLINE: "** There is no one called {name}"}  # no stop, for a bot
 
@@ -21,13 +16,13 @@ _TELLING: Wordings = {Reason.NOT_ONLINE: "** There is no one called {name}"}  # 
 async def tell(connection: TextConnection, arguments: str) -> Reply:
     """Say something to one player."""
     name, text = split_word(arguments)
-    return _tell(connection, name and connection.club.roster.complete(name), text)
+    return await _tell(connection, name and connection.services.directory.complete(name), text)
 
 
 @command("tellx", "NAME TEXT", in_fibs=True, repeatable=False, refusals=_TELLING)
 async def tellx(connection: TextConnection, arguments: str) -> Reply:
     """As 'tell', but the name must be given in full."""
-    return _tell(connection, *split_word(arguments))
+    return await _tell(connection, *split_word(arguments))
 
 
 @command(
@@ -39,27 +34,29 @@ async def tellx(connection: TextConnection, arguments: str) -> Reply:
 )
 async def say(connection: TextConnection, arguments: str) -> Reply:
     """Say something to your opponent."""
-    return _told(connection, connection.club.talk.say(connection.me, arguments))
+    return _told(connection, await connection.services.lobby.say(connection.me.key, arguments))
 
 
 @command("kibitz", "TEXT", in_fibs=True, repeatable=False)
 async def kibitz(connection: TextConnection, arguments: str) -> Reply:
     """Say something to the players and the watchers."""
-    said = connection.club.talk.kibitz(connection.me, arguments)
+    said = await connection.services.lobby.kibitz(connection.me.key, arguments)
     return [_echo(connection, 19, "kibitz", said), _heard(said)]
 
 
 @command("whisper", "TEXT", in_fibs=True, repeatable=False)
 async def whisper(connection: TextConnection, arguments: str) -> Reply:
     """Say something to the watchers. The players never hear it."""
-    said = connection.club.talk.whisper(connection.me, arguments)
+    said = await connection.services.lobby.whisper(connection.me.key, arguments)
     return [_echo(connection, 18, "whisper", said), _heard(said)]
 
 
 @command("shout", "TEXT", in_fibs=True, repeatable=False)
 async def shout(connection: TextConnection, arguments: str) -> Reply:
     """Say something to everyone."""
-    echo = _echo(connection, 17, "shout", connection.club.talk.shout(connection.me, arguments))
+    echo = _echo(
+        connection, 17, "shout", await connection.services.lobby.shout(connection.me.key, arguments)
+    )
     return echo.removeprefix("** ") if connection.habits.awaits_bare_receipts else echo
 
 
@@ -69,7 +66,7 @@ async def message(connection: TextConnection, arguments: str) -> Reply:
     name, text = split_word(arguments)
     if not text:
         return "** usage: message <user> <text>"
-    said = await connection.club.talk.message(connection.me, name, text)
+    said = await connection.services.lobby.message(connection.me.key, name, text)
     number, fate = (10, "delivered") if said.heard else (11, "saved")
     end = f": {said.to}" if connection.habits.awaits_bare_receipts else "."
     return [f"{number} {said.to}" if connection.is_clip else f"Message {fate}{end}", *_away(said)]
@@ -80,10 +77,13 @@ async def message(connection: TextConnection, arguments: str) -> Reply:
 )
 async def gag(connection: TextConnection, arguments: str) -> Reply:
     """Stop hearing a player until you log out, or hear them again."""
-    club, member = connection.club, connection.me
+    services, member = connection.services, connection.me
+    listed = await services.lobby.gagged(member.key)
     if not arguments:
-        return f"** Gagged users: {', '.join(sorted(member.gagged)) or 'none'}."
-    name, gagged = club.talk.gag(member, _listed_or_online(connection, member.gagged, arguments))
+        return f"** Gagged users: {', '.join(listed) or 'none'}."
+    name, gagged = await services.lobby.gag(
+        member.key, _listed_or_online(connection, listed, arguments)
+    )
     return f"** You {'gag' if gagged else 'ungag'} {name}."
 
 
@@ -95,11 +95,14 @@ async def gag(connection: TextConnection, arguments: str) -> Reply:
 )
 async def blind(connection: TextConnection, arguments: str) -> Reply:
     """Stop a player from watching you until you log out, or let them again."""
-    club, member = connection.club, connection.me
+    services, member = connection.services, connection.me
+    listed = await services.lobby.blinded(member.key)
     if not arguments:
-        return f"** Blinded users: {', '.join(sorted(member.blinded)) or 'none'}."
+        return f"** Blinded users: {', '.join(listed) or 'none'}."
     connection.hold_events()
-    name, on = club.talk.blind(member, _listed_or_online(connection, member.blinded, arguments))
+    name, on = await services.lobby.blind(
+        member.key, _listed_or_online(connection, listed, arguments)
+    )
     return f"** You {'blind' if on else 'unblind'} {name}."
 
 
@@ -108,9 +111,11 @@ async def waitfor(connection: TextConnection, arguments: str) -> Reply:
     """Have a player told, on logging in, that you are waiting."""
     if not arguments:
         return "** Wait for whom?"
-    if (present := connection.club.roster.get(arguments)) and present is not connection.me:
+    if (
+        present := connection.services.directory.status_of(arguments)
+    ) and present.id != connection.me.id:
         return f"** {present.name} is already here."
-    name = await connection.club.door.wait_for(connection.me, arguments)
+    name = await connection.services.lobby.wait_for(connection.me.key, arguments)
     return f"** {name} will be told at login that you are waiting."
 
 
@@ -120,7 +125,7 @@ async def away(connection: TextConnection, arguments: str) -> Reply:
     if not arguments:
         return away_list(connection)
     connection.hold_events()
-    connection.club.talk.go_away(connection.me, arguments)
+    await connection.services.lobby.go_away(connection.me.key, arguments)
     return "You're away. Please type 'back'"
 
 
@@ -128,26 +133,26 @@ async def away(connection: TextConnection, arguments: str) -> Reply:
 async def back(connection: TextConnection, arguments: str) -> Reply:
     """Take your away note down."""
     connection.hold_events()
-    connection.club.talk.come_back(connection.me)
+    await connection.services.lobby.come_back(connection.me.key)
     return "Welcome back."
 
 
 @command("wave", in_fibs=True)
 async def wave(connection: TextConnection, arguments: str) -> Reply:
     """Wave goodbye to everyone. A second wave logs you out."""
-    if not connection.club.talk.wave(connection.me):
+    if not await connection.services.lobby.wave(connection.me.key):
         return "You wave goodbye."
     connection.say("You wave goodbye again and log out.")
     connection.dismiss(Departure.LOGGED_OUT)
     return None
 
 
-def _tell(connection: TextConnection, name: str, text: str) -> Reply:
+async def _tell(connection: TextConnection, name: str, text: str) -> Reply:
     if not name:
         return "** Tell whom?"
     if not text:
-        return f"** Tell {connection.club.roster.require(name).name} what?"
-    return _told(connection, connection.club.talk.tell(connection.me, name, text))
+        return f"** Tell {connection.services.directory.require(name).status.name} what?"
+    return _told(connection, await connection.services.lobby.tell(connection.me.key, name, text))
 
 
 def _told(connection: TextConnection, said: Said) -> Reply:
@@ -169,7 +174,7 @@ def _away(said: Said) -> list[str]:
     return [] if said.away is None else [f"{said.to} is away: {said.away}"]
 
 
-def _listed_or_online(connection: TextConnection, listed: set[str], name: str) -> str:
+def _listed_or_online(connection: TextConnection, listed: list[str], name: str) -> str:
     """A listed player may have left, and must not be taken for someone with a longer name."""
     is_listed = name.lower() in map(str.lower, listed)
-    return name if is_listed else connection.club.roster.complete(name)
+    return name if is_listed else connection.services.directory.complete(name)

@@ -1,21 +1,16 @@
 """Checking the dice."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from gammond.club import play
-from gammond.club.fair_dice import MatchDice, dice_of
+from gammond.archive.fair_dice import MatchDice
+from gammond.model import commands
 from gammond.model.refusals import Reason
-from gammond.protocols.fibs.command_table import Reply, command, split_word
+from gammond.protocols.fibs.command_table import command, split_word
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.wording import counted
-from gammond.store.dice_statistics import MATCHES_COUNTED, count_rolls
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
+from gammond.store.dice_statistics import MATCHES_COUNTED
 
 _FACES = range(1, 7)
 _LONGEST_ID = 18
@@ -37,8 +32,8 @@ async def fairdice(connection: TextConnection, arguments: str) -> Reply:
     is_number = arguments.isascii() and arguments.isdigit() and len(arguments) <= _LONGEST_ID
     if arguments and not is_number:
         return await nonce(connection, rest if word.lower() == "nonce" else arguments)
-    match_id = int(arguments) if arguments else play.match_in_mind(connection.me)
-    return _proofs(match_id, await dice_of(connection.club.database, match_id))
+    match_id = int(arguments) if arguments else await connection.match_in_mind()
+    return _proofs(match_id, await connection.services.library.dice(match_id, pay=connection.pay))
 
 
 @command("nonce", "TEXT")
@@ -49,14 +44,14 @@ async def nonce(connection: TextConnection, arguments: str) -> Reply:
     your first play of the game. From then on, not even the server can have
     picked the rolls in advance.
     """
-    await play.add_nonce(connection.me, play.table_of(connection.me), arguments)
+    await connection.play(commands.AddNonce(arguments))
     return None
 
 
 @command("dicetest", in_fibs=True)
 async def dicetest(connection: TextConnection, arguments: str) -> Reply:
     """Show how the dice have really fallen on this server."""
-    rolls = await count_rolls(connection.club.database)
+    rolls = await connection.services.history.recent_rolls()
     total = rolls.total()
     if not total:
         return "No dice have been rolled here yet."

@@ -1,27 +1,21 @@
 """Help: a page for every command, made from the table, and a few on other topics."""
 
-from __future__ import annotations
-
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
-from gammond.club.moderation import ORDERS
+from gammond.model.accounts import Role
+from gammond.moderation.staff import ORDERS
 from gammond.protocols.fibs.command_table import (
     COMMANDS,
     Command,
-    Reply,
     command,
     complete,
     find_command,
 )
-from gammond.store.accounts import Role
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
+from gammond.protocols.fibs.connection import Reply, TextConnection
 
 TOPICS = {
     page.name.removesuffix(".txt"): page.read_text().splitlines()

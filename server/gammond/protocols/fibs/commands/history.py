@@ -1,27 +1,23 @@
 """Past matches: listing them, stepping through one, and printing it as a file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from gammond.archive.log_reading import Step, find_step
-from gammond.club.member import Member
 from gammond.formats.notation import format_play
 from gammond.formats.writing import Format
 from gammond.formats.xgid import format_xgid
+from gammond.gateway.session import Session
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
-from gammond.protocols.fibs.command_table import Reply, command
+from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.wording import counted, local_time
 from gammond.rules import actions
 from gammond.rules.journal import Transition
-from gammond.store.history import matches_of
+from gammond.store.history import MatchFilter
 from gammond.store.matches import MatchStatus, MatchSummary
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _NUMBER = "[0-9]{1,18}"
 _HISTORY = re.compile(rf"(?P<name>[^\s0-9]\S*)?\s*(?P<before>{_NUMBER})?")
@@ -48,11 +44,11 @@ async def history(connection: TextConnection, arguments: str) -> Reply:
     asked = _HISTORY.fullmatch(arguments)
     if asked is None:
         return "** Type 'history', 'history name' or 'history name id'."
-    club, me = connection.club, connection.me
-    player = await club.library.player(asked["name"] or me.name)
+    services, me = connection.services, connection.me
+    player = await services.library.player(asked["name"] or me.name)
     before = int(asked["before"]) if asked["before"] else None
-    async with club.library.browsing:
-        page = await matches_of(club.database, player.id, before=before)
+    async with services.library.browsing:
+        page = await services.history.matches(player.id, MatchFilter(), before=before)
     if not page.items:
         return f"** {player.name} has no {'matches' if before is None else 'earlier matches'}."
     more = [f"Type 'history {player.name} {page.next}' for more."] if page.next else []
@@ -95,13 +91,13 @@ async def export(connection: TextConnection, arguments: str) -> Reply:
     asked = _EXPORT.fullmatch(arguments.lower())
     if asked is None:
         return "** Type 'export id' or 'export id sgf'. 'history' lists your matches."
-    library = connection.club.library
+    library = connection.services.library
     match = await library.find(int(asked["number"]), connection.me.id)
     content = await library.export(match, Format(asked["format"] or Format.MAT), pay=connection.pay)
     return content.decode().splitlines()
 
 
-def _history_row(match: MatchSummary, user_id: int, reader: Member) -> str:
+def _history_row(match: MatchSummary, user_id: int, reader: Session) -> str:
     seat = match.player_ids.index(user_id)
     if match.voided:
         result = "void"
@@ -118,7 +114,7 @@ def _history_row(match: MatchSummary, user_id: int, reader: Member) -> str:
 
 
 async def _show(connection: TextConnection, wanted: Bookmark) -> list[str]:
-    library, me = connection.club.library, connection.me
+    library, me = connection.services.library, connection.me
     match = await library.find(wanted.match_id, me.id)
     step = await library.read(match, find_step, wanted.step, pay=connection.pay)
     _bookmarks[connection] = Bookmark(match.id, step.number if step else 0)
@@ -161,10 +157,12 @@ def _sentences(transition: Transition, names: tuple[str, str]) -> Iterator[str]:
             yield f"{names[1 - seat]} resigns."
         case actions.Forfeit(seat, ending):
             yield f"{names[seat]} forfeits ({ending})."
+        case actions.EndSession(seat):
+            yield f"{names[seat]} ends the session."
         case actions.VoidGame():
             yield "The game is void."
     if (result := transition.game_result) and result.winner is not None and result.points:
         yield f"{names[result.winner]} wins {counted(result.points, 'point')}."
-    if outcome := transition.after.outcome:
+    if (outcome := transition.after.outcome) and outcome.ending is not actions.Ending.ENDED:
         winner = outcome.winner
         yield "The match is void." if winner is None else f"{names[winner]} wins the match."

@@ -1,33 +1,28 @@
 """Who is here, and what they are doing."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
-from gammond.club.member import Member
-from gammond.club.saved import resumable
-from gammond.protocols.fibs.command_table import Reply, command, complete, split_word
+from gammond.gateway.session import Session
+from gammond.model.views import Status
+from gammond.protocols.fibs.command_table import command, complete, split_word
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.greeting import list_statuses
 from gammond.protocols.fibs.presence import host_for
 from gammond.protocols.fibs.wording import counted, local_time, match_name, minutes
 
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
-
 _WHO_ARGUMENTS = "[NAME|ready|playing|away|from HOST|count]"
-_FILTERS: dict[str, Callable[[Member], bool]] = {
-    "ready": lambda member: member.preferences.ready and member.is_free,
-    "playing": lambda member: bool(member.tables),
-    "away": lambda member: member.away is not None,
+_FILTERS: dict[str, Callable[[Status], bool]] = {
+    "ready": lambda user: user.ready and user.has_free_seat,
+    "playing": lambda user: user.playing,
+    "away": lambda user: user.away is not None,
 }
-_ORDERS: dict[str, Callable[[Member], float | str]] = {
-    "login": lambda member: member.logged_in_at,
-    "name": lambda member: member.name.lower(),
-    "rating": lambda member: member.account.rating,
-    "rrating": lambda member: -member.account.rating,
+_ORDERS: dict[str, Callable[[Status], float | str]] = {
+    "login": lambda user: user.logged_in_at,
+    "name": lambda user: user.name.lower(),
+    "rating": lambda user: user.rating,
+    "rrating": lambda user: -user.rating,
 }
 _TOPICS = ("away", "games", "max", "saved", "savedcount", "watchers")
 
@@ -50,10 +45,12 @@ async def rawwho(connection: TextConnection, arguments: str) -> Reply:
 @command("where", "[NAME]", in_fibs=True)
 async def where(connection: TextConnection, arguments: str) -> Reply:
     """Show the address from which you are connected. Others' are hidden."""
-    roster = connection.club.roster
-    member = roster.require(roster.complete(arguments)) if arguments else connection.me
-    host = host_for(connection.me, member.name, member.arrival.address)
-    return f"The address of {member.name} is {host}."
+    directory = connection.services.directory
+    user = directory.require(
+        directory.complete(arguments) if arguments else connection.me.name
+    ).status
+    host = host_for(connection.me, user.name, user.address)
+    return f"The address of {user.name} is {host}."
 
 
 @command("show", "games|watchers|saved|savedcount [NAME]|away|max", in_fibs=True)
@@ -68,98 +65,108 @@ async def show(connection: TextConnection, arguments: str) -> Reply:
     # Every start of "saved" is one of "savedcount" too, and means the shorter word.
     match "saved" if "saved".startswith(word.lower()) else complete(word, _TOPICS):
         case "games":
-            return _games(connection)
+            return await _games(connection)
         case "watchers":
             return _watchers(connection)
         case "saved":
-            return _saved(connection)
+            return await _saved(connection)
         case "savedcount":
             return await _saved_count(connection, name or connection.me.name)
         case "away":
             return away_list(connection)
         case "max":
-            most = connection.club.settings.max_connections
+            most = connection.services.settings.max_connections
             return f"max_logins is {most} (maximum: {most})"
         case _:
             return f"** Don't know how to show {word}"
 
 
 def away_list(connection: TextConnection) -> Reply:
-    rows = [f"{m.name}: {m.away}" for m in connection.club.roster if m.away is not None]
+    rows = [f"{m.name}: {m.away}" for m in _everyone(connection) if m.away is not None]
     return ["The following users are away:", *rows] if rows else "None of the users is away."
 
 
 async def _who(
     connection: TextConnection,
     arguments: str,
-    table: Callable[[list[Member], Member], Iterator[str]],
+    table: Callable[[list[Status], Session], Iterator[str]],
 ) -> Reply:
-    roster, reader = connection.club.roster, connection.me
+    directory, reader = connection.services.directory, connection.me
     word, host = split_word(arguments.lower())
     if word == "count":
-        return f"There are {len(roster)} users logged on."
+        return f"There are {len(directory)} users logged on."
     if not word:
-        members = list(roster)
+        listings = list(directory)
     elif word in _FILTERS:
-        members = list(filter(_FILTERS[word], roster))
+        listings = [each for each in directory if _FILTERS[word](each.status)]
     elif word == "from" and host:
-        members = [m for m in roster if host in host_for(reader, m.name, m.arrival.address)]
+        listings = [
+            each
+            for each in directory
+            if host in host_for(reader, each.status.name, each.status.address)
+        ]
     else:
-        name = roster.complete(split_word(arguments)[0])
-        members = [] if connection.is_clip and not roster.get(name) else [roster.require(name)]
-    members.sort(key=_ORDERS[reader.preferences.sortwho])
+        name = directory.complete(split_word(arguments)[0])
+        listings = (
+            [] if connection.is_clip and not directory.get(name) else [directory.require(name)]
+        )
+    order = _ORDERS[reader.preferences.sortwho]
+    listings.sort(key=lambda each: order(each.status))
     if not connection.is_clip:
-        return table(members, reader)
-    await list_statuses(connection, members)
+        return table([each.status for each in listings], reader)
+    await list_statuses(connection, listings)
     return None
 
 
-def _who_table(members: list[Member], reader: Member) -> Iterator[str]:
+def _everyone(connection: TextConnection) -> Iterator[Status]:
+    return (listing.status for listing in connection.services.directory)
+
+
+def _who_table(users: list[Status], reader: Session) -> Iterator[str]:
     yield "No  S  username        rating   exp login  idle from"
-    for number, member in enumerate(members, 1):
-        account = member.account
-        standing = f"{member.name[:14]:14} {account.rating:7.2f} {account.experience:5}"
-        yield f"{number:2} {_flags(member, ' ')} {standing} {_session(member, reader)}"
+    for number, user in enumerate(users, 1):
+        standing = f"{user.name[:14]:14} {user.rating:7.2f} {user.experience:5}"
+        yield f"{number:2} {_flags(user, ' ')} {standing} {_session(user, reader)}"
 
 
-def _raw_who_table(members: list[Member], reader: Member) -> Iterator[str]:
-    for number, member in enumerate(members, 1):
-        standing = f"{member.name} {member.account.rating:.2f} {member.account.experience}"
-        yield f"who: {number:2} {_flags(member, '-')} {standing} {_session(member, reader)}"
+def _raw_who_table(users: list[Status], reader: Session) -> Iterator[str]:
+    for number, user in enumerate(users, 1):
+        standing = f"{user.name} {user.rating:.2f} {user.experience}"
+        yield f"who: {number:2} {_flags(user, '-')} {standing} {_session(user, reader)}"
     yield "who:end"
 
 
-def _flags(member: Member, blank: str) -> str:
-    first = (
-        "P" if member.tables and not member.is_free else "R" if member.preferences.ready else "-"
-    )
-    return first + ("W" if member.watching else blank) + (blank if member.away is None else "A")
+def _flags(user: Status, blank: str) -> str:
+    first = "P" if not user.has_free_seat else "R" if user.ready else "-"
+    return first + ("W" if user.watching else blank) + (blank if user.away is None else "A")
 
 
-def _session(member: Member, reader: Member) -> str:
-    login = local_time(datetime.fromtimestamp(member.logged_in_at, UTC), reader)
-    idle = minutes(time.time() - member.active_at)
-    return f"{login:%H:%M} {idle:>5} {host_for(reader, member.name, member.arrival.address)}"
+def _session(user: Status, reader: Session) -> str:
+    login = local_time(datetime.fromtimestamp(user.logged_in_at, UTC), reader)
+    idle = minutes(time.time() - user.active_at)
+    return f"{login:%H:%M} {idle:>5} {host_for(reader, user.name, user.address)}"
 
 
-def _games(connection: TextConnection) -> Iterator[str]:
-    yield "List of games:"
-    for table in connection.club.hall.in_play():
-        (first, second), score = table.info.players, table.match.score
-        yield f"{first:15} - {second:>15} ({match_name(table.info.terms)} {score[0]}-{score[1]})"
+async def _games(connection: TextConnection) -> Reply:
+    lobby, rows = connection.services.lobby, ["List of games:"]
+    for info, score, _ in reversed(
+        await lobby.live_matches(None, await lobby.count_live_matches())
+    ):
+        first, second = info.players
+        rows.append(f"{first:15} - {second:>15} ({match_name(info.terms)} {score[0]}-{score[1]})")
+    return rows
 
 
 def _watchers(connection: TextConnection) -> Reply:
-    roster = connection.club.roster
-    rows = [f"{each.name} is watching {each.watching.name}." for each in roster if each.watching]
+    rows = [f"{s.name} is watching {s.watching}." for s in _everyone(connection) if s.watching]
     return ["Watching players:", *rows] if rows else "Watching players: none."
 
 
-def _saved(connection: TextConnection) -> Reply:
-    member, rows = connection.me, []
-    for saved in resumable(member.id, member.saved):
-        name, seat = saved.opponent_of(member.id), saved.info.seat_of(member.id)
-        opponent = connection.club.roster.get(name)
+async def _saved(connection: TextConnection) -> Reply:
+    services, me, rows = connection.services, connection.me, []
+    for saved in await services.lobby.saved(me.key):
+        name, seat = saved.opponent_of(me.id), saved.info.seat_of(me.id)
+        opponent = services.directory.status_of(name)
         mark = "  " if opponent is None else "**" if _FILTERS["ready"](opponent) else " *"
         length = saved.info.terms.length or "unlimited"
         rows.append(
@@ -170,6 +177,6 @@ def _saved(connection: TextConnection) -> Reply:
 
 
 async def _saved_count(connection: TextConnection, name: str) -> Reply:
-    account = await connection.club.accounts.named(name)
-    count = len(await connection.club.saved.of(account))
+    account = await connection.services.accounts.named(name)
+    count = len((await connection.services.lobby.profile(account)).saved)
     return f"{account.name} has {counted(count, 'saved game') if count else 'no saved games'}."

@@ -1,17 +1,12 @@
 """Looking at a match: your own, someone else's or a saved one."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from gammond.club import play
-from gammond.model.refusals import Reason
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import TableView
 from gammond.protocols.fibs.board import Viewpoint, clock_line, draw_board
-from gammond.protocols.fibs.command_table import Reply, command
+from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.move_list import move_list
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
+from gammond.rules.position import pips
 
 _NO_SAVED_MATCH = "** There is no saved game with {name}."
 
@@ -19,8 +14,8 @@ _NO_SAVED_MATCH = "** There is no saved game with {name}."
 @command("board", in_fibs=True)
 async def board(connection: TextConnection, arguments: str) -> Reply:
     """Show the board of the match that you play or watch."""
-    table = play.table_in_view(connection.me)
-    lines = draw_board(table.current(), connection.viewpoint(table.info), connection.boardstyle)
+    table = await _in_view(connection)
+    lines = draw_board(table.match, connection.viewpoint(table.info), connection.boardstyle)
     connection.say(*(connection.repeats.answer(lines) if connection.repeats else lines))
     return None
 
@@ -34,12 +29,17 @@ async def board(connection: TextConnection, arguments: str) -> Reply:
 )
 async def pip(connection: TextConnection, arguments: str) -> Reply:
     """Count the pips that each player needs to bear everything off."""
-    table = play.table_in_view(connection.me)
+    table = await _in_view(connection)
     viewpoint = connection.viewpoint(table.info)
-    if not viewpoint.playing and not all(p.preferences.allowpip for p in table.players or ()):
-        return "** The players don't allow pipcounts."
-    pips, seat = play.pip_counts(connection.me, table), viewpoint.seat
-    return f"Pipcounts: {viewpoint.name} {pips[seat]}   {viewpoint.opponent} {pips[1 - seat]}"
+    if forbidding := [player for player in table.players if not player.preferences.allowpip]:
+        if not viewpoint.playing:
+            return "** The players don't allow pipcounts."
+        if not connection.me.preferences.allowpip:
+            raise Refusal(Reason.PIPS_OFF)
+        raise Refusal(Reason.PIPS_FORBIDDEN, forbidding[0].name)
+    assert table.match.game is not None
+    own, other = (pips(table.match.game.sides[s]) for s in (viewpoint.seat, 1 - viewpoint.seat))
+    return f"Pipcounts: {viewpoint.name} {own}   {viewpoint.opponent} {other}"
 
 
 @command("clock")
@@ -49,10 +49,10 @@ async def clock(connection: TextConnection, arguments: str) -> Reply:
     The seconds in brackets are the delay, which is spent first and is renewed
     for every decision. Whoever runs out of time loses the match.
     """
-    table = play.table_in_view(connection.me)
+    table = await _in_view(connection)
     if table.match.clocks is None:
         return "** This match has no clock."
-    return clock_line(table.current(), connection.viewpoint(table.info))
+    return clock_line(table.match, connection.viewpoint(table.info))
 
 
 @command(
@@ -68,11 +68,11 @@ async def watch(connection: TextConnection, arguments: str) -> Reply:
     """Follow a player's matches. Type 'board' to see where they stand."""
     if not arguments:
         return "** Watch who?"
-    name = connection.club.roster.complete(arguments)
+    name = connection.services.directory.complete(arguments)
     connection.hold_events()
-    table = connection.club.watching.watch(connection.me, name)
+    match_id = await connection.services.lobby.watch(connection.me.key, name)
     connection.watched = name
-    idle = [] if table else [f"{name} is not doing anything interesting."]
+    idle = [] if match_id else [f"{name} is not doing anything interesting."]
     return [f"You're now watching {name}.", *idle]
 
 
@@ -81,7 +81,7 @@ async def unwatch(connection: TextConnection, arguments: str) -> Reply:
     """Stop watching."""
     connection.hold_events()
     connection.watched = None
-    return f"You stop watching {connection.club.watching.unwatch(connection.me)}."
+    return f"You stop watching {await connection.services.lobby.unwatch(connection.me.key)}."
 
 
 @command(
@@ -94,10 +94,10 @@ async def look(connection: TextConnection, arguments: str) -> Reply:
     """Show a player's board once."""
     if not arguments:
         return "** Look at who?"
-    name = connection.club.roster.complete(arguments)
-    table = connection.club.watching.look(connection.me, name)
+    name = connection.services.directory.complete(arguments)
+    table = await connection.services.lobby.look(connection.me.key, name)
     viewpoint = Viewpoint.at(table.info, table.info.players.index(name))
-    return draw_board(table.current(), viewpoint, connection.boardstyle)
+    return draw_board(table.match, viewpoint, connection.boardstyle)
 
 
 @command("oldboard", "NAME", in_fibs=True, refusals={Reason.NO_SAVED_MATCH: _NO_SAVED_MATCH})
@@ -105,9 +105,9 @@ async def oldboard(connection: TextConnection, arguments: str) -> Reply:
     """Show the board of your saved match with a player."""
     if not arguments:
         return "** usage: oldboard <name>"
-    info = connection.club.saved.named(connection.me, arguments).info
-    async with connection.club.hall.borrow(info.id) as table:
-        return draw_board(table.current(), connection.viewpoint(info), connection.boardstyle)
+    saved = await connection.services.lobby.saved_with(connection.me.key, arguments)
+    table = await connection.services.matches.view(saved.info.id)
+    return draw_board(table.match, connection.viewpoint(table.info), connection.boardstyle)
 
 
 @command("oldmoves", "[NAME]", in_fibs=True, refusals={Reason.NO_SAVED_MATCH: _NO_SAVED_MATCH})
@@ -119,7 +119,11 @@ async def oldmoves(connection: TextConnection, arguments: str) -> Reply:
     member = connection.me
     table = member.newest_table
     if not arguments or (table and arguments.lower() in map(str.lower, table.info.players)):
-        match_id = play.match_in_mind(member)
+        match_id = await connection.match_in_mind()
     else:
-        match_id = connection.club.saved.named(connection.me, arguments).info.id
-    return await move_list(connection.club.library, match_id, pay=connection.pay)
+        match_id = (await connection.services.lobby.saved_with(member.key, arguments)).info.id
+    return await move_list(connection.services.library, match_id, pay=connection.pay)
+
+
+async def _in_view(connection: TextConnection) -> TableView:
+    return await connection.services.matches.view(connection.me.table_in_view().info.id)

@@ -1,22 +1,18 @@
 """Finding a match, and settling a saved one."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-from gammond.club import play
-from gammond.club.views import Invitation, Offer
-from gammond.model.refusals import Reason, Refusal
-from gammond.protocols.fibs.announcements import consent_request
-from gammond.protocols.fibs.command_table import Reply, Wordings, command, split_word
+from gammond.model import commands
+from gammond.model.refusals import Reason
+from gammond.model.views import Invitation, Offer
+from gammond.protocols.fibs.announcements import consent_request, invitation_receipt
+from gammond.protocols.fibs.command_table import command, split_word
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.narration import waiting_for_next_game
+from gammond.protocols.fibs.refusals import Wordings
 from gammond.protocols.fibs.terms import describe_terms, parse_length, parse_proposal
 from gammond.protocols.fibs.wording import a_match
 from gammond.rules.errors import Fault
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _RANGE = re.compile(r"([0-9]{3,4})?-([0-9]{3,4})?")
 _USUAL_LENGTH = 5
@@ -40,22 +36,21 @@ async def invite(connection: TextConnection, arguments: str) -> Reply:
     if not arguments:
         return "** invite who?"
     name, *words = arguments.split()
-    proposal = None
-    if words:
-        length = parse_length(words[0])
-        if length is None:
-            return "** The second argument to 'invite' has to be a number or the word 'unlimited'"
-        proposal = parse_proposal(length, words[1:])
-    club = connection.club
+    lobby, name = connection.services.lobby, connection.services.directory.complete(name)
     connection.hold_events()
-    return _sent(await club.invitations.invite(connection.me, club.roster.complete(name), proposal))
+    if not words:
+        return _sent(await lobby.ask_to_resume(connection.me.key, name))
+    length = parse_length(words[0])
+    if length is None:
+        return "** The second argument to 'invite' has to be a number or the word 'unlimited'"
+    return _sent(await lobby.invite(connection.me.key, name, parse_proposal(length, words[1:])))
 
 
 @command("rematch", refusals=_INVITING)
 async def rematch(connection: TextConnection, arguments: str) -> Reply:
     """Invite your last opponent to the same terms."""
     connection.hold_events()
-    return _sent(await connection.club.invitations.rematch(connection.me))
+    return _sent(await connection.services.lobby.rematch(connection.me.key))
 
 
 @command(
@@ -76,22 +71,24 @@ async def join(connection: TextConnection, arguments: str) -> Reply:
 
     Add 'yes' to accept terms that FIBS lacks, or to take a player's open offer.
     """
-    club, member = connection.club, connection.me
+    services, member = connection.services, connection.me
     typed, rest = split_word(arguments)
-    name, consent = typed and club.roster.complete(typed), rest.lower() == "yes"
+    name, consent = typed and services.directory.complete(typed), rest.lower() == "yes"
     table = member.newest_table
     if table and (not name or (name in table.info.players and not table.match.game_in_play)):
-        await play.next_game(member, table)
+        await connection.play(commands.NextGame())
         return None
     if not name:
         return _JOIN_WHO
-    invitation = next((i for i in club.invitations.received_by(member) if i.inviter == name), None)
+    invitation = next(
+        (i for i in await services.lobby.invitations(member.key) if i.inviter == name), None
+    )
     if invitation and invitation.needs_consent and not consent:
         return consent_request(invitation)
-    if consent and not invitation and any(offer.name == name for offer in club.offers.public()):
-        await club.offers.accept_from(member, name)
+    if consent and not invitation and name in [each.name for each in await services.lobby.offers()]:
+        await services.lobby.accept_offer_from(member.key, name)
     else:
-        await club.invitations.join(member, name, consent=consent)
+        await services.lobby.join(member.key, name, consent=consent)
     return None
 
 
@@ -101,8 +98,10 @@ async def decline(connection: TextConnection, arguments: str) -> Reply:
     name, text = split_word(arguments)
     if not name:
         return "** Decline whose invitation?"
-    club = connection.club
-    declined = club.invitations.decline(connection.me, club.roster.complete(name), text)
+    services = connection.services
+    declined = await services.lobby.decline(
+        connection.me.key, services.directory.complete(name), text
+    )
     return f"** You decline the invitation from {declined.inviter}."
 
 
@@ -115,30 +114,30 @@ async def seek(connection: TextConnection, arguments: str) -> Reply:
     seek 3 fast 1400-1700   with terms ('help terms') and a range of ratings
     seek bob                take bob's offer
     """
-    club, member = connection.club, connection.me
+    services, member = connection.services, connection.me
     words = arguments.split()
     if not words:
-        rows = [f"  {o.name:20} {o.rating:7.2f}  {_offered(o)}" for o in club.offers.public()]
+        rows = [
+            f"  {o.name:20} {o.rating:7.2f}  {_offered(o)}" for o in await services.lobby.offers()
+        ]
         heading = "Open offers. Type 'seek' and a name to take one."
         return [heading, *rows] if rows else "There are no open offers. Type 'seek 5' to make one."
     length = parse_length(words[0])
-    if length is None and len(words) == 1 and (owner := club.roster.get(words[0])):
-        await club.offers.accept_from(member, owner.name)
+    if length is None and len(words) == 1 and (owner := services.directory.status_of(words[0])):
+        await services.lobby.accept_offer_from(member.key, owner.name)
         return None
     ratings = _RANGE.fullmatch(words[-1])
     low, high = (float(n) if n else None for n in ratings.groups()) if ratings else (None, None)
     terms = words[length is not None : -1 if ratings else None]
     proposal = parse_proposal(_USUAL_LENGTH if length is None else length, terms)
-    offer = await club.offers.seek(member, proposal, low, high)
+    offer = await services.lobby.seek(member.key, proposal, low, high)
     return offer and f"** You offer {_offered(offer)}. Type 'unseek' to take it back."
 
 
 @command("unseek")
 async def unseek(connection: TextConnection, arguments: str) -> Reply:
     """Take back your open offer and your invitation."""
-    club, member = connection.club, connection.me
-    if not any([club.invitations.withdraw(member), club.offers.forget(member)]):
-        raise Refusal(Reason.NO_INVITATION)
+    await connection.services.lobby.withdraw(connection.me.key)
     return "** You are no longer asking for a match."
 
 
@@ -147,7 +146,22 @@ async def concede(connection: TextConnection, arguments: str) -> Reply:
     """Lose your saved match with a player, without resuming it."""
     if not arguments:
         return "** Concede to whom? Type 'show saved' to see your saved matches."
-    await connection.club.saved.concede(connection.me, arguments)
+    await connection.finish(commands.Concede(), None, arguments)
+    return None
+
+
+@command(
+    "endsession",
+    "[NAME]",
+    repeatable=False,
+    refusals={Fault.GAME_IN_PLAY: "** Finish this game first. A session ends between games."},
+)
+async def end_session(connection: TextConnection, arguments: str) -> Reply:
+    """End an unlimited match between games. Its score stands.
+
+    With a name, end your saved one with that player.
+    """
+    await connection.finish(commands.EndSession(), None, arguments or None)
     return None
 
 
@@ -155,8 +169,7 @@ def _sent(invitation: Invitation | None) -> Reply:
     """Without an invitation the match has begun, and its first lines are the reply."""
     if invitation is None:
         return None
-    wish = "resume a saved match" if invitation.resumes else a_match(invitation.terms)
-    lines = [f"** You invited {invitation.invitee} to {wish}."]
+    lines = [invitation_receipt(invitation)]
     if invitation.needs_consent:
         lines.append(f"** The terms are: {describe_terms(invitation.terms)}.")
     return lines

@@ -1,17 +1,11 @@
 """Reports, and a command for each of the staff's orders."""
 
-from __future__ import annotations
-
 import textwrap
-from typing import TYPE_CHECKING
 
-from gammond.club.moderation import ORDERS, reporting
-from gammond.club.moderation.desk import Desk
-from gammond.club.moderation.orders import FREE_TEXT, Order
-from gammond.protocols.fibs.command_table import Reply, command, split_word
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
+from gammond.moderation.orders import FREE_TEXT, Order
+from gammond.moderation.staff import ORDERS
+from gammond.protocols.fibs.command_table import command, split_word
+from gammond.protocols.fibs.connection import Reply, TextConnection
 
 _IN_FIBS = ("alert", "shutdown")
 
@@ -22,7 +16,7 @@ async def report(connection: TextConnection, arguments: str) -> Reply:
     name, text = split_word(arguments)
     if not text:
         return "** usage: report NAME TEXT"
-    number = await reporting.report(connection.club, connection.me.account, name, text)
+    number = await connection.services.reporting.file(connection.me.account, name, text)
     return f"Thank you. The staff have your report, #{number}."
 
 
@@ -35,8 +29,8 @@ def _declare(order: Order) -> None:
     required = sum(field.is_required() for field in fields.values())
 
     async def give(connection: TextConnection, arguments: str) -> Reply:
-        club, account = connection.club, connection.me.account
-        Desk(club, account, order.name).require(order.role)  # before any word about usage
+        services, account = connection.services, connection.me.account
+        services.staff.check_role(order.name, account)  # before any word about usage
         given = {}
         for name in fields:
             value, arguments = (arguments, "") if name in FREE_TEXT else split_word(arguments)
@@ -44,7 +38,7 @@ def _declare(order: Order) -> None:
                 given[name] = value
         if arguments or len(given) < required:
             return f"** usage: {order.name} {usage}"
-        answer = await order.give(club, account, given)
+        answer = await services.staff.give(order.name, account, given)
         if order.name == "alert" and connection.is_clip:  # FIBS confirms it as it does a `tell`
             return "16 {to} {text}".format_map(answer.data)
         return [f"** {line}" for line in answer.text.split("\n")]

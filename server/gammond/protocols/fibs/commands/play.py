@@ -1,25 +1,18 @@
 """Playing a game."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
-from gammond.club import play
-from gammond.club.member import Member
-from gammond.club.table import Table
 from gammond.formats.absolute import Colour, colour_of, format_steps, parse_board_play
 from gammond.formats.notation import NotationError, UnreadablePlay, format_play
+from gammond.gateway.session import Feed
+from gammond.model import commands
 from gammond.model.refusals import Reason
-from gammond.protocols.fibs.command_table import Reply, Wordings, command, complete
-from gammond.rules.actions import Departure
+from gammond.protocols.fibs.command_table import command, complete
+from gammond.protocols.fibs.connection import Reply, TextConnection
+from gammond.protocols.fibs.refusals import Wordings
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.plays import distinct_plays, greedy_bearoff
 from gammond.rules.position import BAR, OFF, Level, Play
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _POINTS = {
     colour: {"bar": BAR, "off": OFF} | {str(point): colour.own(point) for point in range(BAR + 1)}
@@ -46,16 +39,10 @@ _NOT_YOUR_MOVE: Wordings = dict.fromkeys(
 _NOTHING_OFFERED = "** {opponent} didn't double or resign."
 
 
-async def _act(
-    connection: TextConnection, action: Callable[[Member, Table], Awaitable[None]]
-) -> Reply:
-    await action(connection.me, play.table_of(connection.me))
-    connection.played()
+async def _act(connection: TextConnection, given: commands.Command) -> Reply:
+    """The table's update is the answer."""
+    await connection.play(given)
     return None
-
-
-def _play(connection: TextConnection, steps: Play) -> Awaitable[Reply]:
-    return _act(connection, lambda member, table: play.move(member, table, steps))
 
 
 @command(
@@ -70,7 +57,7 @@ async def roll(connection: TextConnection, arguments: str) -> Reply:
 
     When you cannot double, the server rolls for you.
     """
-    return await _act(connection, play.roll)
+    return await _act(connection, commands.Roll())
 
 
 @command("move", "FROM-TO ...", in_fibs=True, refusals=_NOT_YOUR_MOVE)
@@ -83,18 +70,17 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
     Use the numbers on the board, or count from your own side, 24 down to 1.
     Steps may come in any order. 'moves' lists what you can play.
     """
-    table = play.table_of(connection.me)
+    table = connection.me.table()
     colour = _colour(connection, table)
     if steps := _plain_steps(arguments, colour):
         try:
-            await play.move(connection.me, table, steps)
+            await connection.play(commands.Move(steps))
         except IllegalAction as error:
             if error.fault not in _BAD_PLAYS:  # those may be legal when read as players write
                 raise
         else:
-            connection.played()
             return None
-    position, dice = play.roll_to_play(connection.me, table)
+    position, dice = connection.me.roll_to_play(table)
     try:
         steps = parse_board_play(arguments, position, dice, colour)
     except IllegalAction as error:
@@ -103,7 +89,7 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
         if isinstance(error, UnreadablePlay) and error.text.isalpha():
             return f"** {_ordinal(error.index)} move: {_LEGAL_WORDS}"
         return f"** {error}"
-    return await _play(connection, steps)
+    return await _act(connection, commands.Move(steps))
 
 
 @command("moves", refusals=_NOT_YOUR_MOVE)
@@ -112,8 +98,8 @@ async def moves(connection: TextConnection, arguments: str) -> Reply:
 
     Each is shown in the board's numbers, and as counted from your own side.
     """
-    table = play.table_of(connection.me)
-    position, dice = play.roll_to_play(connection.me, table)
+    table = connection.me.table()
+    position, dice = connection.me.roll_to_play(table)
     colour = _colour(connection, table)
     legal = sorted(distinct_plays(position, dice), reverse=True)
     rows = [f"  m {format_steps(each, colour):29} {format_play(position, each)}" for each in legal]
@@ -123,10 +109,10 @@ async def moves(connection: TextConnection, arguments: str) -> Reply:
 @command("off", in_fibs=True, refusals=_NOT_YOUR_MOVE)
 async def off(connection: TextConnection, arguments: str) -> Reply:
     """Bear a checker off with every die, if you can."""
-    steps = greedy_bearoff(*play.roll_to_play(connection.me, play.table_of(connection.me)))
+    steps = greedy_bearoff(*connection.me.roll_to_play(connection.me.table()))
     if steps is None:
         return "** 'off' needs a race in which every die bears a checker off. Type your move."
-    return await _play(connection, steps)
+    return await _act(connection, commands.Move(steps))
 
 
 @command(
@@ -140,13 +126,13 @@ async def off(connection: TextConnection, arguments: str) -> Reply:
 )
 async def double(connection: TextConnection, arguments: str) -> Reply:
     """Offer to double the stakes, before you roll."""
-    return await _act(connection, play.double)
+    return await _act(connection, commands.Double())
 
 
 @command("accept", in_fibs=True, refusals={Fault.NO_GAME: _NOTHING_OFFERED})
 async def accept(connection: TextConnection, arguments: str) -> Reply:
     """Take a double, or accept a resignation."""
-    return await _act(connection, play.accept)
+    return await _act(connection, commands.Accept())
 
 
 @command(
@@ -159,7 +145,7 @@ async def accept(connection: TextConnection, arguments: str) -> Reply:
 )
 async def reject(connection: TextConnection, arguments: str) -> Reply:
     """Drop a double and lose the game, or refuse a resignation."""
-    return await _act(connection, play.reject)
+    return await _act(connection, commands.Reject())
 
 
 @command("redouble", in_fibs=True)
@@ -168,14 +154,14 @@ async def redouble(connection: TextConnection, arguments: str) -> Reply:
 
     Only in an unlimited match whose terms allow it: see 'set' and 'help terms'.
     """
-    return await _act(connection, play.redouble)
+    return await _act(connection, commands.Redouble())
 
 
 async def _named_redouble(connection: TextConnection, place: int) -> Reply:
-    game = play.table_of(connection.me).match.game_in_play
+    game = connection.me.table().match.game_in_play
     if game and game.offer and game.offer.redoubles != place:
         return f"** That is the name of the {_ordinal(place)} redouble only. Type 'redouble'."
-    return await _act(connection, play.redouble)
+    return await _act(connection, commands.Redouble())
 
 
 @command("beaver", in_fibs=True)
@@ -204,12 +190,11 @@ async def otter(connection: TextConnection, arguments: str) -> Reply:
 )
 async def resign(connection: TextConnection, arguments: str) -> Reply:
     """Offer to lose a normal game, a gammon or a backgammon."""
-    table = play.table_of(connection.me)
+    connection.me.table()  # "not playing" comes before any word about the level
     level = complete(arguments, _LEVELS)
     if level is None:
         return "** Type 'n' (normal), 'g' (gammon) or 'b' (backgammon) after resign."
-    await play.resign(connection.me, table, _LEVELS[level])
-    return None
+    return await _act(connection, commands.Resign(_LEVELS[level]))
 
 
 @command("leave", in_fibs=True, refusals={Reason.NOT_PLAYING: "** Error: No one to leave."})
@@ -218,8 +203,7 @@ async def leave(connection: TextConnection, arguments: str) -> Reply:
 
     Resume it with 'invite NAME'. If you never do, you lose it: see 'help saved'.
     """
-    table = play.table_of(connection.me)
-    await play.leave(connection.me, table, Departure.LEFT, connection.club.settings.stall_seconds)
+    await connection.leave_table()
     return None
 
 
@@ -232,7 +216,7 @@ def _plain_steps(typed: str, colour: Colour) -> Play:
         return ()
 
 
-def _colour(connection: TextConnection, table: Table) -> Colour:
+def _colour(connection: TextConnection, table: Feed) -> Colour:
     assert table.match.game is not None
     info = table.info
     return colour_of(info.seat_of(connection.me.id), info.first_o, table.match.game.number)

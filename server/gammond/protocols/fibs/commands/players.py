@@ -1,24 +1,18 @@
 """What is known of players, whether or not they are here."""
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from gammond.club.member import Member
-from gammond.club.profiles import Profile, profile
-from gammond.club.views import Status
+from gammond.gateway.session import Session
+from gammond.model.accounts import Account
+from gammond.model.profile import Profile
 from gammond.model.refusals import Reason, Refusal
-from gammond.protocols.fibs.command_table import Reply, command
+from gammond.model.views import Status
+from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.presence import host_for
 from gammond.protocols.fibs.wording import long_date, minutes
-from gammond.store import accounts, rankings
-from gammond.store.accounts import Account
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 _RANKED_FROM = 50
 _LISTED = 20
@@ -36,22 +30,23 @@ async def whois(connection: TextConnection, arguments: str) -> Reply:
     """Show a player's rating, and how reliably they finish their matches."""
     if not arguments:
         return "** please give a name as an argument."
-    club = connection.club
+    services = connection.services
     try:
-        found = await profile(club, arguments)
+        account = await services.accounts.named(arguments, deleted_too=True)
     except Refusal:
-        found = await profile(club, club.roster.complete(arguments))
-    return _whois(found, connection.me)
+        account = await services.accounts.named(services.directory.complete(arguments))
+    found = await services.lobby.profile(account)
+    return _whois(found, services.directory.status_of(account.name), connection.me)
 
 
 @command("last", "[NAME]", in_fibs=True)
 async def last(connection: TextConnection, arguments: str) -> Reply:
     """Show when a player last logged in, or the latest logins."""
-    club = connection.club
+    services = connection.services
     if arguments:
-        listed = [await club.accounts.named(arguments)]
+        listed = [await services.accounts.named(arguments)]
     else:
-        listed = await accounts.recent_logins(club.database, _LISTED)
+        listed = await services.accounts.recent_logins(_LISTED)
     return ["Last logins:", *(f"  {a.name:20} {_last_login(a, connection.me)}" for a in listed)]
 
 
@@ -61,7 +56,7 @@ async def ratings(connection: TextConnection, arguments: str) -> Reply:
 
     Your own row has a star. A rank needs an experience of 50.
     """
-    club, reader = connection.club, connection.me
+    services, reader = connection.services, connection.me
     subjects = [reader.account]
     first, last = 1, _LISTED
     if span := _RANGE.fullmatch(arguments):
@@ -71,15 +66,15 @@ async def ratings(connection: TextConnection, arguments: str) -> Reply:
     elif " " in arguments:
         return "** usage: ratings [<name>|from <rank> to <rank>]"
     elif arguments:
-        subjects.append(await club.accounts.named(arguments))
+        subjects.append(await services.accounts.named(arguments))
         last = 0
-    listed = await rankings.ranks(club.database, first, last, min_experience=_RANKED_FROM)
+    listed = await services.players.ranks(first, last, min_experience=_RANKED_FROM)
     rows: dict[str, tuple[int | None, float, int]] = {
         row.name: (row.rank, row.rating, row.experience) for row in listed
     }
     for account in subjects:
         if account.name not in rows:
-            ranked = await rankings.rank_of(club.database, account.id, min_experience=_RANKED_FROM)
+            ranked = await services.players.rank_of(account.id, min_experience=_RANKED_FROM)
             rows[account.name] = ranked.rank if ranked else None, account.rating, account.experience
     lines = [" rank name            rating    Experience"]
     for name in sorted(rows, key=lambda name: rows[name][0] or float("inf")):
@@ -89,15 +84,15 @@ async def ratings(connection: TextConnection, arguments: str) -> Reply:
     return lines
 
 
-def _last_login(account: Account, reader: Member) -> str:
+def _last_login(account: Account, reader: Session) -> str:
     if account.last_login_at is None:
         return "never"
     host = host_for(reader, account.name, account.last_address)
     return f"{long_date(account.last_login_at, reader)} from {host}"
 
 
-def _whois(found: Profile, reader: Member) -> Iterator[str]:
-    account, status = found.account, found.status
+def _whois(found: Profile, status: Status | None, reader: Session) -> Iterator[str]:
+    account = found.account
     yield f"Information about {account.name}:"
     yield f"  Last login:  {_last_login(account, reader)}"
     if status:

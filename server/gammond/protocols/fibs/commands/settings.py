@@ -1,17 +1,13 @@
 """Toggles and variables."""
 
-from __future__ import annotations
-
 import textwrap
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gammond.model.preferences import Preferences, timezones
 from gammond.model.refusals import Refusal
-from gammond.protocols.fibs.command_table import Reply, command, complete, split_word
+from gammond.protocols.fibs.command_table import command, complete, split_word
+from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.rules.terms import MAX_REDOUBLES, UNLIMITED_REDOUBLES
-
-if TYPE_CHECKING:
-    from gammond.protocols.fibs.connection import TextConnection
 
 
 class Toggle(NamedTuple):
@@ -153,7 +149,7 @@ async def save(connection: TextConnection, arguments: str) -> Reply:
 
 async def _change(connection: TextConnection, **changes: object) -> None:
     connection.hold_events()
-    await connection.club.accounts.set_preferences(connection.me, **changes)
+    await connection.services.accounts.set_preferences(connection.me.account, **changes)
     connection.terminal.suit(connection.mode, connection.me.preferences)
 
 

@@ -1,5 +1,6 @@
 """Every JSON request. Importing a module enters its requests in the table."""
 
+from gammond.protocols.json.command_table import COMMANDS
 from gammond.protocols.json.commands import (
     account,
     analysis,
@@ -11,7 +12,6 @@ from gammond.protocols.json.commands import (
     personal_data,
     play,
 )
-from gammond.protocols.json.requests import COMMANDS
 
 __all__ = [
     "COMMANDS",

@@ -1,16 +1,13 @@
 """One's own account."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
 from gammond.protocols.json import shapes
-from gammond.protocols.json.requests import Reply, Request, command
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.command_table import command
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply, Request
 
 
 class SetPreferences(Request):
@@ -31,25 +28,28 @@ class ChangePassword(Request):
 async def preferences(connection: JsonConnection, request: SetPreferences) -> Reply:
     """Change any toggles and variables, and get them all."""
     if request.set:
-        await connection.club.accounts.set_preferences(connection.me, **request.set)
+        await connection.services.accounts.set_preferences(connection.me.account, **request.set)
     return {"preferences": connection.me.preferences}
 
 
 @command("account", ChangeAccount)
 async def account(connection: JsonConnection, request: ChangeAccount) -> Reply:
     """Set or clear the public email address, or flag the account as a bot."""
-    accounts, member = connection.club.accounts, connection.me
+    accounts, member = connection.services.accounts, connection.me
     if "email" in request.model_fields_set:
-        await accounts.set_email(member, request.email or None)
+        await accounts.set_email(member.account, request.email or None)
     if request.bot is not None:
-        await accounts.set_bot_flag(member, request.bot)
+        await accounts.set_bot_flag(member.account, request.bot)
     return {"you": shapes.account_json(member)}
 
 
 @command("password", ChangePassword)
 async def password(connection: JsonConnection, request: ChangePassword) -> Reply:
-    """Change the password. Every token is revoked, and the reply has a new one."""
-    accounts, member = connection.club.accounts, connection.me
-    await accounts.change_password(member, request.old, request.new)
-    connection.token = await accounts.issue_token(member.account)
+    """Change the password. Other connections close, and the reply has the one valid token."""
+    services, me = connection.services, connection.me
+    account = await services.login.change_password(
+        me.account, request.old, request.new, connection.address, spared=me.key
+    )
+    connection.token = await services.login.issue_token(account)
+    services.sessions.rely_on(me, connection.token)
     return {"token": connection.token}

@@ -1,17 +1,10 @@
 """Asking the engine."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from gammond.club import play
-from gammond.engine.archive import load_analysis
+from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.play import AtTable
-from gammond.protocols.json.requests import Reply, command
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply
 from gammond.rules.terms import SEATS
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
 
 _DECISIONS_PER_REPLY = 50
 
@@ -23,12 +16,12 @@ class Analyse(AtTable):
 @command("analyse", Analyse)
 async def analyse(connection: JsonConnection, request: Analyse) -> Reply:
     """Have a finished or imported match analysed; ask again for its progress and its result."""
-    club, member = connection.club, connection.me
-    match_id = play.match_in_mind(member) if request.match is None else request.match
-    match = await club.library.find(match_id, member.id)
-    job = await club.coach.request(member.account, match)
+    services, member = connection.services, connection.me
+    match_id = await connection.match_in_mind() if request.match is None else request.match
+    match = await services.library.find(match_id, member.id)
+    job = await services.analysis_requests.request(member.account, match)
     reply: dict[str, object] = {"match": match_id, "state": job.state, "progress": job.progress}
-    if job.pending or not (analysis := await load_analysis(club.database, match)):
+    if job.pending or not (analysis := await services.analyses.report(match)):
         return reply
     reply["players"] = analysis.players
     reply["worst"] = [analysis.worst_errors(seat) for seat in SEATS]
@@ -41,7 +34,7 @@ async def analyse(connection: JsonConnection, request: Analyse) -> Reply:
 @command("hint", AtTable)
 async def hint(connection: JsonConnection, request: AtTable) -> Reply:
     """Your best plays or cube actions. Only in an unrated game against a house bot."""
-    table = play.table_of(connection.me, request.match)
-    seq = table.seq
-    decision = await connection.club.coach.hint(connection.me, table)
-    return {"match": table.info.id, "seq": seq, "hint": decision}
+    services, me = connection.services, connection.me
+    table = await services.matches.view(me.table(request.match).info.id)
+    decision = await services.hints.give(me.id, connection.address, table)
+    return {"match": table.info.id, "seq": table.seq, "hint": decision}

@@ -1,16 +1,11 @@
 """Talking and watching."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from gammond.model.refusals import Reason, Refusal
+from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.lobby import Named
-from gammond.protocols.json.requests import Reply, Request, command
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply, Request
 from gammond.rules.actions import Departure
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
 
 
 class Text(Request):
@@ -37,77 +32,83 @@ class Watch(Request):
 @command("tell", TextTo)
 async def tell(connection: JsonConnection, request: TextTo) -> Reply:
     """To one player who is logged in."""
-    return connection.club.talk.tell(connection.me, request.name, request.text)._asdict()
+    said = await connection.services.lobby.tell(connection.me.key, request.name, request.text)
+    return said._asdict()
 
 
 @command("message", TextTo)
 async def message(connection: JsonConnection, request: TextTo) -> Reply:
     """To any player; it is kept for one who is absent."""
-    return (await connection.club.talk.message(connection.me, request.name, request.text))._asdict()
+    said = await connection.services.lobby.message(connection.me.key, request.name, request.text)
+    return said._asdict()
 
 
 @command("say", TextAtTable)
 async def say(connection: JsonConnection, request: TextAtTable) -> Reply:
     """To your opponent."""
-    return connection.club.talk.say(connection.me, request.text, request.match)._asdict()
+    said = await connection.services.lobby.say(connection.me.key, request.text, request.match)
+    return said._asdict()
 
 
 @command("kibitz", TextAtTable)
 async def kibitz(connection: JsonConnection, request: TextAtTable) -> Reply:
     """To the players and watchers of your table."""
-    return connection.club.talk.kibitz(connection.me, request.text, request.match)._asdict()
+    said = await connection.services.lobby.kibitz(connection.me.key, request.text, request.match)
+    return said._asdict()
 
 
 @command("whisper", TextAtTable)
 async def whisper(connection: JsonConnection, request: TextAtTable) -> Reply:
     """To the watchers of your table."""
-    return connection.club.talk.whisper(connection.me, request.text, request.match)._asdict()
+    said = await connection.services.lobby.whisper(connection.me.key, request.text, request.match)
+    return said._asdict()
 
 
 @command("shout", Text)
 async def shout(connection: JsonConnection, request: Text) -> Reply:
     """To everyone."""
-    return {"text": connection.club.talk.shout(connection.me, request.text).text}
+    said = await connection.services.lobby.shout(connection.me.key, request.text)
+    return {"text": said.text}
 
 
 @command("gag", Switch)
 async def gag(connection: JsonConnection, request: Switch) -> Reply:
     """Stop hearing a player, or hear them again."""
-    name, on = connection.club.talk.gag(connection.me, request.name, request.on)
+    name, on = await connection.services.lobby.gag(connection.me.key, request.name, request.on)
     return {"name": name, "on": on}
 
 
 @command("blind", Switch)
 async def blind(connection: JsonConnection, request: Switch) -> Reply:
     """Stop a player from watching you, or let them again."""
-    name, on = connection.club.talk.blind(connection.me, request.name, request.on)
+    name, on = await connection.services.lobby.blind(connection.me.key, request.name, request.on)
     return {"name": name, "on": on}
 
 
 @command("away", Text)
 async def away(connection: JsonConnection, request: Text) -> Reply:
     """Leave a note for whoever addresses you."""
-    connection.club.talk.go_away(connection.me, request.text)
+    await connection.services.lobby.go_away(connection.me.key, request.text)
     return None
 
 
 @command("back", Request)
 async def back(connection: JsonConnection, request: Request) -> Reply:
     """Take the note down."""
-    connection.club.talk.come_back(connection.me)
+    await connection.services.lobby.come_back(connection.me.key)
     return None
 
 
 @command("waitfor", Named)
 async def waitfor(connection: JsonConnection, request: Named) -> Reply:
     """Have a player told, at login, that you are waiting."""
-    return {"name": await connection.club.door.wait_for(connection.me, request.name)}
+    return {"name": await connection.services.lobby.wait_for(connection.me.key, request.name)}
 
 
 @command("wave", Request)
 async def wave(connection: JsonConnection, request: Request) -> Reply:
     """Wave goodbye; a second wave logs you out."""
-    if connection.club.talk.wave(connection.me):
+    if await connection.services.lobby.wave(connection.me.key):
         connection.answer(None)
         connection.dismiss(Departure.LOGGED_OUT)
     return None
@@ -116,25 +117,23 @@ async def wave(connection: JsonConnection, request: Request) -> Reply:
 @command("watch", Watch)
 async def watch(connection: JsonConnection, request: Watch) -> Reply:
     """Watch a player, or a match."""
-    watching, member = connection.club.watching, connection.me
+    lobby, me = connection.services.lobby, connection.me
     if request.match is not None:
-        watching.watch_match(member, request.match)
-    elif request.name is not None:
-        watching.watch(member, request.name)
-    else:
-        raise Refusal(Reason.BAD_REQUEST, "give a name or a match")
-    return {"match": member.watched_table.info.id if member.watched_table else None}
+        return {"match": await lobby.watch_match(me.key, request.match)}
+    if request.name is not None:
+        return {"match": await lobby.watch(me.key, request.name)}
+    raise Refusal(Reason.BAD_REQUEST, "give a name or a match")
 
 
 @command("unwatch", Request)
 async def unwatch(connection: JsonConnection, request: Request) -> Reply:
     """Stop watching."""
-    connection.club.watching.unwatch(connection.me)
+    await connection.services.lobby.unwatch(connection.me.key)
     return None
 
 
 @command("look", Named)
 async def look(connection: JsonConnection, request: Named) -> Reply:
     """The state of a player's match, once."""
-    table = connection.club.watching.look(connection.me, request.name)
-    return {"state": connection.listener.state_of(table.info, table.seq, table.current())}
+    table = await connection.services.lobby.look(connection.me.key, request.name)
+    return {"state": connection.listener.state_of(table.info, table.seq, table.match)}

@@ -1,19 +1,12 @@
 """Looking around."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
-from gammond.club.profiles import profile
 from gammond.engine.skills import ROSTER
 from gammond.protocols.json import shapes
-from gammond.protocols.json.requests import Access, Reply, Request, command
-from gammond.store.accounts import recent_logins
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.command_table import Access, command
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply, Request
 
 _PAGE = Field(default=100, ge=1, le=200)
 
@@ -40,15 +33,15 @@ class Named(Request):
 @command("who", Who, Access.ANYONE)
 async def who(connection: JsonConnection, request: Who) -> Reply:
     """A page of those logged in, by name."""
-    roster, prefix = connection.club.roster, request.prefix.lower()
-    members = roster.page(max(request.after.lower(), prefix), request.limit)
-    if request.after.lower() < prefix and (namesake := roster.get(prefix)):
-        members = [namesake, *members][: request.limit]  # a page begins after its cursor
-    members = [member for member in members if member.name.lower().startswith(prefix)]
+    directory, prefix = connection.services.directory, request.prefix.lower()
+    page = directory.page(max(request.after.lower(), prefix), request.limit)
+    if request.after.lower() < prefix and (namesake := directory.status_of(prefix)):
+        page = [namesake, *page][: request.limit]  # a page begins after its cursor
+    page = [status for status in page if status.name.lower().startswith(prefix)]
     return {
-        "players": [shapes.status_json(member.status()) for member in members],
-        "count": len(roster),
-        "next": members[-1].name if len(members) == request.limit else None,
+        "players": [shapes.status_json(status) for status in page],
+        "count": len(directory),
+        "next": page[-1].name if len(page) == request.limit else None,
     }
 
 
@@ -57,9 +50,9 @@ async def bots(connection: JsonConnection, request: Request) -> Reply:
     """The house bots that are logged in, weakest first."""
     return {
         "bots": [
-            shapes.status_json(member.status()) | {"pr": bot.pr}
+            shapes.status_json(status) | {"pr": bot.pr}
             for bot in sorted(ROSTER, key=lambda bot: -bot.pr)
-            if (member := connection.club.roster.get(bot.name))
+            if (status := connection.services.directory.status_of(bot.name))
         ]
     }
 
@@ -67,9 +60,9 @@ async def bots(connection: JsonConnection, request: Request) -> Reply:
 @command("matches", LiveMatches, Access.ANYONE)
 async def matches(connection: JsonConnection, request: LiveMatches) -> Reply:
     """A page of the matches in play, newest first."""
-    tables = connection.club.hall.page(request.before, request.limit)
+    tables = await connection.services.lobby.live_matches(request.before, request.limit)
     return {
-        "matches": [shapes.live_match_json(table.info, table.match) for table in tables],
+        "matches": [shapes.live_match_json(table.info, table.score) for table in tables],
         "next": tables[-1].info.id if len(tables) == request.limit else None,
     }
 
@@ -84,25 +77,31 @@ async def subscribe(connection: JsonConnection, request: Subscribe) -> Reply:
 @command("whois", Named)
 async def whois(connection: JsonConnection, request: Named) -> Reply:
     """About any player, logged in or not."""
-    found = await profile(connection.club, request.name)
-    account = found.account
+    services = connection.services
+    account = await services.accounts.named(request.name, deleted_too=True)
+    found, status = (
+        await services.lobby.profile(account),
+        services.directory.status_of(account.name),
+    )
     return {
         "name": account.name,
         "rating": account.rating,
         "experience": account.experience,
         "bot": account.is_bot,
         "email": account.email,
-        "address": account.last_address if connection.me.may_see_address(account.name) else None,
+        "address": account.last_address
+        if connection.me.account.may_see_address(account.name)
+        else None,
         "last_login": account.last_login_at,
         "last_logout": account.last_logout_at,
         "completion_rate": found.completion_rate,
         "saved_matches": len(found.saved),
-        "status": found.status and shapes.status_json(found.status),
+        "status": status and shapes.status_json(status),
     }
 
 
 @command("last", Request)
 async def last(connection: JsonConnection, request: Request) -> Reply:
     """The latest logins."""
-    accounts = await recent_logins(connection.club.database, 20)
+    accounts = await connection.services.accounts.recent_logins(20)
     return {"logins": [{"name": each.name, "at": each.last_login_at} for each in accounts]}

@@ -1,28 +1,24 @@
 """Logging in and out."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
-from gammond.club.member import Arrival
+from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import one_word
+from gammond.model.views import Arrival
 from gammond.protocols.json import shapes
+from gammond.protocols.json.command_table import Access, command
+from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.messages import Listener
-from gammond.protocols.json.requests import Access, Reply, Request, command
+from gammond.protocols.json.requests import Reply, Request
 from gammond.rules.actions import Departure
-from gammond.store.accounts import Account
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
 
 
 class Entry(Request):
     client: str = ""
     plays: bool = True
     seats: int = Field(default=1, ge=1)
+    alongside: bool = False
     seen: dict[int, int] = Field(default_factory=dict)
 
 
@@ -52,7 +48,7 @@ class Logout(Request):
 async def register(connection: JsonConnection, request: Register) -> Reply:
     """Create an account and log in."""
     _check_seats(connection, request)
-    account = await connection.club.accounts.register(
+    account = await connection.services.login.register(
         request.name, request.password, connection.address, ready=True, code=request.code
     )
     return await _enter(connection, request, account)
@@ -62,7 +58,7 @@ async def register(connection: JsonConnection, request: Register) -> Reply:
 async def guest(connection: JsonConnection, request: Entry) -> Reply:
     """Log in under a generated name, for unrated play."""
     _check_seats(connection, request)
-    account = await connection.club.accounts.new_guest(connection.address)
+    account = await connection.services.login.new_guest(connection.address)
     return await _enter(connection, request, account)
 
 
@@ -70,7 +66,7 @@ async def guest(connection: JsonConnection, request: Entry) -> Reply:
 async def login(connection: JsonConnection, request: Login) -> Reply:
     """Log in by name and password, by token or, with neither, by the browser's cookie."""
     _check_seats(connection, request)
-    accounts = connection.club.accounts
+    accounts = connection.services.login
     if request.name is not None and request.token is None:
         account = await accounts.authenticate(request.name, request.password, connection.address)
         return await _enter(connection, request, account)
@@ -83,7 +79,7 @@ async def login(connection: JsonConnection, request: Login) -> Reply:
 async def recover(connection: JsonConnection, request: Recover) -> Reply:
     """Trade a recovery code for a new password, and log in."""
     _check_seats(connection, request)
-    account = await connection.club.accounts.recover(
+    account = await connection.services.login.recover(
         request.name, request.code, request.password, connection.address
     )
     return await _enter(connection, request, account)
@@ -91,11 +87,12 @@ async def recover(connection: JsonConnection, request: Recover) -> Reply:
 
 @command("logout", Logout)
 async def logout(connection: JsonConnection, request: Logout) -> Reply:
-    """Revoke this login's token, or all of the account's, save any match and close."""
+    """Revoke this login's token, or all of the account's, and close the connections that use it."""
+    me = connection.me
     if request.everywhere:
-        await connection.club.accounts.revoke_all_tokens(connection.me)
+        await connection.services.login.revoke_all_tokens(me.account, spared=me.key)
     elif connection.token:
-        await connection.club.accounts.revoke_token(connection.token)
+        await connection.services.login.revoke_token(connection.token, spared=me.key)
     connection.answer(None)
     connection.dismiss(Departure.LOGGED_OUT)
     return None
@@ -108,7 +105,7 @@ async def ping(connection: JsonConnection, request: Request) -> Reply:
 
 
 def _check_seats(connection: JsonConnection, request: Entry) -> None:
-    if request.seats > (most := connection.club.settings.max_seats):
+    if request.seats > (most := connection.services.settings.max_seats):
         raise Refusal(Reason.BAD_REQUEST, f"seats: at most {most}")
 
 
@@ -116,22 +113,23 @@ async def _enter(
     connection: JsonConnection, request: Entry, account: Account, token: str | None = None
 ) -> Reply:
     """A token that the client already has is not repeated: a cookie's must stay hidden."""
-    club = connection.club
-    issued = None if token else await club.accounts.issue_token(account)
+    services = connection.services
+    issued = None if token else await services.login.issue_token(account)
     connection.token = token or issued
     client_name = one_word(request.client) or None
-    arrival = Arrival(connection.address, client_name, reconnects=True, seats=request.seats)
-    member = await connection.log_in(account, arrival)
-    connection.listener = Listener(member, club, request.plays)
+    arrival = Arrival(connection.address, client_name, True, request.seats, request.alongside)
+    welcome = await connection.log_in(account, arrival, connection.token)
+    me = connection.me
+    connection.listener = Listener(me.id, request.plays)
     connection.answer(
         {
             "token": issued,
-            "you": shapes.account_json(member),
-            "preferences": member.preferences,
-            "motd": club.moderation.motd,
-            "matches": list(member.tables),
-            "saved": shapes.saved_list_json(club, member),
+            "you": shapes.account_json(me),
+            "preferences": me.preferences,
+            "motd": services.house_rules.motd,
+            "matches": welcome.matches,
+            "saved": [shapes.saved_json(saved) for saved in welcome.saved],
         }
     )
-    await club.door.settle_in(member, request.seen)
+    await services.sessions.settle_in(me, request.seen)
     return None

@@ -1,31 +1,28 @@
 """Reports, and a request for each of the staff's orders."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import create_model
 
-from gammond.club.moderation import ORDERS, reporting
-from gammond.club.moderation.orders import Order
+from gammond.moderation.orders import Order
+from gammond.moderation.staff import ORDERS
+from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.company import TextTo
-from gammond.protocols.json.requests import Reply, Request, command
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply, Request
 
 
 @command("report", TextTo)
 async def report(connection: JsonConnection, request: TextTo) -> Reply:
     """Tell the staff about a player."""
-    club, account = connection.club, connection.me.account
-    return {"report": await reporting.report(club, account, request.name, request.text)}
+    services, account = connection.services, connection.me.account
+    return {"report": await services.reporting.file(account, request.name, request.text)}
 
 
 def _declare(order: Order) -> None:
     async def give(connection: JsonConnection, request: Request) -> Reply:
         arguments = request.model_dump(exclude=set(Request.model_fields))
-        answer = await order.give(connection.club, connection.me.account, arguments)
+        answer = await connection.services.staff.give(order.name, connection.me.account, arguments)
         return {"message": answer.text, **answer.data}
 
     give.__doc__ = order.help

@@ -1,25 +1,17 @@
 """Playing. A request names its match, and may name the state that it answers."""
 
-from __future__ import annotations
-
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from gammond.club import play
-from gammond.club.fair_dice import dice_of
-from gammond.club.member import Member
-from gammond.club.table import Table
 from gammond.formats.notation import NotationError, format_play, parse_play
+from gammond.model import commands
 from gammond.model.refusals import Reason, Refusal
-from gammond.protocols.json.requests import Reply, Request, command
-from gammond.rules.actions import Departure
+from gammond.protocols.json.command_table import command
+from gammond.protocols.json.connection import JsonConnection
+from gammond.protocols.json.requests import Reply, Request
 from gammond.rules.plays import distinct_plays, step_graph
 from gammond.rules.position import Level, Play
-
-if TYPE_CHECKING:
-    from gammond.protocols.json.connection import JsonConnection
 
 
 class AtTable(Request):
@@ -43,71 +35,76 @@ class Nonce(AtTable):
     nonce: str
 
 
-def _declare(name: str, act: Callable[[Member, Table, int | None], Awaitable[None]]) -> None:
-    @command(name, Answer)
+def _declare(name: str, given: commands.Command, help_text: str) -> None:
     async def handle(connection: JsonConnection, request: Answer) -> Reply:
-        await act(connection.me, play.table_of(connection.me, request.match), request.seq)
-        connection.played()
+        await connection.play(given, request.match, request.seq)
         return None
 
+    handle.__doc__ = help_text
+    command(name, Answer)(handle)
 
-for _act in (play.roll, play.double, play.redouble, play.accept, play.reject, play.next_game):
-    _declare(_act.__name__, _act)
+
+_declare("roll", commands.Roll(), "Roll the dice.")
+_declare("double", commands.Double(), "Offer to double the stakes.")
+_declare("redouble", commands.Redouble(), "Take a double and at once offer twice as much.")
+_declare("accept", commands.Accept(), "Accept the resignation, or else take the double.")
+_declare("reject", commands.Reject(), "Reject the resignation, or else drop the double.")
+_declare("next_game", commands.NextGame(), "Agree to start the next game.")
 
 
 @command("move", Move)
 async def move(connection: JsonConnection, request: Move) -> Reply:
     """Play the whole roll, given as steps or as written."""
-    table = play.table_of(connection.me, request.match)
+    table = connection.me.table(request.match)
     steps = request.steps
     if (steps is None) == (request.notation is None):
         raise Refusal(Reason.BAD_REQUEST, "give either steps or notation")
     if steps is None:
-        table.check_fresh(request.seq)
+        await connection.services.matches.check_fresh(table.info.id, request.seq)
         try:
-            steps = parse_play(request.notation or "", *play.roll_to_play(connection.me, table))
+            steps = parse_play(request.notation or "", *connection.me.roll_to_play(table))
         except NotationError as error:
             raise Refusal(Reason.BAD_NOTATION, str(error)) from None
-    await play.move(connection.me, table, steps, request.seq)
-    connection.played()
+    await connection.play(commands.Move(steps), table.info.id, request.seq)
     return None
 
 
 @command("resign", Resign)
 async def resign(connection: JsonConnection, request: Resign) -> Reply:
     """Offer to lose the game at a level."""
-    table = play.table_of(connection.me, request.match)
-    await play.resign(connection.me, table, Level[request.level.upper()], request.seq)
+    level = Level[request.level.upper()]
+    await connection.play(commands.Resign(level), request.match, request.seq)
     return None
 
 
 @command("nonce", Nonce)
 async def nonce(connection: JsonConnection, request: Nonce) -> Reply:
     """Mix a text of your own into this game's dice."""
-    await play.add_nonce(connection.me, play.table_of(connection.me, request.match), request.nonce)
+    await connection.play(commands.AddNonce(request.nonce), request.match)
     return None
 
 
 @command("leave", AtTable)
 async def leave(connection: JsonConnection, request: AtTable) -> Reply:
     """Save the match."""
-    table = play.table_of(connection.me, request.match)
-    await play.leave(connection.me, table, Departure.LEFT, connection.club.settings.stall_seconds)
+    await connection.leave_table(request.match)
     return None
 
 
 @command("state", AtTable)
 async def state(connection: JsonConnection, request: AtTable) -> Reply:
     """The present state of a match that you play or watch."""
-    table = play.table_in_view(connection.me, request.match)
-    return {"state": connection.listener.state_of(table.info, table.seq, table.current())}
+    table = await connection.services.matches.view(
+        connection.me.table_in_view(request.match).info.id
+    )
+    return {"state": connection.listener.state_of(table.info, table.seq, table.match)}
 
 
 @command("plays", AtTable)
 async def plays(connection: JsonConnection, request: AtTable) -> Reply:
     """Your legal plays, with their notation."""
-    table = play.table_of(connection.me, request.match)
-    position, dice = play.roll_to_play(connection.me, table)
+    table = connection.me.table(request.match)
+    position, dice = connection.me.roll_to_play(table)
     legal = distinct_plays(position, dice)
     listed = [{"steps": steps, "notation": format_play(position, steps)} for steps in legal]
     return {"seq": table.seq, "plays": listed}
@@ -116,10 +113,10 @@ async def plays(connection: JsonConnection, request: AtTable) -> Reply:
 @command("steps", AtTable)
 async def steps(connection: JsonConnection, request: AtTable) -> Reply:
     """Every order in which your roll can be played, one checker at a time."""
-    table = play.table_of(connection.me, request.match)
+    table = connection.me.table(request.match)
     nodes = [
         [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
-        for node in step_graph(*play.roll_to_play(connection.me, table))
+        for node in step_graph(*connection.me.roll_to_play(table))
     ]
     return {"seq": table.seq, "nodes": nodes}
 
@@ -127,7 +124,7 @@ async def steps(connection: JsonConnection, request: AtTable) -> Reply:
 @command("fairdice", AtTable)
 async def fairdice(connection: JsonConnection, request: AtTable) -> Reply:
     """The commitments, nonces and revealed seeds of any match played here."""
-    match_id = play.match_in_mind(connection.me) if request.match is None else request.match
-    dice = await dice_of(connection.club.database, match_id)
+    match_id = await connection.match_in_mind() if request.match is None else request.match
+    dice = await connection.services.library.dice(match_id, pay=connection.pay)
     games = [game._asdict() for game in dice.games]
     return {"match": match_id, "players": dice.players, "games": games}

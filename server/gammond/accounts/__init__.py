@@ -1,0 +1,1 @@
+"""Accounts: registering, logging in, settings, bans and limits."""

@@ -1,0 +1,57 @@
+"""Finding accounts, and changing what one shows and prefers."""
+
+import math
+import re
+
+from gammond.model.accounts import Account, Kind
+from gammond.model.facts import AccountChanged
+from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.bus import Bus
+from gammond.store import accounts
+from gammond.store.database import Database
+
+_EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+", re.ASCII)
+_MAX_EMAIL = 80
+
+
+class Accounts:
+    """Every change is published as `AccountChanged`, which keeps the copies in memory true."""
+
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def named(self, name: str, *, deleted_too: bool = False) -> Account:
+        account = await accounts.find_account(self._database, name)
+        if account is None or (account.kind is Kind.DELETED and not deleted_too):
+            raise Refusal(Reason.UNKNOWN_USER, name)
+        return account
+
+    async def recent_logins(self, limit: int) -> list[Account]:
+        return await accounts.recent_logins(self._database, limit)
+
+    async def set_email(self, account: Account, email: str | None) -> None:
+        """The address is public, as on FIBS."""
+        if email is not None:
+            require_voice(account)
+            if len(email) > _MAX_EMAIL or not _EMAIL.fullmatch(email):
+                raise Refusal(Reason.BAD_EMAIL, email)
+        await self._change(account, email=email)
+
+    async def set_bot_flag(self, account: Account, is_bot: bool) -> None:
+        await self._change(account, is_bot=is_bot)
+
+    async def set_preferences(self, account: Account, /, **changes: object) -> None:
+        """Change and store preferences; with no changes, only store them."""
+        stored = account.preferences.changed(**changes).model_dump(exclude_defaults=True)
+        await accounts.update_account(self._database, account.id, preferences=stored)
+        self._bus.publish(AccountChanged(account.id, preferences=changes))
+
+    async def _change(self, account: Account, **fields: object) -> None:
+        await accounts.update_account(self._database, account.id, **fields)
+        self._bus.publish(AccountChanged(account.id, fields))
+
+
+def require_voice(account: Account) -> None:
+    if seconds := account.muted_seconds:
+        raise Refusal(Reason.MUTED, number=math.ceil(seconds / 60))

@@ -1,0 +1,57 @@
+"""Limits on wrong passwords and codes, which no stranger can turn against an account's owner."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from gammond.accounts.limits import Limits, Rate
+from gammond.accounts.passwords import Passwords
+from gammond.model.accounts import Account
+from gammond.model.refusals import Refusal
+from gammond.runtime.locks import KeyedLocks
+
+_HOUR = 3600
+
+
+class Guesses:
+    """Each address has a budget of wrong guesses, and so has each account.
+
+    A spent account refuses only the addresses that guessed wrong at it in the last hour, and
+    never the one of its last login. So its owner always has a try, from anywhere.
+    """
+
+    def __init__(self, limits: Limits, passwords: Passwords) -> None:
+        self._passwords = passwords
+        self._limits = limits
+        self._suspects = Rate("failed logins", 1, _HOUR)
+        self._targets = KeyedLocks()
+
+    async def judge(
+        self, account: Account | None, address: str | None, is_right: Callable[[], Awaitable[bool]]
+    ) -> bool:
+        """Whether the guess is right; refuses one too many without looking at it."""
+        limits = self._limits
+        source = limits.source(address)
+        limits.logins.spend(source)
+        target = account.id if account and not self._is_home(account, source) else None
+        # In turn, so that every guess sees the count of those before it. Counting guesses in
+        # advance would refuse a crowd of honest logins from one address.
+        async with self._passwords.turn(source), self._targets.hold(*([target] if target else [])):
+            limits.failed_logins.check(source)
+            try:
+                limits.failed_logins_to_account.check(target)
+            except Refusal:
+                self._suspects.check((target, source))
+            if await is_right():
+                return True
+            limits.failed_logins.spend(source)
+            with suppress(Refusal):
+                limits.failed_logins_to_account.spend(target)
+            with suppress(Refusal):
+                self._suspects.spend(target and (target, source))
+            return False
+
+    async def prune(self) -> None:
+        self._suspects.prune()
+
+    def _is_home(self, account: Account, source: str | None) -> bool:
+        return source is None or source == self._limits.source(account.last_address)

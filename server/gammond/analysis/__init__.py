@@ -1,0 +1,1 @@
+"""Who may ask the engine for what, and the jobs that follow."""

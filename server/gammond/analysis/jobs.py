@@ -1,0 +1,94 @@
+"""Working through the database's analysis jobs, in the server or in `gammond worker`."""
+
+import asyncio
+from contextlib import suppress
+from datetime import timedelta
+
+import structlog
+
+from gammond.analysis.unfinished import load_what_is_over
+from gammond.engine.analysis import analyse_match
+from gammond.engine.archive import encode_report
+from gammond.engine.errors import CannotJudge
+from gammond.engine.pool import EnginePool
+from gammond.store import jobs
+from gammond.store.database import Database
+from gammond.store.errors import DatabaseUnavailable
+from gammond.store.jobs import Lease
+from gammond.store.matches import find_match
+
+log = structlog.get_logger()
+
+LEASE_SECONDS = 20
+_RENEWALS_PER_LEASE = 10
+_RELEASE_SECONDS = 3
+
+
+class JobRunner:
+    """Takes one job at a time, and spreads it over the pool."""
+
+    def __init__(self, database: Database, pool: EnginePool) -> None:
+        self._database = database
+        self._pool = pool
+        self._lease_time = timedelta(seconds=LEASE_SECONDS)
+        self._beat = self._lease_time / _RENEWALS_PER_LEASE
+        self._wake = asyncio.Event()
+        self._progress = 0.0
+
+    def wake(self) -> None:
+        """Look for a job now, rather than at the next poll."""
+        self._wake.set()
+
+    async def run(self) -> None:
+        """Work until cancelled, through any outage of the database."""
+        while True:
+            self._wake.clear()
+            try:
+                while lease := await jobs.claim(self._database, self._lease_time):
+                    await self._work(lease)
+            except DatabaseUnavailable as error:
+                log.warning("analysis waits for the database", cause=str(error))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._beat.total_seconds()):
+                    await self._wake.wait()
+
+    async def _work(self, lease: Lease) -> None:
+        self._progress = 0.0
+        log.info("analysis started", match=lease.match_id, attempt=lease.attempt)
+        work = asyncio.create_task(self._analyse(lease))
+        try:
+            while not (await asyncio.wait([work], timeout=self._beat.total_seconds()))[0]:
+                if not await jobs.renew(self._database, lease, self._lease_time, self._progress):
+                    return
+            work.result()
+        except CannotJudge as refusal:
+            await jobs.fail(self._database, lease, str(refusal))
+        except DatabaseUnavailable:
+            raise
+        except Exception:
+            log.exception("analysis failed", match=lease.match_id, attempt=lease.attempt)
+            await jobs.retry(self._database, lease, self._beat * lease.attempt)
+        except asyncio.CancelledError:
+            with suppress(DatabaseUnavailable, TimeoutError):
+                async with asyncio.timeout(_RELEASE_SECONDS):
+                    await jobs.release(self._database, lease)
+            raise
+        finally:
+            work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+
+    async def _analyse(self, lease: Lease) -> None:
+        match = await find_match(self._database, lease.match_id)
+        if match is None:
+            return  # deleted, and its job with it
+        stored = await load_what_is_over(self._database, self._pool, match)
+        analysis = await analyse_match(self._pool, stored, self._note_progress)
+        shares = {
+            user_id: (player.overall.loss, player.overall.decisions)
+            for user_id, player in zip(match.player_ids, analysis.players, strict=False)
+        }
+        if await jobs.finish(self._database, lease, await encode_report(analysis), shares):
+            log.info("analysis done", match=match.id, decisions=len(analysis.decisions))
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self._progress = done / total

@@ -1,0 +1,105 @@
+"""Who may have which match analysed, and telling them when it is done."""
+
+import asyncio
+
+from gammond.accounts.limits import Rate
+from gammond.analysis.jobs import JobRunner
+from gammond.engine.availability import unavailable_reason
+from gammond.engine.pool import EnginePool
+from gammond.engine.situation import terms_objection
+from gammond.model.accounts import Account, Kind
+from gammond.model.events import Notice, Topic
+from gammond.model.facts import Addressed
+from gammond.model.phrases import Phrase
+from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.bus import Bus
+from gammond.runtime.settings import Settings
+from gammond.runtime.tasks import Tasks
+from gammond.store import accounts, jobs, matches
+from gammond.store.database import Database
+from gammond.store.jobs import Job, JobState
+from gammond.store.matches import MatchStatus, MatchSummary
+
+GUEST_QUOTA = 5
+_POLL_SECONDS = 0.5
+
+
+class AnalysisRequests:
+    def __init__(self, settings: Settings, database: Database, pool: EnginePool, bus: Bus) -> None:
+        self._settings = settings
+        self._database = database
+        self._bus = bus
+        self._runner = JobRunner(database, pool)
+        self._admitting = asyncio.Lock()
+        # Failed jobs and deleted imports leave the quota's count, but not without limit.
+        self._attempts = Rate(
+            "analyses", 2 * settings.analysis_quota, jobs.QUOTA_PERIOD.total_seconds()
+        )
+        self._waiting: dict[int, set[int]] = {}
+        """For each match being analysed, the users to tell when it is done."""
+
+    def start(self, tasks: Tasks) -> None:
+        if self._settings.analyse_here and not unavailable_reason():
+            tasks.repeat(_POLL_SECONDS, self._runner.run)
+        tasks.repeat(_POLL_SECONDS, self._tell_the_waiting)
+
+    async def request(self, account: Account, match: MatchSummary) -> Job:
+        """The match's job, queued now if need be. The user is told when a pending one ends."""
+        database = self._database
+        await self._require_over(match)
+        if objection := terms_objection(match.terms):
+            raise Refusal(Reason.CANNOT_JUDGE, objection)
+        async with self._admitting:  # so that requests sent together cannot pass the quota
+            job = await jobs.find_job(database, match.id)
+            if job is None or is_worth_repeating(job, match):
+                await self._admit(account)
+                job = await jobs.enqueue(database, match.id, account.id)
+                self._runner.wake()
+        if job.pending:
+            self._waiting.setdefault(match.id, set()).add(account.id)
+        return job
+
+    async def _require_over(self, match: MatchSummary) -> None:
+        """An import is known here by its names; under others, the job finds it out by its plays."""
+        database = self._database
+        if match.status is MatchStatus.IMPORTED and match.winner is None:
+            first, second = [await accounts.find_account(database, name) for name in match.players]
+            if first and second and await matches.unfinished_between(database, first.id, second.id):
+                raise Refusal(Reason.MATCH_UNFINISHED)
+        if match.is_unfinished:
+            raise Refusal(Reason.MATCH_UNFINISHED)
+
+    async def _admit(self, account: Account) -> None:
+        settings = self._settings
+        if settings.analyse_here and (reason := unavailable_reason()):
+            raise Refusal(Reason.NO_ENGINE, reason)
+        quota = settings.analysis_quota
+        if account.kind is Kind.GUEST:
+            quota = min(quota, GUEST_QUOTA)
+        if await jobs.count_requests(self._database, account.id) >= quota:
+            raise Refusal(Reason.QUOTA_SPENT, number=quota)
+        self._attempts.prune()
+        self._attempts.spend(account.id)
+
+    async def _tell_the_waiting(self) -> None:
+        """By asking the database, since the worker may be on another machine."""
+        if not (match_ids := list(self._waiting)):
+            return
+        found = {job.match_id: job for job in await jobs.find_jobs(self._database, match_ids)}
+        for match_id in match_ids:
+            job = found.get(match_id)
+            if job and job.pending:
+                continue
+            user_ids = self._waiting.pop(match_id)
+            if job is None:
+                continue
+            failed = Phrase.ANALYSIS_FAILED(match=match_id, cause=job.error)
+            words = failed if job.error else Phrase.ANALYSIS_READY(match=match_id)
+            for user_id in user_ids:
+                self._bus.publish(Addressed(user_id, Notice(Topic.ANALYSIS, words, match_id)))
+
+
+def is_worth_repeating(job: Job, match: MatchSummary) -> bool:
+    """After a failure, or when an unlimited session has gone on since."""
+    outgrown = match.terms.unlimited and match.changed_at > job.requested_at
+    return job.state is JobState.FAILED or (job.state is JobState.DONE and outgrown)

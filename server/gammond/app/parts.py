@@ -1,0 +1,228 @@
+"""One of each part of the server, built from the bottom up, and the chores that they need."""
+
+import asyncio
+from contextlib import suppress
+
+from gammond.accounts.accounts import Accounts
+from gammond.accounts.bans import Bans
+from gammond.accounts.house_rules import HouseRules
+from gammond.accounts.limits import Limits
+from gammond.accounts.login import Login
+from gammond.accounts.mailbox import Mailbox
+from gammond.analysis.hints import Hints
+from gammond.analysis.requests import AnalysisRequests
+from gammond.archive.analyses import Analyses
+from gammond.archive.history import History
+from gammond.archive.imports import Imports
+from gammond.archive.library import Library
+from gammond.archive.players import Players
+from gammond.engine.pool import EnginePool
+from gammond.gateway.directory import Directory
+from gammond.gateway.fan_out import FanOut
+from gammond.gateway.news import News
+from gammond.gateway.services import Services
+from gammond.gateway.sessions import Sessions
+from gammond.lobby.arrivals import Arrivals
+from gammond.lobby.interface import Lobby, LobbyParts
+from gammond.lobby.invitations import Invitations
+from gammond.lobby.offers import Offers
+from gammond.lobby.pairing import Pairing
+from gammond.lobby.post import Post
+from gammond.lobby.resuming import Resuming
+from gammond.lobby.roster import Roster
+from gammond.lobby.seating import Seating
+from gammond.lobby.talk import Talk
+from gammond.lobby.watching import Watching
+from gammond.matches.absence import LivePolicy
+from gammond.matches.interface import Matches
+from gammond.matches.tables import Tables
+from gammond.matches.upkeep import Upkeep
+from gammond.model.events import Notice, ShutdownWarning, Topic
+from gammond.model.facts import Broadcast
+from gammond.model.phrases import Phrase
+from gammond.moderation.context import Powers
+from gammond.moderation.countdown import Countdown
+from gammond.moderation.reporting import Reporting
+from gammond.moderation.staff import Staff
+from gammond.privacy.personal_data import PersonalData
+from gammond.rules.actions import Departure
+from gammond.runtime.bus import Bus
+from gammond.runtime.lifecycle import Lifecycle
+from gammond.runtime.locks import KeyedLocks
+from gammond.runtime.settings import Settings
+from gammond.runtime.stopwatch import Stopwatch
+from gammond.runtime.tasks import Tasks
+from gammond.store.database import Database
+from gammond.store.errors import DatabaseUnavailable
+from gammond.store.matches import save_interrupted
+from gammond.store.writer import Writer
+
+_SAVING_SECONDS = 2
+_ERRAND_SECONDS = 0.25
+
+
+class Parts:
+    """Locks are taken in one order: users, then a borrowed match, then its table."""
+
+    def __init__(self, settings: Settings, database: Database, writer: Writer) -> None:
+        self.settings, self.database, self.writer = settings, database, writer
+        self.lifecycle, self.tasks, self.bus = Lifecycle(), Tasks(), Bus()
+        self.stopwatch, self.user_locks = Stopwatch(), KeyedLocks()
+        writer.on_answer, writer.on_availability = self.stopwatch.wind, self._on_availability
+        bus = self.bus
+
+        self.limits, self.bans = Limits(settings), Bans()
+        self.house_rules = HouseRules(settings, database)
+        self.login = Login(settings, database, bus, self.limits, self.bans, self.house_rules)
+        self.accounts = Accounts(database, bus)
+        self.mailbox = Mailbox(database, settings.max_stored_messages)
+        self.library = Library(database)
+        self.engine = EnginePool(settings.engine_workers, reserved=1)
+        self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
+
+        self.policy = LivePolicy(settings.stall_seconds, settings.saved_match_days)
+        self.tables = Tables(database, writer, self.stopwatch, self.tasks, bus, self.policy)
+        self.matches = Matches(self.tables, database, self.policy)
+        self.upkeep = Upkeep(self.matches, self.tables, database, bus, self.policy)
+
+        self.lobby_parts = self._lobby_parts()
+        self.lobby = Lobby(self.lobby_parts, self.matches, self.accounts, self.limits)
+        self.personal_data = PersonalData(
+            database, self.login, self.lobby, self.matches, self.user_locks, bus
+        )
+        self.countdown = Countdown(bus, self.lifecycle)
+        self.staff = Staff(self._powers())
+
+        self.directory = Directory(bus)
+        self.sessions = Sessions(self.lobby, self.directory, FanOut(bus), self.mailbox, bus)
+        self.news = News(self.directory, self.sessions, bus)
+        self.services = self._services()
+
+    async def load(self) -> None:
+        """Read what the staff have left in force."""
+        await self.bans.load(self.database)
+        await self.house_rules.load()
+
+    async def open(self) -> None:
+        settings, tasks = self.settings, self.tasks
+        await save_interrupted(self.database)
+        await self.load()
+        self.lifecycle.serving = True
+        tasks.supervise(self.news.run)
+        tasks.repeat(_ERRAND_SECONDS, self.staff.run_errands)
+        tasks.repeat(_often(settings.stall_seconds), self.lobby_parts.resuming.review)
+        tasks.repeat(_often(settings.stall_seconds), self.upkeep.point_out_stalling)
+        tasks.repeat(_often(settings.saved_match_days * 86_400, 600), self.upkeep.expire)
+        tasks.repeat(
+            _often(settings.idle_seconds),
+            lambda: self.sessions.dismiss_the_idle(settings.idle_seconds),
+        )
+        self.analysis_requests.start(tasks)
+        tasks.repeat(60, self.limits.prune)
+        tasks.repeat(60, self.login.guesses.prune)
+        tasks.repeat(3600, self.login.forget_expired_tokens)
+
+    async def close(self) -> None:
+        """Warn everyone, save every match and send everyone away, even with no database."""
+        if self.lifecycle.closing:
+            return
+        self.lifecycle.closing = True
+        self.bus.publish(Broadcast(ShutdownWarning(0)))
+        with suppress(TimeoutError, DatabaseUnavailable):
+            async with asyncio.timeout(_SAVING_SECONDS):
+                await self.upkeep.save_all()
+                await self.login.note_logouts([user.id for user in self.lobby_parts.roster])
+        for session in self.sessions:
+            session.client.dismiss(Departure.RESTART)
+        await self.tasks.cancel()
+        await self.engine.close()
+        await self.library.close()
+        self.login.passwords.close()
+
+    def _lobby_parts(self) -> LobbyParts:
+        settings, bus, matches, tasks = self.settings, self.bus, self.matches, self.tasks
+        post = Post(bus)
+        roster = Roster(post, bus)
+        watching = Watching(roster, post, bus)
+        seating = Seating(roster, watching, post, bus)
+        talk = Talk(roster, post, self.accounts, self.mailbox, self.limits)
+        pairing = Pairing(matches, self.user_locks, self.lifecycle, settings.max_blamed_matches)
+        invitations = Invitations(roster, pairing, self.accounts, post, bus)
+        offers = Offers(roster, pairing, post, bus)
+        resuming = Resuming(
+            roster, invitations, pairing, matches, self.policy, self.stopwatch, post, tasks, bus
+        )
+        arrivals = Arrivals(
+            roster=roster,
+            seating=seating,
+            watching=watching,
+            invitations=invitations,
+            offers=offers,
+            resuming=resuming,
+            matches=matches,
+            login=self.login,
+            user_locks=self.user_locks,
+            lifecycle=self.lifecycle,
+            stopwatch=self.stopwatch,
+            hold_seconds=settings.hold_seconds,
+            post=post,
+            tasks=tasks,
+            bus=bus,
+        )
+        return LobbyParts(roster, arrivals, seating, talk, watching, invitations, offers, resuming)
+
+    def _powers(self) -> Powers:
+        return Powers(
+            database=self.database,
+            bus=self.bus,
+            lifecycle=self.lifecycle,
+            user_locks=self.user_locks,
+            accounts=self.accounts,
+            bans=self.bans,
+            house_rules=self.house_rules,
+            lobby=self.lobby,
+            matches=self.matches,
+            personal_data=self.personal_data,
+            countdown=self.countdown,
+        )
+
+    def _services(self) -> Services:
+        database = self.database
+        return Services(
+            settings=self.settings,
+            lifecycle=self.lifecycle,
+            tasks=self.tasks,
+            limits=self.limits,
+            queue_lengths={
+                "commits": lambda: self.writer.queued,
+                "passwords": lambda: self.login.passwords.waiting,
+            },
+            sessions=self.sessions,
+            directory=self.directory,
+            lobby=self.lobby,
+            matches=self.matches,
+            login=self.login,
+            accounts=self.accounts,
+            house_rules=self.house_rules,
+            personal_data=self.personal_data,
+            library=self.library,
+            history=History(database),
+            players=Players(database),
+            imports=Imports(database),
+            analyses=Analyses(database),
+            analysis_requests=self.analysis_requests,
+            hints=Hints(self.engine, self.limits),
+            reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
+            staff=self.staff,
+        )
+
+    def _on_availability(self, available: bool) -> None:
+        self.lifecycle.has_database = available
+        paused = Notice(Topic.PAUSED, Phrase.PAUSED())
+        unpaused = Notice(Topic.UNPAUSED, Phrase.UNPAUSED())
+        self.bus.publish(Broadcast(unpaused if available else paused))
+
+
+def _often(limit_seconds: float, at_most: float = 5) -> float:
+    """How often to look, so that a time limit is kept to within a few percent."""
+    return max(0.05, min(at_most, limit_seconds / 20))

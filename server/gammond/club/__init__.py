@@ -1,1 +1,0 @@
-"""The live server: who is on, invitations, chat and tables. Knows no wire format."""

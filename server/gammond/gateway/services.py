@@ -1,0 +1,56 @@
+"""What a front end may call. There is no database here, no table, and no inside of the lobby."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from gammond.accounts.accounts import Accounts
+from gammond.accounts.house_rules import HouseRules
+from gammond.accounts.limits import Limits
+from gammond.accounts.login import Login
+from gammond.analysis.hints import Hints
+from gammond.analysis.requests import AnalysisRequests
+from gammond.archive.analyses import Analyses
+from gammond.archive.history import History
+from gammond.archive.imports import Imports
+from gammond.archive.library import Library
+from gammond.archive.players import Players
+from gammond.gateway.directory import Directory
+from gammond.gateway.sessions import Sessions
+from gammond.lobby.interface import Lobby
+from gammond.matches.interface import Matches
+from gammond.moderation.reporting import Reporting
+from gammond.moderation.staff import Staff
+from gammond.privacy.personal_data import PersonalData
+from gammond.runtime.lifecycle import Lifecycle
+from gammond.runtime.settings import Settings
+from gammond.runtime.tasks import Tasks
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    settings: Settings
+    lifecycle: Lifecycle
+    tasks: Tasks
+    limits: Limits
+    queue_lengths: Mapping[str, Callable[[], int]]
+
+    sessions: Sessions
+    directory: Directory
+    lobby: Lobby
+    matches: Matches
+
+    login: Login
+    accounts: Accounts
+    house_rules: HouseRules
+    personal_data: PersonalData
+
+    library: Library
+    history: History
+    players: Players
+    imports: Imports
+    analyses: Analyses
+
+    analysis_requests: AnalysisRequests
+    hints: Hints
+    reporting: Reporting
+    staff: Staff

@@ -1,0 +1,36 @@
+"""How the lobby reaches people. It holds no connections, so everything goes out as a fact."""
+
+from collections.abc import Iterable
+
+from gammond.lobby.presence import Presence
+from gammond.model.events import Event, NewsItem
+from gammond.model.facts import Addressed, Announced, StatusChanged
+from gammond.model.views import SessionId
+from gammond.runtime.bus import Bus
+
+
+class Post:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+
+    def send(
+        self,
+        user: Presence,
+        event: Event,
+        *,
+        only: SessionId | None = None,
+        but_not: SessionId | None = None,
+    ) -> None:
+        self._bus.publish(Addressed(user.id, event, only, but_not))
+
+    def announce(self, item: NewsItem, but_not: Iterable[Presence] = ()) -> None:
+        self._bus.publish(Announced(item, [user.id for user in but_not]))
+
+    def status_changed(self, *users: Presence) -> None:
+        """`users` are one user, or the players of a match. They and their opponents hear first."""
+        concerned = dict.fromkeys(user.id for user in users)
+        for user in users:
+            if table := user.only_table:
+                concerned |= dict.fromkeys(table.info.player_ids)
+        if users:
+            self._bus.publish(StatusChanged([user.status() for user in users], list(concerned)))

@@ -1,0 +1,1 @@
+"""Matches by id: tables, clocks and absence. It knows accounts, and no connections."""

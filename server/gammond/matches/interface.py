@@ -1,0 +1,116 @@
+"""`Matches`: all that the rest of the server may ask of a match."""
+
+from contextlib import suppress
+
+from gammond.matches.absence import LivePolicy
+from gammond.matches.table import Table
+from gammond.matches.tables import Tables, info_of
+from gammond.model.accounts import Player
+from gammond.model.commands import Command, Concede, EndSession
+from gammond.model.happenings import Happening
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import AuditNote, SavedMatch, TableView
+from gammond.rules import actions
+from gammond.rules.actions import Departure
+from gammond.rules.errors import IllegalAction
+from gammond.rules.match import Match
+from gammond.rules.terms import Seat, Terms
+from gammond.store import matches
+from gammond.store.database import Database
+from gammond.store.matches import MatchStatus, MatchSummary
+
+_ALSO_WHEN_SAVED = (Concede, EndSession)
+
+
+class Matches:
+    """Every method is async, and takes and returns plain values.
+
+    Each returns once its change is committed and published as a fact, or raises `Refusal` or
+    `IllegalAction` having changed nothing.
+    """
+
+    def __init__(self, tables: Tables, database: Database, policy: LivePolicy) -> None:
+        self._tables = tables
+        self._database = database
+        self._policy = policy
+
+    async def start(self, players: tuple[Player, Player], terms: Terms) -> int:
+        """The new match's id. The first player is the one who invited."""
+        return (await self._tables.open(players, terms)).info.id
+
+    async def play(
+        self, match_id: int, user_id: int, command: Command, answering: int | None = None
+    ) -> None:
+        """`answering` is the `seq` of the state that the player saw, if that is known."""
+        table = self._tables.get(match_id)
+        if table and not isinstance(command, _ALSO_WHEN_SAVED):
+            await table.play(_seat(table, user_id), command, answering)
+            return
+        async with self._tables.borrow(match_id) as table:
+            await table.play(_seat(table, user_id), command, answering)
+
+    async def check_fresh(self, match_id: int, answering: int | None) -> None:
+        """For a caller who must know that a state still stands before it can read a command."""
+        if table := self._tables.get(match_id):
+            table.check_fresh(answering)
+
+    async def view(self, match_id: int, seen: int | None = None) -> TableView:
+        """`seen` is the last `seq` that the asker knows of."""
+        if table := self._tables.get(match_id):
+            return table.view(seen)
+        async with self._tables.borrow(match_id) as table:
+            return table.view(seen)
+
+    async def report(self, match_id: int, happening: Happening) -> None:
+        """Have the absence policy judge what happened. Reports are judged in the order made."""
+        async with self._tables.borrow(match_id) as table:
+            with suppress(IllegalAction, Refusal):  # a flag fell first, or the table failed
+                await table.report(happening)
+
+    async def resume(
+        self, match_id: int, players: tuple[Player, Player], accepted_by: Seat | None
+    ) -> None:
+        """`players` are by seat. With no `accepted_by`, the match resumes by itself."""
+        async with self._tables.borrow(match_id) as table:
+
+            def choose(match: Match) -> actions.Resume:
+                if match.adjournment:
+                    table.players, table.accepted_by = players, accepted_by
+                return actions.Resume()
+
+            await table.perform(choose)
+
+    async def void_saved(self, match_id: int) -> None:
+        """Drop a saved match for a new one, unless it has been resumed or decided meanwhile."""
+        async with self._tables.borrow(match_id) as table:
+            with suppress(IllegalAction):  # a flag fell first
+                await table.perform(lambda m: actions.VoidMatch() if m.adjournment else None)
+
+    async def decide(
+        self, match_id: int, verdict: actions.Forfeit | actions.VoidMatch, audit: AuditNote
+    ) -> None:
+        """The verdict and its entry in the audit log are one transaction."""
+        async with self._tables.borrow(match_id) as table:
+            await table.perform(lambda _: verdict, audit=audit)
+
+    async def saved_of(self, user_id: int) -> list[SavedMatch]:
+        """Newest first."""
+        return [
+            self._as_saved(summary)
+            for summary in await matches.unfinished_matches(self._database, user_id)
+            if not ((table := self._tables.get(summary.id)) and table.match.in_play)
+        ]
+
+    def _as_saved(self, summary: MatchSummary) -> SavedMatch:
+        settled = summary.status is MatchStatus.SETTLED
+        expiry = self._policy.expiry(summary.absent_since or summary.changed_at)
+        why = summary.saved_why or Departure.SERVER_ERROR
+        return SavedMatch(
+            info_of(summary), summary.score, why, summary.blamed, None if settled else expiry
+        )
+
+
+def _seat(table: Table, user_id: int) -> Seat:
+    if user_id not in table.info.player_ids:
+        raise Refusal(Reason.NOT_PLAYING)
+    return table.info.seat_of(user_id)

@@ -1,0 +1,265 @@
+"""One match in memory: it takes one action at a time, and commits it before anyone hears of it."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import structlog
+
+from gammond.matches.absence import Absence, LivePolicy, Situation
+from gammond.matches.automatic import unfold
+from gammond.matches.commands import action_for
+from gammond.matches.recent import Recent
+from gammond.model.accounts import Player
+from gammond.model.commands import Command
+from gammond.model.facts import MatchChanged, MilestoneReached
+from gammond.model.happenings import Happening, Interrupted
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import AuditNote, SavedMatch, TableInfo, TableView
+from gammond.rules import actions
+from gammond.rules.actions import Action, Departure, Ending
+from gammond.rules.errors import Fault, IllegalAction
+from gammond.rules.journal import Entry, Transition
+from gammond.rules.match import DECISIONS, Match
+from gammond.rules.terms import Seat
+from gammond.runtime.bus import Bus
+from gammond.runtime.stopwatch import Stopwatch
+from gammond.runtime.tasks import Tasks
+from gammond.store.errors import WriteRefused
+from gammond.store.recording import MatchWrite, Receipt, is_routine
+from gammond.store.writer import Writer
+
+log = structlog.get_logger()
+
+_SHORTEST_WAIT_MS = 50
+# These leave the players with the same decision, so a command sent before them is not stale.
+_ASIDES = (actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect)
+_FRESH_STARTS = (*DECISIONS, actions.Resume)
+
+
+class Shared(NamedTuple):
+    """What every table uses."""
+
+    writer: Writer
+    stopwatch: Stopwatch
+    tasks: Tasks
+    bus: Bus
+    policy: LivePolicy
+    keep_or_drop: Callable[[Table], None]
+    """Called at each milestone, before anyone hears of it."""
+
+
+class Replayed(NamedTuple):
+    """Where a match's journal leaves it."""
+
+    match: Match
+    seq: int = 0
+    absence: Absence = Absence()
+
+
+class Table:
+    def __init__(
+        self,
+        shared: Shared,
+        info: TableInfo,
+        players: tuple[Player, Player],
+        replayed: Replayed,
+        seed: bytes,
+    ) -> None:
+        self.info = info
+        """Its id is 0 until the first action is committed."""
+        self.players = players
+        self.match, self.seq, self._absence = replayed
+        """The last committed state, and the number of the action that led to it."""
+        self.accepted_by: Seat | None = None
+        self.failed = False
+        self._recent = Recent(self.seq, self.match)
+        self._shared = shared
+        self._seed = seed
+        self._lock = asyncio.Lock()
+        self._abandoned_commit: asyncio.Task[None] | None = None
+        self._asked_at_seq = self.seq
+        self._idle_since = shared.stopwatch.seconds()
+        self._thought_ms = [0, 0]
+        self._flag_timer: asyncio.TimerHandle | None = None
+
+    @property
+    def is_committing(self) -> bool:
+        """Whether a write whose caller was cancelled is still under way."""
+        return bool(self._abandoned_commit and not self._abandoned_commit.done())
+
+    def view(self, seen: int | None = None) -> TableView:
+        missed = () if seen is None else self._recent.since(seen)
+        current = self.match.after_waiting(self._idle_ms())
+        return TableView(self.info, self.seq, current, self.players, missed)
+
+    def situation(self) -> Situation:
+        thought = list(self._thought_ms)
+        if (seat := _holding_up(self.match)) is not None:
+            thought[seat] += self._idle_ms()
+        return Situation(self.match, self._absence, (thought[0] / 1000, thought[1] / 1000))
+
+    def check_fresh(self, answering: int | None) -> None:
+        """Refuse a command that answers a state whose decision has already been made."""
+        if answering is not None and not self._asked_at_seq <= answering <= self.seq:
+            raise Refusal(Reason.STALE)
+
+    def play(self, seat: Seat, command: Command, answering: int | None) -> Awaitable[None]:
+        return self.perform(lambda match: action_for(command, seat, match, self._seed), answering)
+
+    def report(self, happening: Happening, at_ms: int | None = None) -> Awaitable[None]:
+        policy = self._shared.policy
+        return self.perform(lambda _: policy.judge(happening, self.situation()), at_ms=at_ms)
+
+    async def perform(
+        self,
+        choose: Callable[[Match], Action | None],
+        answering: int | None = None,
+        *,
+        audit: AuditNote | None = None,
+        at_ms: int | None = None,
+    ) -> None:
+        """Commit and publish an action, and all that follows from it by itself.
+
+        `choose` sees the state when the table's turn comes, and may return None to do nothing.
+        `answering` is the `seq` of the state that the player saw.
+        """
+        async with self._lock:
+            if self._abandoned_commit:
+                await asyncio.wait([self._abandoned_commit])
+                self._abandoned_commit = None
+            if self.failed:
+                raise Refusal(Reason.TABLE_FAILED)
+            elapsed = self._idle_ms()
+            if (flag := self.match.next_flag()) and flag[0] <= elapsed:
+                timeout = actions.Forfeit(flag[1], Ending.TIMEOUT)
+                await self._commit(Entry(timeout, _now_ms(), flag[0]))
+                raise IllegalAction(Fault.MATCH_OVER)
+            self.check_fresh(answering)
+            if action := choose(self.match):
+                await self._commit(Entry(action, at_ms or _now_ms(), elapsed), audit)
+
+    def _idle_ms(self) -> int:
+        return int((self._shared.stopwatch.seconds() - self._idle_since) * 1000)
+
+    async def _commit(self, entry: Entry, audit: AuditNote | None = None) -> None:
+        try:
+            write = self._write_for(entry, audit)
+        except IllegalAction:
+            raise
+        except Exception:
+            await self._fail()
+            raise Refusal(Reason.TABLE_FAILED) from None
+        committed = self._shared.writer.commit(write)
+        try:
+            await self._adopt_once(asyncio.shield(committed), write)
+        except asyncio.CancelledError:
+            # The write goes on without its caller, and the table must follow the journal.
+            if not self.failed:
+                self._abandoned_commit = self._shared.tasks.spawn(
+                    self._adopt_once(committed, write)
+                )
+            raise
+
+    async def _adopt_once(self, committed: Awaitable[Receipt], write: MatchWrite) -> None:
+        try:
+            self._adopt(write, await committed)
+        except Exception:
+            await self._fail()
+            raise Refusal(Reason.TABLE_FAILED) from None
+
+    def _write_for(self, entry: Entry, audit: AuditNote | None = None) -> MatchWrite:
+        info = self.info
+        transitions, seeds = unfold(entry, self.match, self.seq, self._seed, self.players)
+        last = transitions[-1]  # nothing follows the action that saves a match
+        since_ms = self._absence.after(last).since_ms if last.after.adjournment else None
+        return MatchWrite(
+            info.id or None, info.player_ids, info.first_o, transitions, seeds, since_ms, audit
+        )
+
+    def _adopt(self, write: MatchWrite, receipt: Receipt) -> None:
+        """Make a committed write the present, and tell of it."""
+        shared = self._shared
+        if not self.info.id:
+            self.info = self.info._replace(id=receipt.match_id)
+        for seed in write.seeds.values():
+            self._seed = seed
+        for transition in write.transitions:
+            self._note(transition)
+        self._idle_since = shared.stopwatch.seconds()
+        if self.match.clocks:
+            self._watch_flag()
+        change = MatchChanged(self.info, write.transitions, receipt.rating)
+        if is_routine(write):
+            shared.bus.publish(change)
+            return
+        shared.keep_or_drop(self)
+        shared.bus.publish(change)
+        shared.bus.publish(MilestoneReached(change, self._as_saved(), self.accepted_by))
+
+    def _note(self, transition: Transition) -> None:
+        self.match, self.seq = transition.after, transition.number
+        self._absence = self._absence.after(transition)
+        self._recent.add(transition)
+        if not isinstance(transition.action, _ASIDES):
+            self._asked_at_seq = transition.number
+        if isinstance(transition.action, _FRESH_STARTS):
+            self._thought_ms = [0, 0]
+        elif (seat := _holding_up(transition.before)) is not None:
+            self._thought_ms[seat] += transition.entry.charged_ms
+
+    def _as_saved(self) -> SavedMatch | None:
+        match, since_ms = self.match, self._absence.since_ms
+        if match.adjournment is None or since_ms is None:
+            return None
+        expiry = self._shared.policy.expiry(datetime.fromtimestamp(since_ms / 1000, UTC))
+        why, blamed = match.adjournment.why, match.adjournment.blamed
+        return SavedMatch(self.info, match.score, why, blamed, None if match.is_settled else expiry)
+
+    async def _fail(self) -> None:
+        """Stop this table alone. Its journal is whole, so the match can be resumed from there."""
+        log.exception("table failed", match=self.info.id)
+        self.failed = True
+        stop = self._shared.policy.judge(Interrupted(Departure.SERVER_ERROR), self.situation())
+        if self.info.id and stop:
+            await asyncio.shield(self._shared.tasks.spawn(self._save_failed(stop)))
+
+    async def _save_failed(self, stop: Action) -> None:
+        write = self._write_for(Entry(stop, _now_ms()))
+        with suppress(WriteRefused):  # loading the match adds the row if it is missing
+            await self._shared.writer.commit(write)
+        self._adopt(write, Receipt(self.info.id))
+
+    def _watch_flag(self) -> None:
+        if self._flag_timer:
+            self._flag_timer.cancel()
+            self._flag_timer = None
+        if not self.failed and (flag := self.match.next_flag()):
+            wait_ms = max(flag[0] - self._idle_ms(), _SHORTEST_WAIT_MS)
+            self._flag_timer = asyncio.get_running_loop().call_later(
+                wait_ms / 1000, lambda: self._shared.tasks.spawn(self._check_flag())
+            )
+
+    async def _check_flag(self) -> None:
+        with suppress(IllegalAction, Refusal):
+            await self.perform(lambda _: None)
+        self._watch_flag()  # the stopwatch may have stood still
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _holding_up(match: Match) -> Seat | None:
+    """The one player for whom the match waits. To repeat a rejected resignation is to stall."""
+    game, awaited = match.game, match.awaited
+    if len(awaited) != 1:
+        return None
+    if game and game.resignation and game.resignation in game.refused:
+        return game.resignation.by
+    return awaited[0]

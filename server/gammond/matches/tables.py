@@ -1,0 +1,129 @@
+"""The tables in memory: opening, loading and dropping them."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+
+from gammond.matches.absence import Absence, LivePolicy
+from gammond.matches.automatic import new_seed
+from gammond.matches.table import Replayed, Shared, Table
+from gammond.model.accounts import Player
+from gammond.model.facts import AccountChanged
+from gammond.model.happenings import Interrupted
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import TableInfo
+from gammond.rules import actions, dice
+from gammond.rules.actions import Departure
+from gammond.rules.match import Match
+from gammond.rules.terms import Terms
+from gammond.runtime.bus import Bus
+from gammond.runtime.locks import KeyedLocks
+from gammond.runtime.stopwatch import Stopwatch
+from gammond.runtime.tasks import Tasks, in_slices
+from gammond.store import matches
+from gammond.store.database import Database
+from gammond.store.matches import MatchSummary
+from gammond.store.writer import Writer
+
+
+class Tables:
+    """Holds the matches in play, and saved ones whose clock runs or may run at any moment."""
+
+    def __init__(
+        self,
+        database: Database,
+        writer: Writer,
+        stopwatch: Stopwatch,
+        tasks: Tasks,
+        bus: Bus,
+        policy: LivePolicy,
+    ) -> None:
+        self._database = database
+        self._tables: dict[int, Table] = {}
+        self._of_user: defaultdict[int, set[Table]] = defaultdict(set)
+        self._borrowing = KeyedLocks()
+        self._shared = Shared(writer, stopwatch, tasks, bus, policy, self._keep_or_drop)
+        bus.subscribe(AccountChanged, self._account_changed)
+
+    def __iter__(self) -> Iterator[Table]:
+        """Over a copy, oldest first."""
+        return iter(list(self._tables.values()))
+
+    def get(self, match_id: int) -> Table | None:
+        return self._tables.get(match_id)
+
+    async def open(self, players: tuple[Player, Player], terms: Terms) -> Table:
+        first, second = players
+        names, ids = (first.name, second.name), (first.id, second.id)
+        info = TableInfo(0, names, ids, terms, first_o=secrets.randbelow(2))
+        seed = new_seed()
+        table = Table(self._shared, info, players, Replayed(Match.start(terms)), seed)
+        table.accepted_by = 1
+        await table.perform(lambda _: actions.StartGame(dice.commitment(seed)))
+        return table
+
+    @asynccontextmanager
+    async def borrow(self, match_id: int) -> AsyncIterator[Table]:
+        """The table of any match played here, loaded from its journal if it is not in memory.
+
+        Whatever may change a saved match goes through here, so no match ever has two tables.
+        """
+        async with self._borrowing.hold(match_id):
+            table = self._tables.get(match_id) or await self._load(match_id)
+            try:
+                yield table
+            finally:
+                if table.is_committing:  # its borrower was cancelled
+                    self._tables[match_id] = table
+
+    async def _load(self, match_id: int) -> Table:
+        summary = await matches.find_match(self._database, match_id)
+        if summary is None or not summary.player_ids:
+            raise Refusal(Reason.NO_SUCH_MATCH)
+        log = await matches.load_log(self._database, summary)
+        match, absence = Match.start(log.terms), Absence()
+        async for transition in in_slices(log.replay()):
+            match, absence = transition.after, absence.after(transition)
+        seed = await matches.load_secret_seed(self._database, match_id) or b""
+        info = info_of(summary)
+        first, second = map(Player, info.player_ids, info.players)
+        replayed = Replayed(match, len(log.entries), absence)
+        table = Table(self._shared, info, (first, second), replayed, seed)
+        if _belongs_in_memory(match):  # so the server that held it was killed
+            noticed_ms = int(summary.changed_at.timestamp() * 1000) if match.in_play else None
+            await table.report(Interrupted(Departure.RESTART), noticed_ms)
+        return table
+
+    def _keep_or_drop(self, table: Table) -> None:
+        info = table.info
+        if _belongs_in_memory(table.match) and not table.failed:
+            self._tables[info.id] = table
+            for user_id in info.player_ids:
+                self._of_user[user_id].add(table)
+            return
+        self._tables.pop(info.id, None)
+        for user_id in info.player_ids:
+            self._of_user[user_id].discard(table)
+            if not self._of_user[user_id]:
+                del self._of_user[user_id]
+
+    def _account_changed(self, change: AccountChanged) -> None:
+        for table in self._of_user.get(change.user_id, ()) if change.preferences else ():
+            first, second = (
+                player._replace(preferences=player.preferences.changed(**change.preferences))
+                if player.id == change.user_id
+                else player
+                for player in table.players
+            )
+            table.players = first, second
+
+
+def info_of(summary: MatchSummary) -> TableInfo:
+    first, second = summary.player_ids
+    return TableInfo(summary.id, summary.players, (first, second), summary.terms, summary.first_o)
+
+
+def _belongs_in_memory(match: Match) -> bool:
+    asks_to_resume = match.adjournment and match.adjournment.why is Departure.WAITING
+    return bool(match.in_play or asks_to_resume or match.running_clocks())

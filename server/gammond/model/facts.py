@@ -1,0 +1,131 @@
+"""What the parts of the server publish on the bus. Whatever is stored was committed first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from gammond.model.accounts import Account
+from gammond.model.events import Closure, Entrance, Event, NewsItem
+from gammond.model.phrases import Words
+from gammond.model.views import Invitation, SavedMatch, SessionId, Status, TableInfo
+from gammond.rules.actions import Departure
+from gammond.rules.journal import Transition
+from gammond.rules.match import Match
+from gammond.rules.rating import RatingCalculation
+from gammond.rules.terms import Seat
+
+
+class MatchChanged(NamedTuple):
+    """Every commit at a table. `gateway.fan_out.FanOut` passes it on to players and watchers."""
+
+    info: TableInfo
+    transitions: Sequence[Transition]
+    rating: RatingCalculation | None
+
+    @property
+    def match(self) -> Match:
+        return self.transitions[-1].after
+
+    @property
+    def was_in_play(self) -> bool:
+        first = self.transitions[0]
+        return first.number > 1 and first.before.in_play
+
+
+class MilestoneReached(NamedTuple):
+    """Follows a change in which a game or the match began or ended, or that found it saved.
+
+    A listener to this does no work for an ordinary turn.
+    """
+
+    change: MatchChanged
+    saved: SavedMatch | None
+    accepted_by: Seat | None
+    """Who accepted the invitation that started or resumed the match."""
+
+
+class AccountChanged(NamedTuple):
+    user_id: int
+    fields: Mapping[str, Any] = {}
+    preferences: Mapping[str, Any] = {}
+
+    def applied_to(self, account: Account) -> Account:
+        preferences = account.preferences.changed(**self.preferences)
+        return replace(account, preferences=preferences, **self.fields)
+
+
+class TokensRevoked(NamedTuple):
+    """The connections that relied on them must close."""
+
+    user_id: int
+    only: bytes | None = None
+    """The hash of the one token; None for every login of the account."""
+    spared: SessionId | None = None
+    why: Departure = Departure.LOGGED_OUT
+    words: Words | None = None
+
+
+class UserArrived(NamedTuple):
+    status: Status
+    how: Entrance
+
+
+class UserLeft(NamedTuple):
+    """The user's last connection has gone, and no seat is held."""
+
+    user_id: int
+    name: str
+    why: Departure
+
+
+class StatusChanged(NamedTuple):
+    statuses: Sequence[Status]
+    concerns: Sequence[int]
+    """The users who hear of it at once."""
+
+
+class PlayersSeated(NamedTuple):
+    info: TableInfo
+
+
+class InvitationEnded(NamedTuple):
+    """Without being accepted."""
+
+    invitation: Invitation
+    why: Closure
+    by_accident: bool
+    """Whether a connection broke or was replaced, so that nobody chose this."""
+
+
+class Announced(NamedTuple):
+    """For the next edition of the lobby's news."""
+
+    item: NewsItem
+    but_not: Sequence[int] = ()
+
+
+class Addressed(NamedTuple):
+    """An event for a user's connections: all of them, `only` one, or all `but_not` one."""
+
+    user_id: int
+    event: Event
+    only: SessionId | None = None
+    but_not: SessionId | None = None
+
+
+class Broadcast(NamedTuple):
+    """An event for every connection."""
+
+    event: Event
+
+
+class WatchStopped(NamedTuple):
+    session: SessionId
+
+
+class Dismissed(NamedTuple):
+    """The lobby has let go of a connection, which must close."""
+
+    session: SessionId
+    why: Departure
+    words: Words | None = None

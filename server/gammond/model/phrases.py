@@ -1,0 +1,90 @@
+"""What the server says to people of its own accord: a key and its values, worded at the edge."""
+
+import math
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from gammond.runtime.wording import duration
+
+_UNTIL = "until {until:%Y-%m-%d %H:%M} UTC"
+
+
+class Phrase(StrEnum):
+    """A key, with its English wording."""
+
+    template: str
+
+    def __new__(cls, key: str, template: str = "") -> "Phrase":
+        phrase = str.__new__(cls, key)
+        phrase._value_ = key
+        phrase.template = template
+        return phrase
+
+    def __call__(self, **values: object) -> "Words":
+        return Words(self, values)
+
+    PAUSED = "paused", "The database is out of reach. Play is paused and the clocks are stopped."
+    UNPAUSED = "unpaused", "The database is back. Play goes on."
+    SHUTDOWN_CANCELLED = "shutdown_cancelled", "The shutdown is cancelled."
+
+    OPPONENT_STALLS = "opponent_stalls", "{name} is stalling. You may leave without blame."
+    YOU_STALL = "you_stall", "{name} is waiting for you, and may leave at your cost."
+    CLOCKED_MATCH_WAITS = (
+        "clocked_match_waits",
+        "Your clocked match with {name} is waiting. Resume it now, or lose time.",
+    )
+    CALL_BINDS = (
+        "call_binds",
+        "Your clock runs if you decline to resume with {name}, or do not answer in {seconds}.",
+    )
+    CLOCK_RUNS = "clock_runs", "Your clock is running in your saved match with {name}."
+    CLOCK_STANDS = "clock_stands", "Your clock stands while you wait here for {name}."
+
+    ANALYSIS_READY = "analysis_ready", "The analysis of match {match} is ready."
+    ANALYSIS_FAILED = "analysis_failed", "The analysis of match {match} failed. {cause}"
+
+    PASSWORD_CHANGED = "password_changed", "Your password was changed."
+    PASSWORD_RESET = "password_reset", "Your password has been reset."
+    ACCOUNT_DELETED = "account_deleted", "Your account is deleted."
+    TOO_MANY_DEVICES = "too_many_devices", "An account has at most {most} connections."
+
+    KICKED = "kicked", "A moderator has logged you out."
+    BANNED = "banned", f"You are banned {_UNTIL}."
+    MUTED = "muted", f"You are muted {_UNTIL}."
+    UNMUTED = "unmuted", "You are no longer muted."
+    ROLE_GRANTED = "role_granted", "Your role is now {role}."
+    ROLE_REVOKED = "role_revoked", "You are now an ordinary player."
+    REPORT_FILED = "report_filed", "Report #{number} by {reporter} on {subject}: {text}"
+    REPORT_RESOLVED = "report_resolved", "Your report about {name} has been dealt with."
+    MATCH_AWARDED = "match_awarded", "Match {match} is awarded to {name}."
+    MATCH_VOID = "match_void", "Match {match} is void."
+    RESULT_VOID = (
+        "result_void",
+        "The result of match {match} is void: "
+        "{first} {first_points:+.2f}, {second} {second_points:+.2f}.",
+    )
+
+
+class Words(NamedTuple):
+    phrase: Phrase
+    values: Mapping[str, object]
+    reason: str = ""
+    """What a member of the staff gave as theirs."""
+
+    def because(self, reason: str) -> "Words":
+        return self._replace(reason=reason)
+
+    def in_english(self) -> str:
+        """
+        >>> Phrase.MATCH_VOID(match=7).because("A test.").in_english()
+        'Match 7 is void. Reason: A test.'
+        """
+        values = dict(self.values)
+        if isinstance(seconds := values.get("seconds"), int | float):
+            values["seconds"] = duration(math.ceil(seconds))
+        return with_reason(self.phrase.template.format_map(values), self.reason)
+
+
+def with_reason(sentence: str, reason: str) -> str:
+    return f"{sentence} Reason: {reason}" if reason else sentence

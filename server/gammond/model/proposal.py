@@ -1,0 +1,37 @@
+"""From what an inviter asks for, and both players' toggles, to the terms of a match."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from gammond.model.accounts import Account
+from gammond.model.refusals import Reason, Refusal
+from gammond.rules.terms import AGREED_TERMS, MAX_AUTO_DOUBLES, UNLIMITED, Terms, can_be_rated
+
+
+class Proposal(NamedTuple):
+    asked: Mapping[str, Any]
+    """Fields of `Terms`, `length` among them. The rest are settled as FIBS would settle them."""
+
+    @classmethod
+    def of(cls, terms: Terms) -> "Proposal":
+        return cls({term.name: getattr(terms, term.name) for term in AGREED_TERMS})
+
+    def terms(self, *players: Account) -> Terms:
+        """Raises `InvalidTerms` or `Refusal`."""
+        asked = self.asked
+        guest = next((player for player in players if player.is_guest), None)
+        if asked.get("rated") and guest:
+            raise Refusal(Reason.GUEST_UNRATED, guest.name)
+        toggles = [player.preferences for player in players]
+        for_money = asked["length"] == UNLIMITED and asked.get("cube", True)
+        usual: dict[str, Any] = {
+            "rated": can_be_rated(asked["length"]) and guest is None,
+            "crawford": any(each.crawford for each in toggles),
+            "redoubles": min(each.redoubles for each in toggles) if for_money else 0,
+            "auto_doubles": MAX_AUTO_DOUBLES * (for_money and all(t.autodouble for t in toggles)),
+        }
+        return Terms(**{**usual, **asked})
+
+    def is_plain(self, *players: Account) -> bool:
+        """Whether an invitation that named only the length would come to the same terms."""
+        return self.terms(*players) == Proposal({"length": self.asked["length"]}).terms(*players)

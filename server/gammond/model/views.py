@@ -1,0 +1,176 @@
+"""Plain descriptions of what is on the server, for events and replies to carry."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple, TypeAlias
+
+from gammond.model.accounts import Account, Kind, Player
+from gammond.rules.actions import Departure
+from gammond.rules.journal import Transition
+from gammond.rules.match import Match
+from gammond.rules.terms import Seat, Terms
+
+SessionId: TypeAlias = int
+"""Names one logged-in connection."""
+
+
+class Arrival(NamedTuple):
+    """How someone has connected."""
+
+    address: str | None = None
+    client_name: str | None = None
+    reconnects: bool = False
+    """Whether the client comes back by itself, so that its seats are worth holding."""
+    seats: int = 1
+    """How many matches it can play at once."""
+    alongside: bool = False
+    """Whether it shares the account with other such connections, rather than replacing them."""
+
+
+class Status(NamedTuple):
+    """A user as the lobby lists them."""
+
+    id: int
+    name: str
+    kind: Kind
+    is_bot: bool
+    opponent: str | None
+    """None also for someone who plays several matches at once."""
+    playing: bool
+    has_free_seat: bool
+    watching: str | None
+    ready: bool
+    away: str | None
+    rating: float
+    experience: int
+    logged_in_at: float
+    active_at: float
+    address: str | None
+    """Private: show it only where `Account.may_see_address` allows."""
+    client_name: str | None
+    email: str | None
+
+
+class TableInfo(NamedTuple):
+    """What never changes about a match. Pairs are by seat."""
+
+    id: int
+    players: tuple[str, str]
+    player_ids: tuple[int, int]
+    terms: Terms
+    first_o: Seat
+    """The seat that plays O in the first game."""
+
+    def seat_of(self, user_id: int) -> Seat:
+        return self.player_ids.index(user_id)
+
+
+class TableView(NamedTuple):
+    """A match as it stands, its clocks included."""
+
+    info: TableInfo
+    seq: int
+    match: Match
+    players: tuple[Player, Player]
+    missed: Sequence[Transition] = ()
+    """What led up to `seq`, for someone who said what they had seen."""
+
+
+class LiveMatch(NamedTuple):
+    """A match in play, as the lobby lists it."""
+
+    info: TableInfo
+    score: tuple[int, int]
+    watchers: int
+
+
+class SavedMatch(NamedTuple):
+    """A match that can be resumed."""
+
+    info: TableInfo
+    score: tuple[int, int]
+    why: Departure
+    blamed: Seat | None
+    expires_at: datetime | None
+
+    @property
+    def settled(self) -> bool:
+        """An unlimited session left between games: it blames nobody and never expires."""
+        return self.expires_at is None
+
+    def opponent_id(self, user_id: int) -> int:
+        return self.info.player_ids[1 - self.info.seat_of(user_id)]
+
+    def blames(self, user_id: int) -> bool:
+        return self.blamed == self.info.seat_of(user_id)
+
+    def opponent_of(self, user_id: int) -> str:
+        return self.info.players[1 - self.info.seat_of(user_id)]
+
+    @property
+    def clock_runs(self) -> bool:
+        """Whether the blamed player's time is running out."""
+        stopped = self.blamed is None or self.why in (Departure.WAITING, Departure.RESTART)
+        return self.info.terms.clock is not None and not stopped
+
+
+class Invitation(NamedTuple):
+    id: int
+    inviter: str
+    invitee: str
+    terms: Terms
+    resumes: SavedMatch | None = None
+    replaces: SavedMatch | None = None
+    """The saved match that accepting would make void."""
+    needs_consent: bool = False
+    """It has terms beyond a plain FIBS invitation, which a bot might accept without reading."""
+
+
+class Offer(NamedTuple):
+    """An open call for a match."""
+
+    id: str
+    name: str
+    rating: float
+    terms: Terms
+    min_rating: float | None = None
+    max_rating: float | None = None
+    private: bool = False
+    """Never listed or paired: only someone who was given the id can accept it."""
+
+    def admits(self, rating: float) -> bool:
+        too_low = self.min_rating is not None and rating < self.min_rating
+        too_high = self.max_rating is not None and rating > self.max_rating
+        return not (too_low or too_high)
+
+
+class Welcome(NamedTuple):
+    """What the lobby answers to a login."""
+
+    account: Account
+    replaced_another: bool
+    """Whether another connection of the account was closed for this one."""
+    matches: Sequence[int]
+    """The ids of the matches that the account is playing."""
+    saved: Sequence[SavedMatch]
+
+
+class Said(NamedTuple):
+    """What a speaker is told back."""
+
+    text: str
+    """As the others got it."""
+    to: str | None = None
+    heard: int = 0
+    """How many got it now; 0 for a message that was stored."""
+    away: str | None = None
+    """The away message of the one addressed."""
+
+
+class AuditNote(NamedTuple):
+    """An act of the staff, to be logged together with what it changes."""
+
+    actor_id: int | None
+    action: str
+    subject_id: int | None
+    detail: str

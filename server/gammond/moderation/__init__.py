@@ -1,0 +1,1 @@
+"""What the staff can do, and how players call on them."""

@@ -1,0 +1,109 @@
+"""Orders that concern everyone: alerts, the message of the day, registration and shutdown."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gammond.accounts.codes import hash_code, new_code
+from gammond.model.accounts import Role
+from gammond.model.events import Channel, Chat, Notice, Topic
+from gammond.model.phrases import Phrase
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import MAX_TEXT, printable, spoken
+from gammond.moderation.context import Context
+from gammond.moderation.orders import Answer, order
+from gammond.moderation.times import end_of, in_words
+from gammond.runtime import wording
+from gammond.store import house_rules
+
+
+@order(Role.ADMINISTRATOR)
+async def alert(context: Context, name: str, text: str) -> Answer:
+    """Send one player a line that no gag stops."""
+    listener, line = await context.logged_in(name), spoken(text)
+    await context.record(listener, line)
+    context.send(listener, Chat(Channel.ALERT, context.actor_name, line))
+    return Answer(f"You alerted {listener.name}.", {"to": listener.name, "text": line})
+
+
+@order(Role.ADMINISTRATOR)
+async def announce(context: Context, text: str) -> Answer:
+    """Send an alert to everyone who is logged in."""
+    context.require_server()
+    line = spoken(text)
+    await context.record(None, line)
+    context.tell_everyone(Chat(Channel.ALERT, context.actor_name, line))
+    return Answer("You alerted everyone.")
+
+
+@order(Role.ADMINISTRATOR)
+async def setmotd(
+    context: Context, text: Annotated[str, Field(max_length=MAX_TEXT)] = ""
+) -> Answer:
+    r"""Set the message of the day; \n starts a new line. With no text, restore the default."""
+    lines = [printable(line) for line in re.split(r"\n|\\n", text)]
+    await _set_rule(context, "motd", "\n".join(lines).strip() or None)
+    return Answer("The message of the day is set.", {"motd": context.powers.house_rules.motd})
+
+
+@order(Role.ADMINISTRATOR)
+async def registration(
+    context: Context, mode: Literal["open", "invitation", "closed", "default"] | None = None
+) -> Answer:
+    """Show or set who may register: open, invitation, closed, or default (the setting).
+
+    Guests are let in only while it is open.
+    """
+    if mode:
+        await _set_rule(context, "registration", None if mode == "default" else mode)
+    now = context.powers.house_rules.registration
+    return Answer(f"Registration: {now}.", {"registration": now})
+
+
+@order(Role.MODERATOR)
+async def invitecode(
+    context: Context, uses: Annotated[int, Field(ge=1, le=10_000)] = 1, duration: str = "7d"
+) -> Answer:
+    """Get a code with which people can register while registration is by invitation."""
+    code, expires_at = new_code(), end_of(duration)
+    terms = wording.plural(
+        uses, "1 use until {end}", "{number} uses until {end}", end=in_words(expires_at)
+    )
+    async with context.recording(None, terms) as transaction:
+        await house_rules.add_invitation(transaction, hash_code(code), uses, expires_at)
+    return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
+
+
+@order(Role.MODERATOR)
+async def revokecode(context: Context, code: str) -> Answer:
+    """Make an invitation code useless."""
+    async with context.recording(None) as transaction:
+        if not await house_rules.revoke_invitation(transaction, hash_code(code)):
+            raise Refusal(Reason.BAD_INVITATION_CODE)
+    return Answer("The code is revoked.")
+
+
+@order(Role.ADMINISTRATOR)
+async def shutdown(
+    context: Context, seconds: Annotated[int, Field(ge=0, le=86_400)] | Literal["cancel"] = 60
+) -> Answer:
+    """Warn everyone, then save every match and stop the server. `shutdown cancel` calls it off."""
+    context.require_server()
+    countdown = context.powers.countdown
+    if seconds != "cancel":
+        await context.record(None, f"in {wording.duration(seconds)}")
+        countdown.start(seconds)
+        return Answer(f"The server stops in {wording.duration(seconds)}.")
+    if not countdown.running:
+        raise Refusal(Reason.NO_SHUTDOWN)
+    await context.record(None, "cancelled")
+    countdown.cancel()
+    context.tell_everyone(Notice(Topic.SHUTDOWN_CANCELLED, Phrase.SHUTDOWN_CANCELLED()))
+    return Answer("You cancelled the shutdown.")
+
+
+async def _set_rule(context: Context, name: str, value: str | None) -> None:
+    async with context.recording(None, printable(value or "default")) as transaction:
+        await house_rules.set_rule(transaction, name, value)
+    await context.powers.house_rules.load()

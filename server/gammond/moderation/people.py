@@ -1,0 +1,97 @@
+"""Roles, and looking after other people's accounts."""
+
+from typing import Literal
+
+from pydantic_core import to_json
+
+from gammond.accounts.codes import hash_code, new_code
+from gammond.model.accounts import Account, Kind, Role
+from gammond.model.phrases import Phrase, with_reason
+from gammond.model.refusals import Reason, Refusal
+from gammond.moderation.context import Context
+from gammond.moderation.orders import Answer, order
+from gammond.moderation.times import in_words
+from gammond.store import accounts, tokens
+
+
+@order(Role.ADMINISTRATOR)
+async def grant(
+    context: Context, name: str, role: Literal["administrator", "moderator"] = "administrator"
+) -> Answer:
+    """Make a player an administrator or a moderator."""
+    subject = await _registered(context, name)
+    await context.change(subject, role, role=Role(role))
+    context.tell(subject, Phrase.ROLE_GRANTED(role=role))
+    return Answer(f"The role of {subject.name} is now {role}.")
+
+
+@order(Role.ADMINISTRATOR)
+async def revoke(context: Context, name: str) -> Answer:
+    """Take a player's role away."""
+    subject = await _registered(context, name)
+    await context.change(subject, role=Role.PLAYER)
+    context.tell(subject, Phrase.ROLE_REVOKED())
+    return Answer(f"{subject.name} is now an ordinary player.")
+
+
+@order(Role.MODERATOR)
+async def staff(context: Context) -> Answer:
+    """List the administrators and moderators."""
+    members = await accounts.staff(context.powers.database)
+    lines = "\n".join(f"{each.name}: {each.role}" for each in members)
+    rows = [{"name": each.name, "role": each.role} for each in members]
+    return Answer(lines or "Nobody has a role.", {"staff": rows})
+
+
+@order(Role.MODERATOR)
+async def inspect(context: Context, name: str) -> Answer:
+    """Show a player's role, mute and ban and, to an administrator, their last address."""
+    account = await context.powers.accounts.named(name)
+    ban = context.powers.bans.on(account.id)
+    muted_until = account.muted_until if account.muted_seconds else None
+    address = account.last_address if context.holds(Role.ADMINISTRATOR) else None
+    lines = [
+        f"{account.name}: {account.kind}, {account.role}, since {in_words(account.created_at)}"
+    ]
+    if address:
+        lines.append(f"Last address: {address}")
+    if muted_until:
+        lines.append(f"Muted until {in_words(muted_until)}.")
+    if ban:
+        lines.append(with_reason(f"Banned until {in_words(ban.ends_at)}.", ban.reason))
+    facts = {"name": account.name, "role": account.role, "address": address}
+    sanctions = {"muted_until": muted_until, "banned_until": ban.ends_at if ban else None}
+    return Answer("\n".join(lines), facts | sanctions)
+
+
+@order(Role.ADMINISTRATOR)
+async def reset(context: Context, name: str) -> Answer:
+    """Cancel a player's password and logins, and get a recovery code to pass on to them."""
+    subject, code = await _registered(context, name), new_code()
+    async with context.recording(subject) as transaction:
+        await tokens.replace_secrets(transaction, subject.id, None, hash_code(code))
+    await context.powers.lobby.remove(subject.id, Phrase.PASSWORD_RESET())
+    return Answer(f"Recovery code for {subject.name}: {code}", {"code": code})
+
+
+@order(None)
+async def export(context: Context, name: str) -> Answer:
+    """Print what is stored about a player, as JSON."""
+    subject = await context.subject(name)
+    await context.record(subject)
+    return Answer(to_json(await context.powers.personal_data.export(subject), indent=2).decode())
+
+
+@order(None)
+async def delete(context: Context, name: str) -> Answer:
+    """Delete a player's account for good. It loses its unfinished matches."""
+    subject = await context.subject(name)
+    new_name = await context.powers.personal_data.delete(subject, actor_id=None)
+    return Answer(f"{subject.name} is deleted, and appears in old matches as {new_name}.")
+
+
+async def _registered(context: Context, name: str) -> Account:
+    subject = await context.subject(name)
+    if subject.kind is not Kind.REGISTERED:
+        raise Refusal(Reason.NOT_REGISTERED, subject.name)
+    return subject

@@ -1,0 +1,62 @@
+"""Carrying out the staff's orders, whether typed, sent as JSON or left by `gammond user`."""
+
+import asyncio
+from collections.abc import Mapping
+
+import structlog
+
+from gammond.model.accounts import Account
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.text import printable
+from gammond.moderation import house, oversight, people, results, sanctions
+from gammond.moderation.context import Context, Powers
+from gammond.moderation.orders import ORDERS, Answer
+from gammond.store import accounts, errands
+from gammond.store.errands import Errand, ErrandState
+
+__all__ = ["ORDERS", "Staff"]
+
+log = structlog.get_logger()
+
+_DECLARING_ORDERS = (house, oversight, people, results, sanctions)
+
+
+class Staff:
+    """Every order runs in the process that owns the database, so its memory is never stale."""
+
+    def __init__(self, powers: Powers) -> None:
+        self._powers = powers
+        self._one_at_a_time = asyncio.Lock()
+        """Held by each order, so that memory changes in the same sequence as the database."""
+
+    def check_role(self, name: str, actor: Account | None) -> None:
+        Context(self._powers, actor, name).require(ORDERS[name].role)
+
+    async def give(
+        self, name: str, actor: Account | None, arguments: Mapping[str, object]
+    ) -> Answer:
+        """Carry an order out for a user or, with None, for the operator."""
+        self.check_role(name, actor)
+        checked = ORDERS[name].check(arguments)
+        async with self._one_at_a_time:
+            if actor:  # an order ahead of this one may have revoked the role
+                actor = await accounts.get_account(self._powers.database, actor.id) or actor
+                self.check_role(name, actor)
+            return await ORDERS[name].handler(Context(self._powers, actor, name), **checked)
+
+    async def run_errands(self) -> None:
+        database, lifecycle = self._powers.database, self._powers.lifecycle
+        while not lifecycle.closing and (errand := await errands.take_errand(database)):
+            await errands.answer_errand(database, errand.key, *await self._run(errand))
+
+    async def _run(self, errand: Errand) -> tuple[ErrandState, str]:
+        try:
+            if errand.name not in ORDERS:  # from a newer release
+                raise Refusal(Reason.UNKNOWN_COMMAND, errand.name)
+            answer = await self.give(errand.name, None, errand.arguments)
+        except Refusal as refusal:
+            return ErrandState.REFUSED, printable(str(refusal))
+        except Exception:
+            log.exception("order failed", order=errand.name)
+            return ErrandState.REFUSED, "The order failed; the server's log says why."
+        return ErrandState.DONE, answer.text

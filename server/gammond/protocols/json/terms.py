@@ -1,0 +1,44 @@
+"""The fields with which a request chooses the terms of a match, made from `Terms` itself."""
+
+from dataclasses import MISSING
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from gammond.model.proposal import Proposal
+from gammond.protocols.json.requests import Request
+from gammond.rules.terms import AGREED_TERMS, TimeControl
+
+
+class Clock(BaseModel):
+    """`TimeControl` checks its ranges with the rules' own error, so it is built afterwards."""
+
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    reserve: int
+    delay: int
+
+
+def _field(declared: Any, default: object) -> tuple[Any, Any]:
+    """A term that is left out, or null, takes its usual value."""
+    if default is MISSING:
+        return declared, ...
+    return (Clock if declared == TimeControl | None else declared) | None, None
+
+
+if TYPE_CHECKING:
+    TermFields = Request
+else:
+    TermFields = create_model(
+        "TermFields",
+        __base__=Request,
+        **{term.name: _field(term.type, term.default) for term in AGREED_TERMS},
+    )
+
+
+class WithTerms(TermFields):
+    def proposal(self) -> Proposal:
+        given = {term.name: getattr(self, term.name) for term in AGREED_TERMS}
+        if clock := given["clock"]:
+            given["clock"] = TimeControl(clock.reserve, clock.delay)
+        return Proposal({name: value for name, value in given.items() if value is not None})
