@@ -1,7 +1,17 @@
 import pytest
+from pydantic import TypeAdapter
 
+from gammond.formats.journal import decode_terms, encode_terms
 from gammond.rules.errors import InvalidTerms
-from gammond.rules.terms import CLOCK_PRESETS, UNLIMITED, Terms, TimeControl, can_be_rated
+from gammond.rules.terms import (
+    CLOCK_PRESETS,
+    CORRESPONDENCE_PRESETS,
+    DAY,
+    UNLIMITED,
+    Terms,
+    TimeControl,
+    can_be_rated,
+)
 
 
 @pytest.mark.parametrize(
@@ -38,9 +48,34 @@ def test_matches_of_1_to_25_points_can_be_rated():
 )
 def test_a_clock_out_of_range_is_refused(reserve, delay, cause):
     with pytest.raises(InvalidTerms, match=cause):
-        TimeControl(reserve, delay)
+        Terms(5, clock=TimeControl(reserve, delay))
 
 
 def test_clocks_are_written_as_reserve_plus_delay():
     clocks = [*CLOCK_PRESETS.values(), TimeControl(10, 5)]
     assert [str(clock) for clock in clocks] == ["120+12", "60+10", "20+8", "10+5"]
+
+
+@pytest.mark.parametrize(
+    ("length", "clock", "complaint"),
+    [
+        (5, None, "needs a length and a clock"),
+        (UNLIMITED, TimeControl(DAY, DAY), "needs a length and a clock"),
+        (5, TimeControl(DAY, 4), "5 seconds to 14 days"),
+        (5, TimeControl(DAY, 14 * DAY + 1), "5 seconds to 14 days"),
+        (5, TimeControl(-1, DAY), "up to 14 days a point"),
+        (5, TimeControl(14 * DAY + 1, DAY), "up to 14 days a point"),
+    ],
+)
+def test_impossible_correspondence_terms(length, clock, complaint):
+    with pytest.raises(InvalidTerms, match=complaint):
+        Terms(length, clock=clock, correspondence=True)
+
+
+@pytest.mark.parametrize("clock", CORRESPONDENCE_PRESETS.values())
+def test_correspondence_is_stored_and_exported_only_when_it_is_chosen(clock):
+    slow, exported = Terms(5, clock=clock, correspondence=True), TypeAdapter(Terms)
+    assert decode_terms(encode_terms(slow)) == slow
+    assert exported.validate_json(exported.dump_json(slow)) == slow
+    assert "correspondence" not in encode_terms(Terms(5))
+    assert "correspondence" not in exported.dump_python(Terms(5))

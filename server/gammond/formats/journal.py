@@ -5,7 +5,7 @@ the old one must stay readable.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any, NamedTuple
 
 from gammond.rules import actions
@@ -84,7 +84,11 @@ def decode_action(kind: str, seat: Seat | None, detail: str) -> Action:
 
 
 def encode_terms(terms: Terms) -> dict[str, Any]:
-    return asdict(terms)
+    stored = asdict(terms)
+    for term in fields(terms):
+        if (is_unused := term.metadata.get("exclude_if")) and is_unused(stored[term.name]):
+            del stored[term.name]
+    return stored
 
 
 def decode_terms(stored: Mapping[str, Any]) -> Terms:

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
-from gammond.rules.terms import AGREED_TERMS, MAX_AUTO_DOUBLES, UNLIMITED, Terms, can_be_rated
+from gammond.rules.terms import (
+    AGREED_TERMS,
+    MAX_AUTO_DOUBLES,
+    UNLIMITED,
+    USUAL_CORRESPONDENCE_CLOCK,
+    Terms,
+    can_be_rated,
+)
 
 
 class Proposal(NamedTuple):
@@ -29,6 +36,7 @@ class Proposal(NamedTuple):
             "crawford": any(each.crawford for each in toggles),
             "redoubles": min(each.redoubles for each in toggles) if for_money else 0,
             "auto_doubles": MAX_AUTO_DOUBLES * (for_money and all(t.autodouble for t in toggles)),
+            "clock": USUAL_CORRESPONDENCE_CLOCK if asked.get("correspondence") else None,
         }
         return Terms(**{**usual, **asked})
 

@@ -1,7 +1,7 @@
 """What two players agree on before a match."""
 
 from dataclasses import dataclass, field, fields
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from gammond.rules.errors import InvalidTerms
 
@@ -17,6 +17,8 @@ MAX_CUBE = 4096
 MAX_AUTO_DOUBLES = 12
 MAX_REDOUBLES = 99
 UNLIMITED_REDOUBLES = 9999
+HOUR = 3600
+DAY = 24 * HOUR
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +28,16 @@ class TimeControl:
     reserve: int
     delay: int
 
-    def __post_init__(self) -> None:
-        if not 10 <= self.reserve <= 3600:
+    def check(self, *, correspondence: bool) -> None:
+        """Raises `InvalidTerms` if the times do not suit that kind of match."""
+        if correspondence:
+            if not 0 <= self.reserve <= 14 * DAY:
+                raise InvalidTerms("A correspondence clock's reserve is up to 14 days a point.")
+            if not 5 <= self.delay <= 14 * DAY:
+                raise InvalidTerms("A correspondence clock's delay is 5 seconds to 14 days.")
+        elif not 10 <= self.reserve <= 3600:
             raise InvalidTerms("A clock's reserve is 10 to 3600 seconds a point.")
-        if not 5 <= self.delay <= 120:
+        elif not 5 <= self.delay <= 120:
             raise InvalidTerms("A clock's delay is 5 to 120 seconds.")
 
     def __str__(self) -> str:
@@ -41,7 +49,18 @@ CLOCK_PRESETS = {
     "fast": TimeControl(60, 10),
     "blitz": TimeControl(20, 8),
 }
+CORRESPONDENCE_PRESETS = {
+    "1day": TimeControl(12 * HOUR, DAY),
+    "3days": TimeControl(DAY, 3 * DAY),
+    "7days": TimeControl(2 * DAY, 7 * DAY),
+}
+USUAL_CORRESPONDENCE_CLOCK = CORRESPONDENCE_PRESETS["3days"]
 _ONLY_IN_FILES = {"only_in_files": True}
+
+
+def _left_out_when(default: object) -> dict[str, Any]:
+    """Marks a term that is stored and exported only when it is used. pydantic reads the key too."""
+    return {"exclude_if": lambda value: value == default}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +81,8 @@ class Terms:
     """The score before the first game, for a file that holds only the end of a match."""
     capped_resignations: bool = field(default=True, metadata=_ONLY_IN_FILES)
     """False only for a match from elsewhere, where one may resign more than can be lost."""
+    correspondence: bool = field(default=False, metadata=_left_out_when(False))
+    """Played over days, with nobody needing to be logged in."""
 
     def __post_init__(self) -> None:
         if not UNLIMITED <= self.length <= MAX_LENGTH:
@@ -76,6 +97,10 @@ class Terms:
             raise InvalidTerms(
                 "Jacoby, redoubles and automatic doubles need an unlimited session with the cube."
             )
+        if self.correspondence and (self.unlimited or not self.clock):
+            raise InvalidTerms("A correspondence match needs a length and a clock.")
+        if self.clock:
+            self.clock.check(correspondence=self.correspondence)
         if self.clock and self.unlimited:
             raise InvalidTerms("An unlimited session cannot have a clock.")
         if min(self.head_start) < 0 or 0 < self.length <= max(self.head_start):

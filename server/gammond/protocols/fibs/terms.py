@@ -9,6 +9,7 @@ from gammond.rules.errors import InvalidTerms
 from gammond.rules.terms import (
     AGREED_TERMS,
     CLOCK_PRESETS,
+    CORRESPONDENCE_PRESETS,
     MAX_AUTO_DOUBLES,
     MAX_LENGTH,
     UNLIMITED,
@@ -31,6 +32,10 @@ _WORDS: dict[str, dict[str, Any]] = {
     "murphy": {"auto_doubles": MAX_AUTO_DOUBLES},
     **{name: {"clock": clock} for name, clock in CLOCK_PRESETS.items()},
     **{f"clock={name}": {"clock": clock} for name, clock in CLOCK_PRESETS.items()},
+    **{
+        name: {"clock": clock, "correspondence": True}
+        for name, clock in CORRESPONDENCE_PRESETS.items()
+    },
 }
 _COUNT = re.compile(r"(redoubles|autodoubles|murphy)=([0-9]{1,9})")
 _CLOCK = re.compile(r"clock=([0-9]{1,9})\+([0-9]{1,9})")

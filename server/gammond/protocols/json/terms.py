@@ -11,7 +11,7 @@ from gammond.rules.terms import AGREED_TERMS, TimeControl
 
 
 class Clock(BaseModel):
-    """`TimeControl` checks its ranges with the rules' own error, so it is built afterwards."""
+    """In seconds: a reserve for each point of the match, and a delay for each decision."""
 
     model_config = ConfigDict(strict=True, extra="forbid")
 
