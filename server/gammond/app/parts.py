@@ -9,6 +9,7 @@ from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.limits import Limits
 from gammond.accounts.login import Login
 from gammond.accounts.mailbox import Mailbox
+from gammond.accounts.relations import Relations
 from gammond.analysis.hints import Hints
 from gammond.analysis.requests import AnalysisRequests
 from gammond.archive.analyses import Analyses
@@ -76,6 +77,7 @@ class Parts:
         self.login = Login(settings, database, bus, self.limits, self.bans, self.house_rules)
         self.accounts = Accounts(database, bus)
         self.mailbox = Mailbox(database, settings.max_stored_messages)
+        self.relations = Relations(database)
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
@@ -107,6 +109,7 @@ class Parts:
         settings, tasks = self.settings, self.tasks
         await save_interrupted(self.database)
         await self.load()
+        await self.relations.load()
         self.lifecycle.serving = True
         tasks.supervise(self.news.run)
         tasks.repeat(_ERRAND_SECONDS, self.staff.run_errands)

@@ -64,6 +64,7 @@ class Reason(StrEnum):
     TEXT_TOO_LONG = "text_too_long", "A text has at most {number} characters."
     GAGGED_BY = "gagged_by", "{name} won't listen to you."
     GAGGING = "gagging", "You have gagged {name}."
+    IGNORING = "ignoring", "You are ignoring {name}."
     SILENT = "silent", "Turn 'silent' off before you shout."
     MUTED = "muted", "You are muted for another {minutes}."
     MAILBOX_FULL = "mailbox_full", "{name} has too many unread messages."

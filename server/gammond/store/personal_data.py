@@ -7,6 +7,7 @@ from sqlalchemy import Select, delete, select, update
 from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
+from gammond.store.tables.company import chat_lines, relations
 from gammond.store.tables.matches import imports, rating_changes
 from gammond.store.tables.moderation import audit_log, reports
 
@@ -68,6 +69,10 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         tokens.c.user_id,
         messages.c.sender_id,
         messages.c.recipient_id,
+        chat_lines.c.sender_id,
+        chat_lines.c.recipient_id,
+        relations.c.user_id,
+        relations.c.other_id,
         reports.c.reporter_id,
     ):
         await transaction.execute(delete(column.table).where(column == user_id))
