@@ -4,6 +4,7 @@ import "./come-back.js"; // first, since the login dialog clears the address
 import "./account.js";
 import "./lobby/lobby.js";
 import "./table/room.js";
+import { fromNow } from "../lib/from-now.js";
 import { RequestFailed } from "../lib/request.js";
 import { toast } from "./notices.js";
 import { connect, OFFLINE, on, Refusal } from "./socket.js";
@@ -19,7 +20,7 @@ addEventListener("unhandledrejection", (event) => {
 on("error", ({ message }) => toast(message));
 on("notice", ({ text }) => toast(text));
 on("shutdown", ({ seconds }) => {
-  toast(`The server stops ${seconds ? `in ${seconds} s` : "now"}. Matches in play are saved.`);
+  toast(`The server stops ${fromNow(seconds)}. Matches in play are saved.`);
 });
 
 connect();

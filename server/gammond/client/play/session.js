@@ -106,8 +106,8 @@ function turnedAway(refusal) {
 }
 
 on("hello", () => {
-  const login = request("login", { client: "browser", plays: false, seen: session.seen });
-  login.then(arrive, turnedAway);
+  const options = { client: "browser", plays: false, alongside: true, seen: session.seen };
+  request("login", options).then(arrive, turnedAway);
 });
 
 on("lost", () => {

@@ -56,3 +56,4 @@ on("welcome", show);
 on("anonymous", () => show({ saved: [] }));
 on("saved_match", reload);
 on("leave_table", reload);
+on("update", ({ state }) => state.saved && reload());

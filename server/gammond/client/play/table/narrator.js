@@ -1,6 +1,7 @@
 /** Sentences about one table, from where the user sits and in the point numbers on the board. */
 
 import { describeSide, pips } from "../../board/position.js";
+import { plural } from "../../lib/plural.js";
 import { hopsOf, spokenPlay } from "./words.js";
 
 /** @import { Level, RatingChange, Result, Seating, State, TableEvent } from "../protocol.js" */
@@ -201,10 +202,11 @@ export class Narrator {
     const sides = [this.#near, 1 - this.#near].map((seat) => {
       const checkers = describeSide(board[seat], seat !== this.#near);
       const count = pips(board[seat]);
+      const race = plural(count, "1 pip", `${count} pips`);
       return this.#of(
         seat,
-        `You: ${checkers}; ${count} pips; score ${score[seat]}.`,
-        `${this.#names[seat]}: ${checkers}; ${count} pips; score ${score[seat]}.`,
+        `You: ${checkers}; ${race}; score ${score[seat]}.`,
+        `${this.#names[seat]}: ${checkers}; ${race}; score ${score[seat]}.`,
       );
     });
     const owner =

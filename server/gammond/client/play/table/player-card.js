@@ -1,6 +1,7 @@
 /** A player's name, score, pips and clock. */
 
 import { fill, html } from "../../lib/dom.js";
+import { plural } from "../../lib/plural.js";
 
 /** @import { Clock, Player, State } from "../protocol.js" */
 
@@ -43,7 +44,11 @@ export class PlayerCard {
         " ",
         html("span", { class: "rating" }, rating),
       ),
-      html("span", { class: "facts" }, absent || (pips !== null && `${pips} pips`)),
+      html(
+        "span",
+        { class: "facts" },
+        absent || (pips !== null && plural(pips, "1 pip", `${pips} pips`)),
+      ),
       html("span", { class: "score" }, state.score[seat], length),
       html("span", { class: "last-play", "aria-hidden": "true" }, lastPlay),
     );

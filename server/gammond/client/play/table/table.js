@@ -131,7 +131,8 @@ export class Table {
       const code = refusal instanceof Refusal ? refusal.code : "";
       if (OUT_OF_REACH.includes(code)) this.#reachable = false;
       if (command === "move") this.#keepPlay();
-      if (code !== "stale") throw refusal;
+      // The table has moved on: the user's other device, say, has answered first.
+      if (code !== "stale" && !(code === "not_playing" && this.seq > seq)) throw refusal;
     } finally {
       this.#sending = false;
       this.#rest();
@@ -274,7 +275,11 @@ export class Table {
     if (state.game === this.#noncedGame || state.phase === "over") return;
     this.#noncedGame = state.game;
     const nonce = nonceFor(state, this.seating.seat);
-    if (nonce) request("nonce", { match: state.match, nonce });
+    if (!nonce) return;
+    request("nonce", { match: state.match, nonce }).catch((refusal) => {
+      const givenElsewhere = (this.#backlog.at(-1)?.state ?? this.state).nonces[this.seating.seat];
+      if (!givenElsewhere) throw refusal;
+    });
   }
 }
 
