@@ -12,7 +12,7 @@ const UNITS = [
  * @param {number} seconds
  */
 export function fromNow(seconds) {
-  const [unit, size] = UNITS.find(([, size]) => seconds >= 2 * size) ?? ["second", 1];
+  const [unit, size] = UNITS.find(([, each]) => seconds >= 2 * each) ?? ["second", 1];
   const format = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
   return format.format(Math.floor(seconds / size), unit);
 }
