@@ -1,6 +1,6 @@
 """The schema. A change here needs a migration; a test fails if the two drift apart."""
 
-from gammond.store.tables import accounts, analysis, company, matches, moderation
+from gammond.store.tables import accounts, analysis, company, matches, moderation, notifications
 from gammond.store.tables.base import metadata
 
-__all__ = ["accounts", "analysis", "company", "matches", "metadata", "moderation"]
+__all__ = ["accounts", "analysis", "company", "matches", "metadata", "moderation", "notifications"]
