@@ -1,15 +1,20 @@
 """Fixtures for every test: databases of both kinds, and servers on them."""
 
 import os
+import shutil
 import uuid
 from contextlib import AsyncExitStack, suppress
+from pathlib import Path
 
 import asyncpg
 import pytest
 import structlog
+from sqlalchemy import NullPool, create_engine
 
 from gammond.rules.errors import IllegalAction
-from tests.support import courier
+from gammond.store import schema
+from tests.support import courier, traffic
+from tests.support.json_client import JsonClient
 from tests.support.postgres import PostgresCluster
 from tests.support.postgres_proxy import proxied
 from tests.support.programs import require_program
@@ -61,13 +66,34 @@ def database_url(request):
     return request.getfixturevalue(f"{request.param}_url")
 
 
+@pytest.fixture(autouse=True)
+def _traffic_fits_the_schema(monkeypatch):
+    faults = []
+    check = staticmethod(lambda *exchange: faults.extend(traffic.faults_in(*exchange)))
+    monkeypatch.setattr(JsonClient, "check", check)
+    yield
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """Copying it is many times quicker than running the migrations."""
+    file = tmp_path_factory.mktemp("migrated") / "gammond.sqlite3"
+    engine = create_engine(f"sqlite:///{file}", poolclass=NullPool)
+    with engine.begin() as connection:
+        schema.upgrade(connection)
+    return file
+
+
 @pytest.fixture
-async def start_server(sqlite_url, monkeypatch):
+async def start_server(sqlite_url, migrated_sqlite, monkeypatch):
     """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
     courier.install(monkeypatch)
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
+            if settings.get("database_url", sqlite_url) == sqlite_url:
+                _copy_if_missing(migrated_sqlite, Path(sqlite_url.removeprefix("sqlite:///")))
             return await stack.enter_async_context(
                 started(**{"database_url": sqlite_url, **settings})
             )
@@ -104,3 +130,8 @@ def pass_time():
         await eventually(lambda: len(parts.tasks) <= chores)
 
     return skip
+
+
+def _copy_if_missing(source, target):
+    if not target.exists():
+        shutil.copyfile(source, target)

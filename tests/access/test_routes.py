@@ -20,6 +20,7 @@ ACCESS = {
     "GET /players": access.ANYONE,
     "GET /players/{name}": access.ANYONE,
     "GET /matches/{match_id}": access.ANYONE,
+    "GET /protocol.json": access.ANYONE,
     "GET /static/favicon.svg": access.ANYONE,
     "GET /openapi.json": access.ANYONE,
     "GET /healthz": access.ANYONE,

@@ -19,12 +19,16 @@ class Refused(Exception):
 
 
 class JsonClient:
+    check = staticmethod(lambda message, request: None)
+    """The tests put the schema here; the benchmarks are spared it."""
+
     def __init__(self, socket):
         self.socket = socket
         self.name = self.token = self.welcome = self.seat = self.state = None
         self.heard = []
         """Every message so far."""
         self._unread = []
+        self._asked = {}
         self._ids = itertools.count(1)
         self._news = asyncio.Event()
         self._reader = asyncio.create_task(self._read())
@@ -41,7 +45,8 @@ class JsonClient:
     async def ask(self, kind, /, **fields):
         """The `ok` reply; raises `Refused` for an `error`."""
         request_id = next(self._ids)
-        await self.socket.send(json.dumps({"type": kind, "id": request_id, **fields}))
+        self._asked[request_id] = json.dumps({"type": kind, "id": request_id, **fields})
+        await self.socket.send(self._asked[request_id])
         reply = await self.expect(id=request_id)
         if reply["type"] == "error":
             raise Refused(reply)
@@ -102,6 +107,7 @@ class JsonClient:
         with suppress(ConnectionClosed):
             async for text in self.socket:
                 message = json.loads(text)
+                self.check(message, json.loads(self._asked.pop(message.get("id"), "null")))
                 if message["type"] == "table":
                     self.seat = message["seat"]
                 if message["type"] in ("table", "update"):

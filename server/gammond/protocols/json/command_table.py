@@ -25,16 +25,18 @@ class Command(NamedTuple):
     access: Access
     handler: Handler[Any]
     """Its docstring is the command's help. What it returns goes into the `ok` reply."""
+    reply: type | None
+    """The shape of the reply, where the handler sends it itself rather than returning it."""
 
 
 COMMANDS: dict[str, Command] = {}
 
 
 def command(
-    name: str, model: type[R], access: Access = Access.MEMBER
+    name: str, model: type[R], access: Access = Access.MEMBER, reply: type | None = None
 ) -> Callable[[Handler[R]], Handler[R]]:
     def declare(handler: Handler[R]) -> Handler[R]:
-        COMMANDS[name] = Command(model, access, handler)
+        COMMANDS[name] = Command(model, access, handler, reply)
         return handler
 
     return declare

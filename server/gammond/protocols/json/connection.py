@@ -10,10 +10,11 @@ from gammond.model.text import printable
 from gammond.protocols.json.encoding import to_json
 from gammond.protocols.json.messages import Listener, encode
 from gammond.protocols.json.requests import Envelope, Reply, RequestId, parse
+from gammond.protocols.json.wire import Bye, Error, Hello
 from gammond.rules.actions import Departure
 
 PROTOCOL_VERSION = 1
-_HELLO = to_json({"type": "hello", "server": "gammond", "protocol": PROTOCOL_VERSION})
+_HELLO = to_json(Hello(type="hello", server="gammond", protocol=PROTOCOL_VERSION))
 _WORTH_RECONNECTING = (Departure.RESTART, Departure.SERVER_ERROR)
 
 
@@ -45,7 +46,7 @@ class JsonConnection(Connection[bytes]):
         with suppress(Refusal):
             request_id = parse(Envelope, command).id if command else None
         code, message = error_code(error), printable(str(error))
-        self.write(to_json({"type": "error", "id": request_id, "code": code, "message": message}))
+        self.write(to_json(Error(type="error", id=request_id, code=code, message=message)))
 
     def send(self, event: Event) -> None:
         for message in encode(event, self.listener):
@@ -53,4 +54,4 @@ class JsonConnection(Connection[bytes]):
 
     def say_goodbye(self, why: Departure, text: str) -> None:
         reconnect = why in _WORTH_RECONNECTING
-        self.write(to_json({"type": "bye", "why": why, "text": text, "reconnect": reconnect}))
+        self.write(to_json(Bye(type="bye", why=why, text=text, reconnect=reconnect)))

@@ -1,14 +1,14 @@
 """Events as JSON messages, encoded once for all who get the same."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, assert_never
+from typing import Literal, NamedTuple, assert_never
 
 from gammond.model import events
 from gammond.model.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
 from gammond.model.views import TableInfo
-from gammond.protocols.json import shapes
+from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.encoding import to_json
-from gammond.protocols.json.state import Json, event_json, state_json
+from gammond.protocols.json.state import adjournment_json, event_json, outcome_json, state_json
 from gammond.rules.game import Phase
 from gammond.rules.match import Match
 from gammond.rules.plays import distinct_plays
@@ -26,7 +26,7 @@ class Listener(NamedTuple):
             return False
         return match.awaited == (game.turn,) and info.player_ids[game.turn] == self.user_id
 
-    def state_of(self, info: TableInfo, seq: int, match: Match) -> Json:
+    def state_of(self, info: TableInfo, seq: int, match: Match) -> wire.State:
         state = state_json(info, seq, match)
         return _with_plays(state, match) if self.gets_plays(info, match) else state
 
@@ -43,7 +43,7 @@ def encode(event: Event, listener: Listener) -> list[bytes]:
     return encoded
 
 
-def _with_plays(state: Json, match: Match) -> Json:
+def _with_plays(state: wire.State, match: Match) -> wire.State:
     game = match.game
     assert game is not None
     assert game.dice is not None
@@ -63,7 +63,7 @@ def _encode_update(update: TableUpdate, listener: Listener) -> bytes:
     return encoded
 
 
-def _messages(event: Event, listener: Listener) -> Iterator[Json]:
+def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
     match event:
         case TableUpdate():
             yield _update(event)
@@ -74,8 +74,13 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
         case events.Chat(channel, sender, text, match_id):
             yield _chat(channel, sender, text, match_id)
         case events.ChatSent(channel, to, text, match_id):
-            sent = {"channel": channel, "to": to, "text": text, "match": match_id}
-            yield {"type": "chat_sent", **sent}
+            yield {
+                "type": "chat_sent",
+                "channel": channel,
+                "to": to,
+                "text": text,
+                "match": match_id,
+            }
         case events.Message(sender, text, sent_at):
             yield {"type": "message", "from": sender, "text": text, "sent_at": sent_at}
         case events.StoredMessages(messages):
@@ -88,17 +93,32 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
         case events.InvitationSent(invitation):
             yield {"type": "invitation_sent", "invitation": shapes.invitation_json(invitation)}
         case events.InvitationClosed(invitation, why, text):
-            closed = {"invitation": shapes.invitation_json(invitation), "why": why, "text": text}
-            yield {"type": "invitation_closed", **closed}
+            yield {
+                "type": "invitation_closed",
+                "invitation": shapes.invitation_json(invitation),
+                "why": why,
+                "text": text,
+            }
         case events.WatcherChanged(watcher, watched, watching, match_id):
-            change = {"name": watcher, "watched": watched, "watching": watching, "match": match_id}
-            yield {"type": "watcher", **change}
+            yield {
+                "type": "watcher",
+                "name": watcher,
+                "watched": watched,
+                "watching": watching,
+                "match": match_id,
+            }
         case events.WatchEnded(watched, blinded):
             yield {"type": "watch_ended", "watched": watched, "blinded": blinded}
         case events.SavedMatchChanged(info, match, rating):
-            state = state_json(info, 0, match)
-            changed = {key: state[key] for key in ("match", "players", "score", "outcome", "saved")}
-            yield {"type": "saved_match", **changed, "ratings": shapes.ratings_json(match, rating)}
+            yield {
+                "type": "saved_match",
+                "match": info.id,
+                "players": info.players,
+                "score": match.score,
+                "outcome": outcome_json(match),
+                "saved": adjournment_json(match),
+                "ratings": shapes.ratings_json(match, rating),
+            }
         case events.Blamed(matches):
             saved = [shapes.saved_json(each) for each in matches]
             yield {"type": "blamed", "saved": saved}
@@ -111,7 +131,7 @@ def _messages(event: Event, listener: Listener) -> Iterator[Json]:
             assert_never(event)
 
 
-def _update(update: TableUpdate) -> Json:
+def _update(update: TableUpdate) -> wire.Update:
     last = update.transitions[-1]
     return {
         "type": "update",
@@ -122,7 +142,7 @@ def _update(update: TableUpdate) -> Json:
     }
 
 
-def _table(joined: TableJoined, listener: Listener) -> Json:
+def _table(joined: TableJoined, listener: Listener) -> wire.Table:
     info = joined.info
     seq, match = joined.seq, joined.match
     if joined.then:
@@ -141,7 +161,7 @@ def _table(joined: TableJoined, listener: Listener) -> Json:
     }
 
 
-def _lobby(news: LobbyNews, subscribed: bool) -> Iterator[Json]:
+def _lobby(news: LobbyNews, subscribed: bool) -> Iterator[wire.Message]:
     for item in news.items:
         if isinstance(item, events.Shouted):
             yield _chat("shout", item.name, item.text, None)
@@ -152,7 +172,7 @@ def _lobby(news: LobbyNews, subscribed: bool) -> Iterator[Json]:
             yield {"type": "lobby", "news": items, "players": players}
 
 
-def _news_item(item: NewsItem) -> Json | None:
+def _news_item(item: NewsItem) -> wire.NewsItem | None:
     match item:
         case events.LoggedIn(name):
             return {"kind": "login", "name": name}
@@ -161,14 +181,18 @@ def _news_item(item: NewsItem) -> Json | None:
         case events.Waved(name):
             return {"kind": "wave", "name": name}
         case events.MatchOpened(info, match):
-            return {"kind": "match_opened", **shapes.live_match_json(info, match.score)}
+            opened: wire.MatchOpened = {
+                "kind": "match_opened",
+                **shapes.live_match_json(info, match.score),
+            }
+            return opened
         case events.MatchClosed(info, match):
-            outcome = match.outcome and match.outcome._asdict()
-            return {
+            closed: wire.MatchClosed = {
                 "kind": "match_closed",
                 **shapes.live_match_json(info, match.score),
-                "outcome": outcome,
+                "outcome": outcome_json(match),
             }
+            return closed
         case events.OfferPosted(offer):
             return {"kind": "offer_posted", "offer": shapes.offer_json(offer)}
         case events.OfferClosed(offer):
@@ -179,5 +203,7 @@ def _news_item(item: NewsItem) -> Json | None:
             assert_never(item)
 
 
-def _chat(channel: str, sender: str, text: str, match_id: int | None) -> Json:
+def _chat(
+    channel: events.Channel | Literal["shout"], sender: str, text: str, match_id: int | None
+) -> wire.Chat:
     return {"type": "chat", "channel": channel, "from": sender, "text": text, "match": match_id}

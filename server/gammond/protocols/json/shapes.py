@@ -3,17 +3,17 @@
 from gammond.gateway.session import Session
 from gammond.model.accounts import Kind
 from gammond.model.views import Invitation, Offer, SavedMatch, Status, TableInfo
-from gammond.protocols.json.state import Json
+from gammond.protocols.json import wire
 from gammond.rules.match import Match
 from gammond.rules.rating import RatingCalculation
 from gammond.rules.terms import AGREED_TERMS, Terms
 
 
-def terms_json(terms: Terms) -> Json:
+def terms_json(terms: Terms) -> wire.Terms:
     return {term.name: getattr(terms, term.name) for term in AGREED_TERMS}
 
 
-def status_json(status: Status) -> Json:
+def status_json(status: Status) -> wire.Player:
     """What anyone may see; the address is left out."""
     return {
         "name": status.name,
@@ -30,17 +30,17 @@ def status_json(status: Status) -> Json:
     }
 
 
-def account_json(session: Session) -> Json:
+def account_json(session: Session) -> wire.You:
     account = session.account
-    return status_json(session.listing.status) | {"role": account.role, "email": account.email}
+    return {**status_json(session.listing.status), "role": account.role, "email": account.email}
 
 
-def live_match_json(info: TableInfo, score: tuple[int, int]) -> Json:
+def live_match_json(info: TableInfo, score: tuple[int, int]) -> wire.LiveMatch:
     terms = terms_json(info.terms)
     return {"match": info.id, "players": info.players, "terms": terms, "score": score}
 
 
-def saved_json(saved: SavedMatch) -> Json:
+def saved_json(saved: SavedMatch) -> wire.SavedMatch:
     info = saved.info
     return {
         "match": info.id,
@@ -54,23 +54,31 @@ def saved_json(saved: SavedMatch) -> Json:
     }
 
 
-def invitation_json(invitation: Invitation) -> Json:
+def invitation_json(invitation: Invitation) -> wire.Invitation:
     resumes, replaces = invitation.resumes, invitation.replaces
     return {
         "id": invitation.id,
         "from": invitation.inviter,
         "to": invitation.invitee,
         "terms": terms_json(invitation.terms),
-        "resumes": resumes and resumes.info.id,
-        "replaces": replaces and replaces.info.id,
+        "resumes": resumes.info.id if resumes else None,
+        "replaces": replaces.info.id if replaces else None,
     }
 
 
-def offer_json(offer: Offer) -> Json:
-    return offer._asdict() | {"terms": terms_json(offer.terms)}
+def offer_json(offer: Offer) -> wire.Offer:
+    return {
+        "id": offer.id,
+        "name": offer.name,
+        "rating": offer.rating,
+        "terms": terms_json(offer.terms),
+        "min_rating": offer.min_rating,
+        "max_rating": offer.max_rating,
+        "private": offer.private,
+    }
 
 
-def ratings_json(match: Match, rating: RatingCalculation | None) -> list[Json] | None:
+def ratings_json(match: Match, rating: RatingCalculation | None) -> list[wire.RatingChange] | None:
     """By seat."""
     if rating is None or match.outcome is None:
         return None

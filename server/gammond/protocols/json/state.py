@@ -1,10 +1,10 @@
 """A table as JSON: its state, which spares a client the rules, and its numbered events."""
 
 from functools import cache
-from typing import Any, TypeAlias
 
 from gammond.formats.journal import KINDS, seat_of
 from gammond.model.views import TableInfo
+from gammond.protocols.json import wire
 from gammond.rules import actions
 from gammond.rules.game import Game, GameResult, redouble_fault, resignable_levels
 from gammond.rules.journal import Transition
@@ -12,16 +12,14 @@ from gammond.rules.match import Match
 from gammond.rules.position import Level, pips
 from gammond.rules.terms import SEATS, Seat
 
-Json: TypeAlias = dict[str, Any]
-
 LEVEL_NAMES = {level: level.name.lower() for level in Level}
 
 
-def state_json(info: TableInfo, seq: int, match: Match) -> Json:
+def state_json(info: TableInfo, seq: int, match: Match) -> wire.State:
     """The same for everyone at the table; pairs are by seat."""
-    game, outcome, adjournment = match.game, match.outcome, match.adjournment
+    game = match.game
     assert game is not None, "a table is first heard of after its opening roll"
-    resignation, (first, second) = game.resignation, game.sides
+    resignation, offer, (first, second) = game.resignation, game.offer, game.sides
     allowed, levels = _options(match, game)
     return {
         "match": info.id,
@@ -37,12 +35,12 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
         "turn": game.turn,
         "dice": game.dice,
         "cube": {"value": game.cube.value, "owner": game.cube.owner},
-        "offer": game.offer and game.offer._asdict(),
+        "offer": offer and {"by": offer.by, "value": offer.value, "redoubles": offer.redoubles},
         "resignation": resignation
         and {"by": resignation.by, "level": LEVEL_NAMES[resignation.level]},
         "result": game.result and result_json(game.result),
-        "outcome": outcome and outcome._asdict(),
-        "saved": adjournment and {"why": adjournment.why, "blamed": adjournment.blamed},
+        "outcome": outcome_json(match),
+        "saved": adjournment_json(match),
         "disconnected": match.disconnected,
         "clocks": clocks_json(match),
         "commitment": game.commitment,
@@ -52,9 +50,13 @@ def state_json(info: TableInfo, seq: int, match: Match) -> Json:
     }
 
 
-def event_json(transition: Transition) -> Json:
+def event_json(transition: Transition) -> wire.TableEvent:
     action, game = transition.action, transition.after.game
-    event: Json = {"seq": transition.number, "kind": KINDS[type(action)], "seat": seat_of(action)}
+    event: wire.TableEvent = {
+        "seq": transition.number,
+        "kind": KINDS[type(action)],
+        "seat": seat_of(action),
+    }
     match action:
         case actions.Roll() | actions.OpeningRoll():
             event["dice"] = action.dice
@@ -82,11 +84,22 @@ def event_json(transition: Transition) -> Json:
     return event
 
 
-def result_json(result: GameResult) -> Json:
-    return result._asdict() | {"level": LEVEL_NAMES[result.level]}
+def result_json(result: GameResult) -> wire.GameResult:
+    winner, points, level, ending = result
+    return {"winner": winner, "points": points, "level": LEVEL_NAMES[level], "ending": ending}
 
 
-def clocks_json(match: Match) -> list[Json] | None:
+def outcome_json(match: Match) -> wire.Outcome | None:
+    outcome = match.outcome
+    return outcome and {"winner": outcome.winner, "ending": outcome.ending}
+
+
+def adjournment_json(match: Match) -> wire.Adjournment | None:
+    saved = match.adjournment
+    return {"why": saved.why, "blamed": saved.blamed} if saved else None
+
+
+def clocks_json(match: Match) -> list[wire.RunningClock] | None:
     if match.clocks is None:
         return None
     running = match.running_clocks()

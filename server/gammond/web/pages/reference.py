@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from fastapi import APIRouter, FastAPI, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from markupsafe import Markup, escape
 
+from gammond.protocols.json.schema import protocol_schema
 from gammond.web.templating import environment
 
 router = APIRouter()
@@ -40,6 +41,11 @@ class Operation(NamedTuple):
 def reference(request: Request) -> HTMLResponse:
     """Not async, so that the one slow rendering happens in a thread."""
     return HTMLResponse(_page(request.app))
+
+
+@router.get("/protocol.json")
+def protocol() -> JSONResponse:
+    return JSONResponse(protocol_schema())
 
 
 @lru_cache(maxsize=1)

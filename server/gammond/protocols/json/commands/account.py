@@ -3,11 +3,13 @@
 from typing import Any
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
-from gammond.protocols.json import shapes
+from gammond.model.preferences import Preferences
+from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 
 
 class SetPreferences(Request):
@@ -24,8 +26,20 @@ class ChangePassword(Request):
     new: str
 
 
+class AllPreferences(TypedDict):
+    preferences: Preferences
+
+
+class OwnAccount(TypedDict):
+    you: wire.You
+
+
+class NewToken(TypedDict):
+    token: str
+
+
 @command("preferences", SetPreferences)
-async def preferences(connection: JsonConnection, request: SetPreferences) -> Reply:
+async def preferences(connection: JsonConnection, request: SetPreferences) -> AllPreferences:
     """Change any toggles and variables, and get them all."""
     if request.set:
         await connection.services.accounts.set_preferences(connection.me.account, **request.set)
@@ -33,7 +47,7 @@ async def preferences(connection: JsonConnection, request: SetPreferences) -> Re
 
 
 @command("account", ChangeAccount)
-async def account(connection: JsonConnection, request: ChangeAccount) -> Reply:
+async def account(connection: JsonConnection, request: ChangeAccount) -> OwnAccount:
     """Set or clear the public email address, or flag the account as a bot."""
     accounts, member = connection.services.accounts, connection.me
     if "email" in request.model_fields_set:
@@ -44,12 +58,12 @@ async def account(connection: JsonConnection, request: ChangeAccount) -> Reply:
 
 
 @command("password", ChangePassword)
-async def password(connection: JsonConnection, request: ChangePassword) -> Reply:
+async def password(connection: JsonConnection, request: ChangePassword) -> NewToken:
     """Change the password. Other connections close, and the reply has the one valid token."""
     services, me = connection.services, connection.me
     account = await services.login.change_password(
         me.account, request.old, request.new, connection.address, spared=me.key
     )
-    connection.token = await services.login.issue_token(account)
+    token = connection.token = await services.login.issue_token(account)
     services.sessions.rely_on(me, connection.token)
-    return {"token": connection.token}
+    return {"token": token}

@@ -1,10 +1,16 @@
 """Asking the engine."""
 
+from collections.abc import Sequence
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from gammond.engine.report import Decision, PlayerSummary
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.play import AtTable
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply
 from gammond.rules.terms import SEATS
+from gammond.store.jobs import JobState
 
 _DECISIONS_PER_REPLY = 50
 
@@ -13,14 +19,29 @@ class Analyse(AtTable):
     after: int | None = None
 
 
+class Progress(TypedDict):
+    match: int
+    state: JobState
+    progress: float
+    players: NotRequired[Sequence[PlayerSummary]]
+    worst: NotRequired[Sequence[Sequence[Decision]]]
+    decisions: NotRequired[Sequence[Decision]]
+
+
+class Hint(TypedDict):
+    match: int
+    seq: int
+    hint: Decision
+
+
 @command("analyse", Analyse)
-async def analyse(connection: JsonConnection, request: Analyse) -> Reply:
+async def analyse(connection: JsonConnection, request: Analyse) -> Progress:
     """Have a finished or imported match analysed; ask again for its progress and its result."""
     services, member = connection.services, connection.me
     match_id = await connection.match_in_mind() if request.match is None else request.match
     match = await services.library.find(match_id, member.id)
     job = await services.analysis_requests.request(member.account, match)
-    reply: dict[str, object] = {"match": match_id, "state": job.state, "progress": job.progress}
+    reply: Progress = {"match": match_id, "state": job.state, "progress": job.progress}
     if job.pending or not (analysis := await services.analyses.report(match)):
         return reply
     reply["players"] = analysis.players
@@ -32,7 +53,7 @@ async def analyse(connection: JsonConnection, request: Analyse) -> Reply:
 
 
 @command("hint", AtTable)
-async def hint(connection: JsonConnection, request: AtTable) -> Reply:
+async def hint(connection: JsonConnection, request: AtTable) -> Hint:
     """Your best plays or cube actions. Only in an unrated game against a house bot."""
     services, me = connection.services, connection.me
     table = await services.matches.view(me.table(request.match).info.id)

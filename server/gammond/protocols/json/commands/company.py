@@ -1,10 +1,14 @@
 """Talking and watching."""
 
+from typing_extensions import TypedDict
+
 from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import Said
+from gammond.protocols.json import wire
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.lobby import Named
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 from gammond.rules.actions import Departure
 
 
@@ -29,93 +33,118 @@ class Watch(Request):
     match: int | None = None
 
 
+class Spoken(TypedDict):
+    text: str
+    to: str | None
+    heard: int
+    away: str | None
+
+
+class Shouted(TypedDict):
+    text: str
+
+
+class Switched(TypedDict):
+    name: str
+    on: bool
+
+
+class Awaited(TypedDict):
+    name: str
+
+
+class Watching(TypedDict):
+    match: int | None
+
+
+def _spoken(said: Said) -> Spoken:
+    return {"text": said.text, "to": said.to, "heard": said.heard, "away": said.away}
+
+
 @command("tell", TextTo)
-async def tell(connection: JsonConnection, request: TextTo) -> Reply:
+async def tell(connection: JsonConnection, request: TextTo) -> Spoken:
     """To one player who is logged in."""
     said = await connection.services.lobby.tell(connection.me.key, request.name, request.text)
-    return said._asdict()
+    return _spoken(said)
 
 
 @command("message", TextTo)
-async def message(connection: JsonConnection, request: TextTo) -> Reply:
+async def message(connection: JsonConnection, request: TextTo) -> Spoken:
     """To any player; it is kept for one who is absent."""
     said = await connection.services.lobby.message(connection.me.key, request.name, request.text)
-    return said._asdict()
+    return _spoken(said)
 
 
 @command("say", TextAtTable)
-async def say(connection: JsonConnection, request: TextAtTable) -> Reply:
+async def say(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To your opponent."""
     said = await connection.services.lobby.say(connection.me.key, request.text, request.match)
-    return said._asdict()
+    return _spoken(said)
 
 
 @command("kibitz", TextAtTable)
-async def kibitz(connection: JsonConnection, request: TextAtTable) -> Reply:
+async def kibitz(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To the players and watchers of your table."""
     said = await connection.services.lobby.kibitz(connection.me.key, request.text, request.match)
-    return said._asdict()
+    return _spoken(said)
 
 
 @command("whisper", TextAtTable)
-async def whisper(connection: JsonConnection, request: TextAtTable) -> Reply:
+async def whisper(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To the watchers of your table."""
     said = await connection.services.lobby.whisper(connection.me.key, request.text, request.match)
-    return said._asdict()
+    return _spoken(said)
 
 
 @command("shout", Text)
-async def shout(connection: JsonConnection, request: Text) -> Reply:
+async def shout(connection: JsonConnection, request: Text) -> Shouted:
     """To everyone."""
     said = await connection.services.lobby.shout(connection.me.key, request.text)
     return {"text": said.text}
 
 
 @command("gag", Switch)
-async def gag(connection: JsonConnection, request: Switch) -> Reply:
+async def gag(connection: JsonConnection, request: Switch) -> Switched:
     """Stop hearing a player, or hear them again."""
     name, on = await connection.services.lobby.gag(connection.me.key, request.name, request.on)
     return {"name": name, "on": on}
 
 
 @command("blind", Switch)
-async def blind(connection: JsonConnection, request: Switch) -> Reply:
+async def blind(connection: JsonConnection, request: Switch) -> Switched:
     """Stop a player from watching you, or let them again."""
     name, on = await connection.services.lobby.blind(connection.me.key, request.name, request.on)
     return {"name": name, "on": on}
 
 
 @command("away", Text)
-async def away(connection: JsonConnection, request: Text) -> Reply:
+async def away(connection: JsonConnection, request: Text) -> None:
     """Leave a note for whoever addresses you."""
     await connection.services.lobby.go_away(connection.me.key, request.text)
-    return None
 
 
 @command("back", Request)
-async def back(connection: JsonConnection, request: Request) -> Reply:
+async def back(connection: JsonConnection, request: Request) -> None:
     """Take the note down."""
     await connection.services.lobby.come_back(connection.me.key)
-    return None
 
 
 @command("waitfor", Named)
-async def waitfor(connection: JsonConnection, request: Named) -> Reply:
+async def waitfor(connection: JsonConnection, request: Named) -> Awaited:
     """Have a player told, at login, that you are waiting."""
     return {"name": await connection.services.lobby.wait_for(connection.me.key, request.name)}
 
 
 @command("wave", Request)
-async def wave(connection: JsonConnection, request: Request) -> Reply:
+async def wave(connection: JsonConnection, request: Request) -> None:
     """Wave goodbye; a second wave logs you out."""
     if await connection.services.lobby.wave(connection.me.key):
         connection.answer(None)
         connection.dismiss(Departure.LOGGED_OUT)
-    return None
 
 
 @command("watch", Watch)
-async def watch(connection: JsonConnection, request: Watch) -> Reply:
+async def watch(connection: JsonConnection, request: Watch) -> Watching:
     """Watch a player, or a match."""
     lobby, me = connection.services.lobby, connection.me
     if request.match is not None:
@@ -126,14 +155,13 @@ async def watch(connection: JsonConnection, request: Watch) -> Reply:
 
 
 @command("unwatch", Request)
-async def unwatch(connection: JsonConnection, request: Request) -> Reply:
+async def unwatch(connection: JsonConnection, request: Request) -> None:
     """Stop watching."""
     await connection.services.lobby.unwatch(connection.me.key)
-    return None
 
 
 @command("look", Named)
-async def look(connection: JsonConnection, request: Named) -> Reply:
+async def look(connection: JsonConnection, request: Named) -> wire.StateReply:
     """The state of a player's match, once."""
     table = await connection.services.lobby.look(connection.me.key, request.name)
     return {"state": connection.listener.state_of(table.info, table.seq, table.match)}

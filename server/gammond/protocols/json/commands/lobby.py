@@ -1,12 +1,15 @@
 """Looking around."""
 
+from datetime import datetime
+
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from gammond.engine.skills import ROSTER
-from gammond.protocols.json import shapes
+from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 
 _PAGE = Field(default=100, ge=1, le=200)
 
@@ -30,8 +33,50 @@ class Named(Request):
     name: str
 
 
+class PlayerPage(TypedDict):
+    players: list[wire.Player]
+    count: int
+    next: str | None
+
+
+class HouseBot(wire.Player):
+    pr: float
+
+
+class HouseBots(TypedDict):
+    bots: list[HouseBot]
+
+
+class MatchPage(TypedDict):
+    matches: list[wire.LiveMatch]
+    next: int | None
+
+
+class Profile(TypedDict):
+    name: str
+    rating: float
+    experience: int
+    bot: bool
+    email: str | None
+    address: str | None
+    last_login: datetime | None
+    last_logout: datetime | None
+    completion_rate: float | None
+    saved_matches: int
+    status: wire.Player | None
+
+
+class PastLogin(TypedDict):
+    name: str
+    at: datetime | None
+
+
+class PastLogins(TypedDict):
+    logins: list[PastLogin]
+
+
 @command("who", Who, Access.ANYONE)
-async def who(connection: JsonConnection, request: Who) -> Reply:
+async def who(connection: JsonConnection, request: Who) -> PlayerPage:
     """A page of those logged in, by name."""
     directory, prefix = connection.services.directory, request.prefix.lower()
     page = directory.page(max(request.after.lower(), prefix), request.limit)
@@ -46,11 +91,11 @@ async def who(connection: JsonConnection, request: Who) -> Reply:
 
 
 @command("bots", Request, Access.ANYONE)
-async def bots(connection: JsonConnection, request: Request) -> Reply:
+async def bots(connection: JsonConnection, request: Request) -> HouseBots:
     """The house bots that are logged in, weakest first."""
     return {
         "bots": [
-            shapes.status_json(status) | {"pr": bot.pr}
+            {**shapes.status_json(status), "pr": bot.pr}
             for bot in sorted(ROSTER, key=lambda bot: -bot.pr)
             if (status := connection.services.directory.status_of(bot.name))
         ]
@@ -58,7 +103,7 @@ async def bots(connection: JsonConnection, request: Request) -> Reply:
 
 
 @command("matches", LiveMatches, Access.ANYONE)
-async def matches(connection: JsonConnection, request: LiveMatches) -> Reply:
+async def matches(connection: JsonConnection, request: LiveMatches) -> MatchPage:
     """A page of the matches in play, newest first."""
     tables = await connection.services.lobby.live_matches(request.before, request.limit)
     return {
@@ -68,14 +113,13 @@ async def matches(connection: JsonConnection, request: LiveMatches) -> Reply:
 
 
 @command("subscribe", Subscribe)
-async def subscribe(connection: JsonConnection, request: Subscribe) -> Reply:
+async def subscribe(connection: JsonConnection, request: Subscribe) -> None:
     """Start or stop the `lobby` messages."""
     connection.listener = connection.listener._replace(wants_lobby=request.lobby)
-    return None
 
 
 @command("whois", Named)
-async def whois(connection: JsonConnection, request: Named) -> Reply:
+async def whois(connection: JsonConnection, request: Named) -> Profile:
     """About any player, logged in or not."""
     services = connection.services
     account = await services.accounts.named(request.name, deleted_too=True)
@@ -101,7 +145,7 @@ async def whois(connection: JsonConnection, request: Named) -> Reply:
 
 
 @command("last", Request)
-async def last(connection: JsonConnection, request: Request) -> Reply:
+async def last(connection: JsonConnection, request: Request) -> PastLogins:
     """The latest logins."""
     accounts = await connection.services.accounts.recent_logins(20)
     return {"logins": [{"name": each.name, "at": each.last_login_at} for each in accounts]}

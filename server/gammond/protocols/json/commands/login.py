@@ -1,16 +1,20 @@
 """Logging in and out."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from gammond.model.accounts import Account
+from gammond.model.preferences import Preferences
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import one_word
 from gammond.model.views import Arrival
-from gammond.protocols.json import shapes
+from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.messages import Listener
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 from gammond.rules.actions import Departure
 
 
@@ -44,49 +48,59 @@ class Logout(Request):
     everywhere: bool = False
 
 
-@command("register", Register, Access.STRANGER)
-async def register(connection: JsonConnection, request: Register) -> Reply:
+class Welcome(TypedDict):
+    token: str | None
+    you: wire.You
+    preferences: Preferences
+    motd: str
+    matches: Sequence[int]
+    saved: list[wire.SavedMatch]
+
+
+@command("register", Register, Access.STRANGER, Welcome)
+async def register(connection: JsonConnection, request: Register) -> None:
     """Create an account and log in."""
     _check_seats(connection, request)
     account = await connection.services.login.register(
         request.name, request.password, connection.address, ready=True, code=request.code
     )
-    return await _enter(connection, request, account)
+    await _enter(connection, request, account)
 
 
-@command("guest", Entry, Access.STRANGER)
-async def guest(connection: JsonConnection, request: Entry) -> Reply:
+@command("guest", Entry, Access.STRANGER, Welcome)
+async def guest(connection: JsonConnection, request: Entry) -> None:
     """Log in under a generated name, for unrated play."""
     _check_seats(connection, request)
     account = await connection.services.login.new_guest(connection.address)
-    return await _enter(connection, request, account)
+    await _enter(connection, request, account)
 
 
-@command("login", Login, Access.STRANGER)
-async def login(connection: JsonConnection, request: Login) -> Reply:
+@command("login", Login, Access.STRANGER, Welcome)
+async def login(connection: JsonConnection, request: Login) -> None:
     """Log in by name and password, by token or, with neither, by the browser's cookie."""
     _check_seats(connection, request)
     accounts = connection.services.login
     if request.name is not None and request.token is None:
         account = await accounts.authenticate(request.name, request.password, connection.address)
-        return await _enter(connection, request, account)
+        await _enter(connection, request, account)
+        return
     token = request.token or connection.token or ""
     account = await accounts.by_token(token, connection.address)
-    return await _enter(connection, request, account, token)
+    await _enter(connection, request, account, token)
 
 
-@command("recover", Recover, Access.STRANGER)
-async def recover(connection: JsonConnection, request: Recover) -> Reply:
+@command("recover", Recover, Access.STRANGER, Welcome)
+async def recover(connection: JsonConnection, request: Recover) -> None:
     """Trade a recovery code for a new password, and log in."""
     _check_seats(connection, request)
     account = await connection.services.login.recover(
         request.name, request.code, request.password, connection.address
     )
-    return await _enter(connection, request, account)
+    await _enter(connection, request, account)
 
 
 @command("logout", Logout)
-async def logout(connection: JsonConnection, request: Logout) -> Reply:
+async def logout(connection: JsonConnection, request: Logout) -> None:
     """Revoke this login's token, or all of the account's, and close the connections that use it."""
     me = connection.me
     if request.everywhere:
@@ -95,13 +109,11 @@ async def logout(connection: JsonConnection, request: Logout) -> Reply:
         await connection.services.login.revoke_token(connection.token, spared=me.key)
     connection.answer(None)
     connection.dismiss(Departure.LOGGED_OUT)
-    return None
 
 
 @command("ping", Request, Access.ANYONE)
-async def ping(connection: JsonConnection, request: Request) -> Reply:
+async def ping(connection: JsonConnection, request: Request) -> None:
     """Do nothing, but count as activity."""
-    return None
 
 
 def _check_seats(connection: JsonConnection, request: Entry) -> None:
@@ -111,7 +123,7 @@ def _check_seats(connection: JsonConnection, request: Entry) -> None:
 
 async def _enter(
     connection: JsonConnection, request: Entry, account: Account, token: str | None = None
-) -> Reply:
+) -> None:
     """A token that the client already has is not repeated: a cookie's must stay hidden."""
     services = connection.services
     issued = None if token else await services.login.issue_token(account)
@@ -121,15 +133,13 @@ async def _enter(
     welcome = await connection.log_in(account, arrival, connection.token)
     me = connection.me
     connection.listener = Listener(me.id, request.plays)
-    connection.answer(
-        {
-            "token": issued,
-            "you": shapes.account_json(me),
-            "preferences": me.preferences,
-            "motd": services.house_rules.motd,
-            "matches": welcome.matches,
-            "saved": [shapes.saved_json(saved) for saved in welcome.saved],
-        }
-    )
+    reply: Welcome = {
+        "token": issued,
+        "you": shapes.account_json(me),
+        "preferences": me.preferences,
+        "motd": services.house_rules.motd,
+        "matches": welcome.matches,
+        "saved": [shapes.saved_json(saved) for saved in welcome.saved],
+    }
+    connection.answer(reply)
     await services.sessions.settle_in(me, request.seen)
-    return None

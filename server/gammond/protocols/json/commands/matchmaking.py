@@ -1,14 +1,15 @@
 """Finding a match, and settling a saved one."""
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from gammond.model import commands
 from gammond.model.refusals import Reason, Refusal
-from gammond.protocols.json import shapes
+from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.commands.lobby import Named
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 from gammond.protocols.json.terms import WithTerms
 
 _OFFERS_LISTED = 200
@@ -46,8 +47,26 @@ class AnOffer(Request):
     offer: str
 
 
+class Sent(TypedDict):
+    invitation: wire.Invitation | None
+    """Null if the match has begun."""
+
+
+class Posted(TypedDict):
+    offer: wire.Offer | None
+    """Null if the match has begun."""
+
+
+class OpenOffers(TypedDict):
+    offers: list[wire.Offer]
+
+
+class SavedMatches(TypedDict):
+    saved: list[wire.SavedMatch]
+
+
 @command("invite", Invite)
-async def invite(connection: JsonConnection, request: Invite) -> Reply:
+async def invite(connection: JsonConnection, request: Invite) -> Sent:
     """Invite a player to a new match."""
     sent = await connection.services.lobby.invite(
         connection.me.key, request.name, request.proposal()
@@ -56,44 +75,41 @@ async def invite(connection: JsonConnection, request: Invite) -> Reply:
 
 
 @command("resume", Named)
-async def resume(connection: JsonConnection, request: Named) -> Reply:
+async def resume(connection: JsonConnection, request: Named) -> Sent:
     """Invite a player to resume your saved match."""
     sent = await connection.services.lobby.ask_to_resume(connection.me.key, request.name)
     return {"invitation": sent and shapes.invitation_json(sent)}
 
 
 @command("rematch", Request)
-async def rematch(connection: JsonConnection, request: Request) -> Reply:
+async def rematch(connection: JsonConnection, request: Request) -> Sent:
     """Invite your last opponent to the same terms."""
     sent = await connection.services.lobby.rematch(connection.me.key)
     return {"invitation": sent and shapes.invitation_json(sent)}
 
 
 @command("join", Join)
-async def join(connection: JsonConnection, request: Join) -> Reply:
+async def join(connection: JsonConnection, request: Join) -> None:
     """Accept a player's invitation."""
     await connection.services.lobby.join(
         connection.me.key, request.name, consent=True, invitation_id=request.invitation
     )
-    return None
 
 
 @command("decline", Decline)
-async def decline(connection: JsonConnection, request: Decline) -> Reply:
+async def decline(connection: JsonConnection, request: Decline) -> None:
     """Turn a player's invitation down."""
     await connection.services.lobby.decline(connection.me.key, request.name, request.text)
-    return None
 
 
 @command("withdraw", Request)
-async def withdraw(connection: JsonConnection, request: Request) -> Reply:
+async def withdraw(connection: JsonConnection, request: Request) -> None:
     """Take back your invitation and your offer."""
     await connection.services.lobby.withdraw(connection.me.key)
-    return None
 
 
 @command("seek", Seek)
-async def seek(connection: JsonConnection, request: Seek) -> Reply:
+async def seek(connection: JsonConnection, request: Seek) -> Posted:
     """Post an open offer, or pair at once with a compatible one."""
     offer = await connection.services.lobby.seek(
         connection.me.key, request.proposal(), request.min_rating, request.max_rating
@@ -102,7 +118,7 @@ async def seek(connection: JsonConnection, request: Seek) -> Reply:
 
 
 @command("challenge", Challenge)
-async def challenge(connection: JsonConnection, request: Challenge) -> Reply:
+async def challenge(connection: JsonConnection, request: Challenge) -> Posted:
     """Post an offer that only someone with its id can see or accept."""
     offer = await connection.services.lobby.challenge(
         connection.me.key, request.proposal(), request.offer
@@ -111,43 +127,40 @@ async def challenge(connection: JsonConnection, request: Challenge) -> Reply:
 
 
 @command("offers", Request, Access.ANYONE)
-async def offers(connection: JsonConnection, request: Request) -> Reply:
+async def offers(connection: JsonConnection, request: Request) -> OpenOffers:
     """The open offers, oldest first."""
     listed = (await connection.services.lobby.offers())[:_OFFERS_LISTED]
     return {"offers": [shapes.offer_json(offer) for offer in listed]}
 
 
 @command("offer", AnOffer, Access.ANYONE)
-async def offer(connection: JsonConnection, request: AnOffer) -> Reply:
+async def offer(connection: JsonConnection, request: AnOffer) -> Posted:
     """One offer, private or not."""
     return {"offer": shapes.offer_json(await connection.services.lobby.offer(request.offer))}
 
 
 @command("accept_offer", AnOffer)
-async def accept_offer(connection: JsonConnection, request: AnOffer) -> Reply:
+async def accept_offer(connection: JsonConnection, request: AnOffer) -> None:
     """Play the match that an offer describes."""
     await connection.services.lobby.accept_offer(connection.me.key, request.offer)
-    return None
 
 
 @command("saved", Request)
-async def saved(connection: JsonConnection, request: Request) -> Reply:
+async def saved(connection: JsonConnection, request: Request) -> SavedMatches:
     """Your saved matches."""
     listed = await connection.services.lobby.saved(connection.me.key)
     return {"saved": [shapes.saved_json(each) for each in listed]}
 
 
 @command("concede", OwnMatch)
-async def concede(connection: JsonConnection, request: OwnMatch) -> Reply:
+async def concede(connection: JsonConnection, request: OwnMatch) -> None:
     """Lose a match now."""
     if request.match is None and request.name is None:
         raise Refusal(Reason.BAD_REQUEST, "give a name or a match")
     await connection.finish(commands.Concede(), request.match, request.name)
-    return None
 
 
 @command("end_session", OwnMatch)
-async def end_session(connection: JsonConnection, request: OwnMatch) -> Reply:
+async def end_session(connection: JsonConnection, request: OwnMatch) -> None:
     """End an unlimited session between games, with its score standing."""
     await connection.finish(commands.EndSession(), request.match, request.name)
-    return None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pydantic import create_model
+from typing_extensions import TypedDict
 
 from gammond.moderation.orders import Order
 from gammond.moderation.staff import ORDERS
@@ -12,8 +13,18 @@ from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Reply, Request
 
 
+class Filed(TypedDict):
+    report: int
+
+
+class Answered(TypedDict, extra_items=Any):  # type: ignore[call-arg]
+    """Each order adds fields of its own."""
+
+    message: str
+
+
 @command("report", TextTo)
-async def report(connection: JsonConnection, request: TextTo) -> Reply:
+async def report(connection: JsonConnection, request: TextTo) -> Filed:
     """Tell the staff about a player."""
     services, account = connection.services, connection.me.account
     return {"report": await services.reporting.file(account, request.name, request.text)}
@@ -29,7 +40,7 @@ def _declare(order: Order) -> None:
     fields: dict[str, Any] = {
         name: (field.annotation, field) for name, field in order.arguments.model_fields.items()
     }
-    command(order.name, create_model(order.name, __base__=Request, **fields))(give)
+    command(order.name, create_model(order.name, __base__=Request, **fields), reply=Answered)(give)
 
 
 for each in ORDERS.values():

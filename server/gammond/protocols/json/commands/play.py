@@ -3,13 +3,15 @@
 from typing import Literal
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from gammond.formats.notation import NotationError, format_play, parse_play
 from gammond.model import commands
 from gammond.model.refusals import Reason, Refusal
+from gammond.protocols.json import wire
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.connection import JsonConnection
-from gammond.protocols.json.requests import Reply, Request
+from gammond.protocols.json.requests import Request
 from gammond.rules.plays import distinct_plays, step_graph
 from gammond.rules.position import Level, Play
 
@@ -35,10 +37,41 @@ class Nonce(AtTable):
     nonce: str
 
 
+class LegalPlay(TypedDict):
+    steps: Play
+    notation: str
+
+
+class LegalPlays(TypedDict):
+    seq: int
+    plays: list[LegalPlay]
+
+
+Step = TypedDict("Step", {"from": int, "to": int, "die": int, "hit": bool, "next": int})
+
+
+class Steps(TypedDict):
+    seq: int
+    nodes: list[list[Step]]
+
+
+class GameDice(TypedDict):
+    game: int
+    commitment: str
+    nonces: tuple[str, str]
+    rolls: int
+    seed: str | None
+
+
+class MatchDice(TypedDict):
+    match: int
+    players: tuple[str, str]
+    games: list[GameDice]
+
+
 def _declare(name: str, given: commands.Command, help_text: str) -> None:
-    async def handle(connection: JsonConnection, request: Answer) -> Reply:
+    async def handle(connection: JsonConnection, request: Answer) -> None:
         await connection.play(given, request.match, request.seq)
-        return None
 
     handle.__doc__ = help_text
     command(name, Answer)(handle)
@@ -53,7 +86,7 @@ _declare("next_game", commands.NextGame(), "Agree to start the next game.")
 
 
 @command("move", Move)
-async def move(connection: JsonConnection, request: Move) -> Reply:
+async def move(connection: JsonConnection, request: Move) -> None:
     """Play the whole roll, given as steps or as written."""
     table = connection.me.table(request.match)
     steps = request.steps
@@ -66,33 +99,29 @@ async def move(connection: JsonConnection, request: Move) -> Reply:
         except NotationError as error:
             raise Refusal(Reason.BAD_NOTATION, str(error)) from None
     await connection.play(commands.Move(steps), table.info.id, request.seq)
-    return None
 
 
 @command("resign", Resign)
-async def resign(connection: JsonConnection, request: Resign) -> Reply:
+async def resign(connection: JsonConnection, request: Resign) -> None:
     """Offer to lose the game at a level."""
     level = Level[request.level.upper()]
     await connection.play(commands.Resign(level), request.match, request.seq)
-    return None
 
 
 @command("nonce", Nonce)
-async def nonce(connection: JsonConnection, request: Nonce) -> Reply:
+async def nonce(connection: JsonConnection, request: Nonce) -> None:
     """Mix a text of your own into this game's dice."""
     await connection.play(commands.AddNonce(request.nonce), request.match)
-    return None
 
 
 @command("leave", AtTable)
-async def leave(connection: JsonConnection, request: AtTable) -> Reply:
+async def leave(connection: JsonConnection, request: AtTable) -> None:
     """Save the match."""
     await connection.leave_table(request.match)
-    return None
 
 
 @command("state", AtTable)
-async def state(connection: JsonConnection, request: AtTable) -> Reply:
+async def state(connection: JsonConnection, request: AtTable) -> wire.StateReply:
     """The present state of a match that you play or watch."""
     table = await connection.services.matches.view(
         connection.me.table_in_view(request.match).info.id
@@ -101,20 +130,20 @@ async def state(connection: JsonConnection, request: AtTable) -> Reply:
 
 
 @command("plays", AtTable)
-async def plays(connection: JsonConnection, request: AtTable) -> Reply:
+async def plays(connection: JsonConnection, request: AtTable) -> LegalPlays:
     """Your legal plays, with their notation."""
     table = connection.me.table(request.match)
     position, dice = connection.me.roll_to_play(table)
     legal = distinct_plays(position, dice)
-    listed = [{"steps": steps, "notation": format_play(position, steps)} for steps in legal]
+    listed = [LegalPlay(steps=steps, notation=format_play(position, steps)) for steps in legal]
     return {"seq": table.seq, "plays": listed}
 
 
 @command("steps", AtTable)
-async def steps(connection: JsonConnection, request: AtTable) -> Reply:
+async def steps(connection: JsonConnection, request: AtTable) -> Steps:
     """Every order in which your roll can be played, one checker at a time."""
     table = connection.me.table(request.match)
-    nodes = [
+    nodes: list[list[Step]] = [
         [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
         for node in step_graph(*connection.me.roll_to_play(table))
     ]
@@ -122,9 +151,18 @@ async def steps(connection: JsonConnection, request: AtTable) -> Reply:
 
 
 @command("fairdice", AtTable)
-async def fairdice(connection: JsonConnection, request: AtTable) -> Reply:
+async def fairdice(connection: JsonConnection, request: AtTable) -> MatchDice:
     """The commitments, nonces and revealed seeds of any match played here."""
     match_id = await connection.match_in_mind() if request.match is None else request.match
     dice = await connection.services.library.dice(match_id, pay=connection.pay)
-    games = [game._asdict() for game in dice.games]
+    games = [
+        GameDice(
+            game=game.game,
+            commitment=game.commitment,
+            nonces=game.nonces,
+            rolls=game.rolls,
+            seed=game.seed,
+        )
+        for game in dice.games
+    ]
     return {"match": match_id, "players": dice.players, "games": games}
