@@ -1,6 +1,7 @@
 """The engine's advice during play, which only an unrated game against a house bot may have."""
 
 from gammond.accounts.limits import Limits
+from gammond.analysis.live_play import LivePlay
 from gammond.engine.errors import EngineError
 from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.report import Decision
@@ -10,9 +11,10 @@ from gammond.model.views import TableView
 
 
 class Hints:
-    def __init__(self, pool: EnginePool, limits: Limits) -> None:
+    def __init__(self, pool: EnginePool, limits: Limits, live_play: LivePlay) -> None:
         self._pool = pool
         self._limits = limits
+        self._live_play = live_play
 
     async def give(self, user_id: int, address: str, table: TableView) -> Decision:
         """The ranked options for the decision that the player faces."""
@@ -24,6 +26,7 @@ class Hints:
         if game is None or game.awaited != seat or game.resignation:
             raise Refusal(Reason.NOTHING_TO_HINT)
         self._limits.hints.spend(self._limits.unless_trusted(address, user_id))
+        await self._live_play.refuse(game.sides)
         question = Question(table.seq + 1, match, seat, chosen=None)
         try:
             (decision,) = await self._pool.run(Priority.HINT, judge_turn, [question])

@@ -8,8 +8,11 @@ from gammond.engine.errors import CannotJudge
 from gammond.engine.pool import EnginePool, Priority
 from gammond.formats.fingerprint import telling_positions
 from gammond.formats.journal import KINDS, StoredLog
+from gammond.formats.position_key import position_key
 from gammond.rules.actions import StartGame
+from gammond.rules.game import Game
 from gammond.store.database import Database
+from gammond.store.live_positions import any_stands
 from gammond.store.matches import MatchStatus, MatchSummary, load_stored_log, unfinished_matches
 
 if TYPE_CHECKING:
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 async def load_what_is_over(database: Database, pool: EnginePool, match: MatchSummary) -> StoredLog:
     """As much of the match as may be analysed.
 
-    Raises `CannotJudge` for an import that copies from an unfinished match of its owner's.
+    Raises `CannotJudge` for an import that copies from an unfinished match.
     """
     stored = await load_stored_log(database, match)
     if match.owner_id is None:
@@ -30,11 +33,19 @@ async def load_what_is_over(database: Database, pool: EnginePool, match: MatchSu
             original = await load_stored_log(database, own)
             if imported & await pool.run(Priority.ANALYSIS, _telling_positions, original):
                 raise CannotJudge(f"It repeats a position of match {own.id}, which is not over.")
+    last = await pool.run(Priority.ANALYSIS, _last_position, stored)
+    if await any_stands(database, imported | {last}):
+        raise CannotJudge("It has a position that stands in a match that is not over.")
     return stored
 
 
-def _telling_positions(_: Sage, stored: StoredLog) -> set[bytes]:
+def _telling_positions(_: Sage, stored: StoredLog) -> set[int]:
     return telling_positions(stored.decode())
+
+
+def _last_position(_: Sage, stored: StoredLog) -> int:
+    """Even a race counts here: a copy of a match in play ends where that match stands."""
+    return position_key((stored.decode().final_state().game or Game()).sides)
 
 
 def _ended_games(stored: StoredLog) -> StoredLog:

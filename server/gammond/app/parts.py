@@ -11,6 +11,7 @@ from gammond.accounts.login import Login
 from gammond.accounts.mailbox import Mailbox
 from gammond.accounts.relations import Relations
 from gammond.analysis.hints import Hints
+from gammond.analysis.live_play import LivePlay
 from gammond.analysis.requests import AnalysisRequests
 from gammond.archive.analyses import Analyses
 from gammond.archive.history import History
@@ -55,6 +56,7 @@ from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
+from gammond.store.live_positions import fill_in_keys
 from gammond.store.matches import save_interrupted
 from gammond.store.writer import Writer
 
@@ -80,6 +82,7 @@ class Parts:
         self.relations = Relations(database)
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
+        self.live_play = LivePlay(database)
         self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
 
         self.policy = LivePolicy(settings.stall_seconds, settings.saved_match_days)
@@ -108,6 +111,7 @@ class Parts:
     async def open(self) -> None:
         settings, tasks = self.settings, self.tasks
         await save_interrupted(self.database)
+        await fill_in_keys(self.database)
         await self.load()
         await self.relations.load()
         self.lifecycle.serving = True
@@ -214,7 +218,7 @@ class Parts:
             imports=Imports(database),
             analyses=Analyses(database),
             analysis_requests=self.analysis_requests,
-            hints=Hints(self.engine, self.limits),
+            hints=Hints(self.engine, self.limits, self.live_play),
             reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
             staff=self.staff,
         )

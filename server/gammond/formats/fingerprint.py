@@ -4,11 +4,12 @@ import hashlib
 import json
 import unicodedata
 
+from gammond.formats.position_key import position_key
 from gammond.formats.sheets import Sheet, Turn, sheets_of
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Seat
 
-_OPENING_PLAYS = 4
+OPENING_PLAYS = 4
 
 
 def fingerprint(log: MatchLog) -> str:
@@ -30,18 +31,18 @@ def fingerprint(log: MatchLog) -> str:
     return hashlib.sha256(min(map(json.dumps, from_each_side)).encode()).hexdigest()
 
 
-def telling_positions(log: MatchLog) -> set[bytes]:
-    """The positions played into that another match would hardly reach by chance.
+def telling_positions(log: MatchLog) -> set[int]:
+    """The keys of the positions played into that another match would hardly reach by chance.
 
     Openings and races recur, so they are left out.
     """
     reached = (
         turn.position.after(turn.play)
         for sheet in sheets_of(log)
-        for turn in [row for row in sheet.rows if isinstance(row, Turn)][_OPENING_PLAYS:]
+        for turn in [row for row in sheet.rows if isinstance(row, Turn)][OPENING_PLAYS:]
         if turn.play is not None
     )
-    return {b"".join(position) for position in reached if position.has_contact()}
+    return {position_key(position) for position in reached if position.has_contact()}
 
 
 def _letters(name: str) -> str:

@@ -127,6 +127,10 @@ class Reason(StrEnum):
         "You may have {number} matches analysed in 24 hours.",
         "You may have 1 match analysed in 24 hours.",
     )
+    IN_LIVE_PLAY = (
+        "in_live_play",
+        "That position stands in an unfinished match. Ask again once play has moved on.",
+    )
     NO_HINTS = "no_hints", "Hints are only for unrated games against a house bot."
     NOTHING_TO_HINT = "nothing_to_hint", "You have no play or cube decision to make."
 

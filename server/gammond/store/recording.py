@@ -10,6 +10,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
+from gammond.formats.position_key import standing_key
 from gammond.model.views import AuditNote
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -119,7 +120,8 @@ async def is_recorded(connection: AsyncConnection, write: MatchWrite, receipt: R
 def journal_row(match_id: int, transition: Transition) -> JournalRow:
     action, at_ms, charged_ms, automatic = transition.entry
     kind, seat, detail = encode_action(action)
-    return match_id, transition.number, kind, seat, detail, automatic, at_ms, charged_ms
+    key = standing_key(transition.after)
+    return match_id, transition.number, kind, seat, detail, automatic, at_ms, charged_ms, key
 
 
 def status_of(match: Match) -> MatchStatus:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sqlalchemy import Row
 
 from gammond.formats.journal import decode_action
+from gammond.formats.position_key import standing_key
 from gammond.rules import actions, dice
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
@@ -56,6 +57,10 @@ def match_problems(stored: StoredMatch) -> Iterator[str]:
         if played_here and (fault := _dice_fault(Transition(number, entry, before, match), seeds)):
             yield fault
             return
+    if summary.is_unfinished and stored.journal:
+        key = stored.journal[-1].position_key
+        if key not in (None, standing_key(match)):
+            yield "the key of its position does not follow from the journal."
     yield from _game_problems(stored.games, played)
     yield from _summary_problems(summary, match)
     yield from _player_problems(stored, summary, match)

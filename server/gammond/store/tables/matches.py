@@ -81,6 +81,8 @@ journal = Table(
     Column("automatic", Text),
     Column("at_ms", BigInteger, nullable=False),
     Column("charged_ms", BigInteger, nullable=False),
+    # See store/live_positions.py. It has no index, which every turn would pay for.
+    Column("position_key", BigInteger),
 )
 
 # Results are kept beside the journal so that a fix to the rules cannot rewrite history.
