@@ -1,3 +1,5 @@
+import asyncio
+
 from gammond.model.events import LobbyNews, LoggedIn
 from gammond.model.views import Arrival
 
@@ -37,3 +39,19 @@ async def test_in_a_wave_of_logins_each_hears_once_of_all_who_came_later(server,
         assert ears[name].logins == [*names[index + 1 :], "last"]
         assert name not in ears[name].statuses
         assert all(ears[name].statuses.count(later) == 1 for later in names[index + 1 :])
+
+
+async def test_the_news_goes_on_after_an_exception(server):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    failed = asyncio.Event()
+
+    async def fail_once(edition):
+        del server.parts.news._publish
+        failed.set()
+        raise ZeroDivisionError
+
+    server.parts.news._publish = fail_once
+    await alice.ask("shout", text="Anyone?")
+    await failed.wait()
+    await alice.ask("shout", text="Anyone now?")
+    await bob.expect("chat", text="Anyone now?")

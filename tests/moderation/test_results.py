@@ -5,9 +5,10 @@ import asyncio
 import asyncpg
 import pytest
 
+from gammond.model.refusals import Refusal
 from gammond.rules.actions import Adjourn, Departure, Ending, Forfeit, Resume
 from gammond.store.accounts import find_account
-from tests.support.databases import problems_in, rows_of
+from tests.support.databases import execute, problems_in, rows_of
 from tests.support.json_play import resign_game, seated_pair, start_match
 from tests.support.short_matches import finished_match
 from tests.support.staff import appoint, audit_trail, operator
@@ -147,3 +148,14 @@ async def test_matches_that_a_moderator_cannot_touch(server):
     assert await mod.refusal("void", match=await start_match(admin, alice)) == "outranked"
     own = await start_match(mod, bob)
     assert await mod.refusal("adjudicate", match=own, winner="mod") == "yourself"
+
+
+async def test_a_verdict_stands_or_falls_with_its_audit_entry(server, sqlite_url):
+    await seated_pair(server)
+    await execute(
+        sqlite_url,
+        "CREATE TRIGGER jam BEFORE INSERT ON audit_log BEGIN SELECT RAISE(ABORT, 'no room'); END",
+    )
+    with pytest.raises(Refusal):
+        await server.parts.staff.give("adjudicate", None, {"match": 1, "winner": "bob"})
+    assert (await server.parts.matches.view(1)).match.outcome is None

@@ -110,7 +110,7 @@ _OWN_SEATS = select(seats.c.match_id).where(seats.c.user_id == bindparam("user")
 _LATEST_SETTLED = (
     _OWN_SEATS.where(seats.c.result == SeatResult.SETTLED)
     .order_by(seats.c.match_id.desc())
-    .limit(_MOST_SETTLED)
+    .limit(bindparam("most_settled"))
     .subquery()
 )
 _RESUMABLE = union_all(_OWN_SEATS.where(seats.c.result == SeatResult.OPEN), select(_LATEST_SETTLED))
@@ -152,7 +152,8 @@ async def find_match(database: Database, match_id: int) -> MatchSummary | None:
 
 async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
     """All of a player's matches in play or saved, and the latest settled ones; newest first."""
-    return [summary_of(row) for row in await database.execute(_UNFINISHED, {"user": user_id})]
+    values = {"user": user_id, "most_settled": _MOST_SETTLED}
+    return [summary_of(row) for row in await database.execute(_UNFINISHED, values)]
 
 
 async def unfinished_between(database: Database, user_id: int, opponent_id: int) -> int | None:
