@@ -17,7 +17,8 @@ ACCESS = access.by_name(
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             accept_offer saved concede roll move double redouble accept reject resign next_game
             nonce leave state plays steps fairdice analyse hint tell message say kibitz whisper
-            shout gag blind away back waitfor wave watch unwatch look end_session""",
+            shout follow ignore contacts conversations conversation mark_read chat_log
+            gag blind away back waitfor wave watch unwatch look end_session""",
         access.REGISTERED: "password recovery_code",
     },
 )

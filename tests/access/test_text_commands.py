@@ -22,6 +22,7 @@ ACCESS = access.by_name(
             message motd move moves nonce off oldboard oldmoves otter panic password pip raccoon
             ratings rawwho recoverycode redouble reject rematch replay report resign roll save
             say seek set shout show stat tell tellx time toggle unseek unwatch version waitfor
+            follow unfollow friends ignore unignore messages chatlog
             watch wave where whisper who whois""",
     },
 )

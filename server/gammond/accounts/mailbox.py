@@ -22,5 +22,6 @@ class Mailbox:
     async def waiting_for(self, user_id: int) -> list[StoredMessage]:
         return await messages.waiting_messages(self._database, user_id)
 
-    async def forget(self, delivered: Iterable[StoredMessage]) -> None:
-        await messages.forget_messages(self._database, [each.id for each in delivered])
+    async def forget(self, delivered: Iterable[StoredMessage], *, were_read: bool) -> None:
+        ids = [each.id for each in delivered]
+        await messages.forget_messages(self._database, ids, were_read=were_read)

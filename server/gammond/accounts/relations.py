@@ -1,11 +1,11 @@
 """Following and ignoring, which stay with the account until they are undone."""
 
 from gammond.model.accounts import Account
+from gammond.model.chat import Relation
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.locks import KeyedLocks
 from gammond.store import relations
 from gammond.store.database import Database
-from gammond.store.relations import Relation
 
 MOST_OF_A_KIND = 200
 

@@ -25,6 +25,8 @@ from gammond.gateway.news import News
 from gammond.gateway.services import Services
 from gammond.gateway.sessions import Sessions
 from gammond.lobby.arrivals import Arrivals
+from gammond.lobby.chat_log import ChatLog
+from gammond.lobby.contacts import Contacts
 from gammond.lobby.interface import Lobby, LobbyParts
 from gammond.lobby.invitations import Invitations
 from gammond.lobby.offers import Offers
@@ -62,6 +64,7 @@ from gammond.store.writer import Writer
 
 _SAVING_SECONDS = 2
 _ERRAND_SECONDS = 0.25
+_CHAT_SECONDS = 0.25
 
 
 class Parts:
@@ -79,7 +82,7 @@ class Parts:
         self.login = Login(settings, database, bus, self.limits, self.bans, self.house_rules)
         self.accounts = Accounts(database, bus)
         self.mailbox = Mailbox(database, settings.max_stored_messages)
-        self.relations = Relations(database)
+        self.relations, self.chat_log = Relations(database), ChatLog(database)
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.live_play = LivePlay(database)
@@ -125,6 +128,8 @@ class Parts:
             lambda: self.sessions.dismiss_the_idle(settings.idle_seconds),
         )
         self.analysis_requests.start(tasks)
+        tasks.repeat(_CHAT_SECONDS, self.chat_log.flush)
+        tasks.repeat(3600, self.chat_log.forget_old)
         tasks.repeat(60, self.limits.prune)
         tasks.repeat(60, self.login.guesses.prune)
         tasks.repeat(3600, self.login.forget_expired_tokens)
@@ -139,6 +144,7 @@ class Parts:
             async with asyncio.timeout(_SAVING_SECONDS):
                 await self.upkeep.save_all()
                 await self.login.note_logouts([user.id for user in self.lobby_parts.roster])
+                await self.chat_log.flush()
         for session in self.sessions:
             session.client.dismiss(Departure.RESTART)
         await self.tasks.cancel()
@@ -152,7 +158,9 @@ class Parts:
         roster = Roster(post, bus)
         watching = Watching(roster, post, bus)
         seating = Seating(roster, watching, post, bus)
-        talk = Talk(roster, post, self.accounts, self.mailbox, self.limits)
+        accounts, relations, log = self.accounts, self.relations, self.chat_log
+        talk = Talk(roster, post, accounts, self.mailbox, self.limits, relations, log, matches)
+        contacts = Contacts(self.database, log, relations, accounts, matches, roster, post, bus)
         pairing = Pairing(matches, self.user_locks, self.lifecycle, settings.max_blamed_matches)
         invitations = Invitations(roster, pairing, self.accounts, post, bus)
         offers = Offers(roster, pairing, post, bus)
@@ -176,7 +184,9 @@ class Parts:
             tasks=tasks,
             bus=bus,
         )
-        return LobbyParts(roster, arrivals, seating, talk, watching, invitations, offers, resuming)
+        return LobbyParts(
+            roster, arrivals, seating, talk, contacts, watching, invitations, offers, resuming
+        )
 
     def _powers(self) -> Powers:
         return Powers(

@@ -95,7 +95,7 @@ class Sessions:
             session.send(events.StoredMessages(delivered))
             await asyncio.sleep(0)  # the write, which finds out if the reader has gone
             if not session.client.closed:
-                await self._mailbox.forget(stored)
+                await self._mailbox.forget(stored, were_read=not session.arrival.marks_read)
 
     def _remove(self, session: Session) -> None:
         if self._by_key.pop(session.key, None):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gammond.accounts.accounts import Accounts
 from gammond.accounts.limits import Limits
 from gammond.lobby.arrivals import Arrivals
+from gammond.lobby.contacts import Contacts
 from gammond.lobby.invitations import Invitations
 from gammond.lobby.offers import Offers
 from gammond.lobby.presence import Company, Presence, resumable
@@ -16,6 +17,7 @@ from gammond.lobby.talk import Talk, add_name
 from gammond.lobby.watching import Watching
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account
+from gammond.model.chat import Conversation, Line, Relation
 from gammond.model.events import Joining
 from gammond.model.phrases import Words
 from gammond.model.profile import Profile
@@ -40,6 +42,7 @@ class LobbyParts(NamedTuple):
     arrivals: Arrivals
     seating: Seating
     talk: Talk
+    contacts: Contacts
     watching: Watching
     invitations: Invitations
     offers: Offers
@@ -93,6 +96,8 @@ class Lobby:
         account, user = await self._accounts.named(name), self._user(session)
         if account.id == user.id:
             raise Refusal(Reason.YOURSELF)
+        if self._parts.talk.is_ignored(user, by=account.id):
+            raise Refusal(Reason.GAGGED_BY, account.name)
         add_name(user.waiting_for, account.name)
         self._parts.arrivals.waits_for_someone(user)
         return account.name
@@ -106,13 +111,13 @@ class Lobby:
         return await self._parts.talk.message(self._user(session), session, name, text)
 
     async def say(self, session: SessionId, text: str, match_id: int | None = None) -> Said:
-        return self._parts.talk.say(self._user(session), session, text, match_id)
+        return await self._parts.talk.say(self._user(session), session, text, match_id)
 
     async def kibitz(self, session: SessionId, text: str, match_id: int | None = None) -> Said:
-        return self._parts.talk.kibitz(self._user(session), session, text, match_id)
+        return await self._parts.talk.kibitz(self._user(session), session, text, match_id)
 
     async def whisper(self, session: SessionId, text: str, match_id: int | None = None) -> Said:
-        return self._parts.talk.whisper(self._user(session), session, text, match_id)
+        return await self._parts.talk.whisper(self._user(session), session, text, match_id)
 
     async def shout(self, session: SessionId, text: str) -> Said:
         return self._parts.talk.shout(self._user(session), session, text)
@@ -147,6 +152,28 @@ class Lobby:
     async def wave(self, session: SessionId) -> bool:
         """Returns True for the second wave, after which the front end logs the user out."""
         return self._parts.talk.wave(self._user(session))
+
+    # Friends, ignoring and earlier chat
+
+    async def relate(self, session: SessionId, kind: Relation, name: str, on: bool) -> str:
+        """Follow or ignore a player, or cease to. Returns their name."""
+        return await self._parts.contacts.relate(self._user(session), kind, name, on)
+
+    async def related(self, session: SessionId, kind: Relation) -> list[Account]:
+        return await self._parts.contacts.related(self._user(session), kind)
+
+    async def conversations(self, session: SessionId) -> list[Conversation]:
+        return await self._parts.contacts.conversations(self._user(session))
+
+    async def conversation(self, session: SessionId, name: str) -> list[Line]:
+        return await self._parts.contacts.conversation(self._user(session), name)
+
+    async def mark_read(self, session: SessionId, name: str) -> None:
+        await self._parts.contacts.mark_read(self._user(session), name)
+
+    async def earlier_chat(self, session: SessionId, match_id: int | None) -> list[Line]:
+        """Of a match or, with none, of the lobby."""
+        return await self._parts.contacts.earlier_chat(self._user(session), match_id)
 
     # Looking and watching
 

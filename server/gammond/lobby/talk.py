@@ -6,14 +6,18 @@ from datetime import UTC, datetime
 from gammond.accounts.accounts import Accounts, require_voice
 from gammond.accounts.limits import Limits
 from gammond.accounts.mailbox import Mailbox
+from gammond.accounts.relations import Relations
+from gammond.lobby.chat_log import ChatLog
 from gammond.lobby.post import Post
-from gammond.lobby.presence import Company, Presence
+from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
+from gammond.matches.interface import Matches
 from gammond.model import events
 from gammond.model.events import Channel, Chat, ChatSent
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import spoken
-from gammond.model.views import Said, SessionId
+from gammond.model.views import Said, SessionId, TableView
+from gammond.store.chat import NewLine
 
 _MOST_NAMES = 200
 
@@ -22,59 +26,93 @@ class Talk:
     """`on` is the connection that speaks; the speaker's others are told what was said."""
 
     def __init__(
-        self, roster: Roster, post: Post, accounts: Accounts, mailbox: Mailbox, limits: Limits
+        self,
+        roster: Roster,
+        post: Post,
+        accounts: Accounts,
+        mailbox: Mailbox,
+        limits: Limits,
+        relations: Relations,
+        log: ChatLog,
+        matches: Matches,
     ) -> None:
         self._roster = roster
         self._post = post
         self._accounts = accounts
         self._mailbox = mailbox
         self._limits = limits
+        self._relations = relations
+        self._log = log
+        self._matches = matches
 
     def tell(self, user: Presence, on: SessionId, name: str, text: str) -> Said:
-        return self._address(user, on, self._roster.require(name), Channel.TELL, text)
+        listener = self._roster.require(name)
+        said = self._address(user, on, listener.id, listener.name, Channel.TELL, text)
+        self._keep_private(user, listener.id, said.text)
+        return said
 
-    def say(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
-        """To the opponent."""
-        table = _seated_at(user, match_id)
+    async def say(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
+        """To the opponent, who need not be logged in."""
+        table = await self._seated_at(user, match_id)
         if table is None:
             raise Refusal(Reason.NOT_PLAYING)
-        opponent = self._roster.require(table.info.players[1 - table.info.seat_of(user.id)])
-        return self._address(user, on, opponent, Channel.SAY, text, table.info.id)
+        info = table.info
+        seat = 1 - info.seat_of(user.id)
+        opponent = info.player_ids[seat], info.players[seat]
+        said = self._address(user, on, *opponent, Channel.SAY, text, info.id)
+        await self._keep_at(table, Channel.SAY, user, said)
+        return said
 
-    def kibitz(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
+    async def kibitz(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
         """To the players and the watchers."""
-        table, players, watchers = self._audience(user, match_id)
-        return self._broadcast(user, on, Channel.KIBITZ, text, table, [*players, *watchers])
+        table, players, watchers = await self._audience(user, match_id)
+        return await self._broadcast(user, on, Channel.KIBITZ, text, table, [*players, *watchers])
 
-    def whisper(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
+    async def whisper(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
         """To the watchers only."""
-        table, _, watchers = self._audience(user, match_id)
-        return self._broadcast(user, on, Channel.WHISPER, text, table, watchers)
+        table, _, watchers = await self._audience(user, match_id)
+        return await self._broadcast(user, on, Channel.WHISPER, text, table, watchers)
 
     def shout(self, user: Presence, on: SessionId, text: str) -> Said:
         if user.preferences.silent:
             raise Refusal(Reason.SILENT)
         shouted = events.Shouted(user.name, self.utter(user, text))
-        deaf = (o for o in self._roster if o.account.preferences.silent or user.name in o.gagged)
+        deaf = (o for o in self._roster if o.account.preferences.silent or self._shuns(o, user))
         self._post.announce(shouted, but_not=[user, *deaf])
         self._post.send(user, events.LobbyNews([shouted]), but_not=on)
+        self._log.keep(NewLine(Channel.SHOUT, user.id, shouted.text, datetime.now(UTC)))
         return Said(shouted.text)
 
     async def message(self, user: Presence, on: SessionId, name: str, text: str) -> Said:
         """Delivered now if the recipient is connected, and otherwise at their next login."""
         line = self.utter(user, text)
         account = await self._accounts.named(name)
+        self.require_hearing(user, account.id, account.name)
         listener = self._roster.with_id(account.id)
-        if listener:
-            _require_hearing(user, listener)
         if listener and listener.devices:
+            self._keep_private(user, account.id, line)
             self._post.send(listener, events.Message(user.name, line, datetime.now(UTC)))
             said = Said(line, listener.name, 1, listener.away)
         else:
             await self._mailbox.leave(user.id, account, line)
+            self._keep_private(user, account.id, line)
+            await self._log.secure()
             said = Said(line, account.name)
         self._post.send(user, ChatSent(Channel.TELL, account.name, line), but_not=on)
         return said
+
+    def require_hearing(self, user: Presence, other_id: int, other_name: str) -> None:
+        """Refuse a word between two players of whom one has gagged or ignores the other."""
+        other = self._roster.with_id(other_id)
+        if (other and user.name in other.gagged) or self._relations.ignores(other_id, user.id):
+            raise Refusal(Reason.GAGGED_BY, other_name)
+        if other and other.name in user.gagged:
+            raise Refusal(Reason.GAGGING, other_name)
+        if self._relations.ignores(user.id, other_id):
+            raise Refusal(Reason.IGNORING, other_name)
+
+    def is_ignored(self, user: Presence, by: int) -> bool:
+        return self._relations.ignores(by, user.id)
 
     def set_listed(
         self, user: Presence, names: set[str], name: str, on: bool | None
@@ -118,45 +156,87 @@ class Talk:
     def _spend(self, user: Presence) -> None:
         self._limits.chat.spend(self._limits.unless_trusted(user.arrival.address, user.id))
 
+    def _shuns(self, listener: Presence, speaker: Presence) -> bool:
+        return speaker.name in listener.gagged or self.is_ignored(speaker, listener.id)
+
     def _address(
         self,
         user: Presence,
         on: SessionId,
-        listener: Presence,
+        other_id: int,
+        other_name: str,
         channel: Channel,
         text: str,
         match_id: int | None = None,
     ) -> Said:
-        _require_hearing(user, listener)
+        self.require_hearing(user, other_id, other_name)
         line = self.utter(user, text)
-        if listener is not user:
+        listener = self._roster.with_id(other_id)
+        if listener and listener is not user:
             self._post.send(listener, Chat(channel, user.name, line, match_id))
-        self._post.send(user, ChatSent(channel, listener.name, line, match_id), but_not=on)
-        return Said(line, listener.name, int(bool(listener.devices)), listener.away)
+        self._post.send(user, ChatSent(channel, other_name, line, match_id), but_not=on)
+        if listener is None:
+            return Said(line, other_name)
+        return Said(line, other_name, int(bool(listener.devices)), listener.away)
 
-    def _broadcast(
+    async def _broadcast(
         self,
         user: Presence,
         on: SessionId,
         channel: Channel,
         text: str,
-        table: Company | None,
+        table: TableView | None,
         audience: Iterable[Presence],
     ) -> Said:
         event = Chat(channel, user.name, self.utter(user, text), table.info.id if table else None)
-        listeners = [each for each in audience if each is not user and user.name not in each.gagged]
+        listeners = [each for each in audience if each is not user and not self._shuns(each, user)]
         for listener in listeners:
             self._post.send(listener, event)
         self._post.send(user, event, but_not=on)
-        return Said(event.text, heard=len(listeners))
+        said = Said(event.text, heard=len(listeners))
+        if table:
+            await self._keep_at(table, channel, user, said)
+        return said
 
-    def _audience(
+    def _keep_private(self, user: Presence, other_id: int, text: str) -> None:
+        if other_id != user.id:
+            other = self._roster.with_id(other_id)
+            seen = other is not None and any(not d.marks_read for d in other.devices.values())
+            now = datetime.now(UTC)
+            self._log.keep(NewLine(Channel.TELL, user.id, text, now, other_id, unread=not seen))
+
+    async def _keep_at(
+        self, table: TableView, channel: Channel, user: Presence, said: Said
+    ) -> None:
+        info, now = table.info, datetime.now(UTC)
+        self._log.keep(NewLine(channel, user.id, said.text, now, match_id=info.id, seq=table.seq))
+        if len(self._roster.among(info.player_ids)) < len(info.player_ids):
+            await self._log.secure()
+
+    async def _seated_at(self, user: Presence, match_id: int | None) -> TableView | None:
+        """The user's match in play of that id or, with none, their newest."""
+        if match_id is None:
+            newest = user.newest_table
+            return await self._matches.view(newest.info.id) if newest else None
+        try:
+            table = await self._matches.view(match_id)
+        except Refusal:
+            return None
+        return table if user.id in table.info.player_ids and table.match.in_play else None
+
+    async def _audience(
         self, user: Presence, match_id: int | None
-    ) -> tuple[Company | None, Iterable[Presence], Iterable[Presence]]:
+    ) -> tuple[TableView | None, Iterable[Presence], Iterable[Presence]]:
         """The table, its players and its watchers; or an idle player and those who watch them."""
         watch = user.watch
-        if table := (watch and watch.table) or _seated_at(user, match_id):
-            return table, self._roster.among(table.info.player_ids), table.watchers
+        table = await self._seated_at(user, match_id)
+        if table:
+            company = user.tables.get(table.info.id)
+        elif company := watch.table if watch else None:
+            table = await self._matches.view(company.info.id)
+        if table:
+            watchers = company.watchers if company else ()
+            return table, self._roster.among(table.info.player_ids), watchers
         if watch:
             idle = [each for each in watch.player.watchers if each.watch and not each.watch.table]
             return None, [watch.player], idle
@@ -167,14 +247,3 @@ def add_name(names: set[str], name: str) -> None:
     if len(names) >= _MOST_NAMES:
         raise Refusal(Reason.LIST_FULL, number=_MOST_NAMES)
     names.add(name)
-
-
-def _seated_at(user: Presence, match_id: int | None) -> Company | None:
-    return user.newest_table if match_id is None else user.tables.get(match_id)
-
-
-def _require_hearing(speaker: Presence, listener: Presence) -> None:
-    if speaker.name in listener.gagged:
-        raise Refusal(Reason.GAGGED_BY, listener.name)
-    if listener.name in speaker.gagged:
-        raise Refusal(Reason.GAGGING, listener.name)

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from gammond.model.chat import Relation
 from gammond.model.phrases import Words
 from gammond.model.views import Invitation, Offer, SavedMatch, Status, TableInfo
 from gammond.rules.actions import Departure
@@ -101,6 +102,7 @@ class Channel(StrEnum):
     KIBITZ = "kibitz"
     WHISPER = "whisper"
     ALERT = "alert"
+    SHOUT = "shout"
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +135,22 @@ class StoredMessages:
     """Left while the user was absent; sent at login."""
 
     messages: Sequence[Message]
+
+
+@dataclass(frozen=True, slots=True)
+class ConversationRead:
+    """The receiver has read what `name` wrote, on this connection or another."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class RelationChanged:
+    """The receiver has begun or ceased to follow or ignore `name`."""
+
+    name: str
+    relation: Relation
+    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -278,6 +296,8 @@ Event: TypeAlias = (
     | ChatSent
     | Message
     | StoredMessages
+    | ConversationRead
+    | RelationChanged
     | Awaited
     | Invited
     | InvitationSent

@@ -97,6 +97,13 @@ class InvitationEnded(NamedTuple):
     """Whether a connection broke or was replaced, so that nobody chose this."""
 
 
+class Ignored(NamedTuple):
+    """The user has begun to ignore the other."""
+
+    user_id: int
+    other_id: int
+
+
 class Announced(NamedTuple):
     """For the next edition of the lobby's news."""
 

@@ -26,6 +26,11 @@ class Arrival(NamedTuple):
     alongside: bool = False
     """Whether it shares the account with other such connections, rather than replacing them."""
 
+    @property
+    def marks_read(self) -> bool:
+        """Whether it says when a message is read. A text client shows each as it comes."""
+        return self.reconnects
+
 
 class Status(NamedTuple):
     """A user as the lobby lists them."""

@@ -1,13 +1,14 @@
 """Messages that wait for an absent player."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select, tuple_, update
 
 from gammond.store.database import Database
 from gammond.store.tables.accounts import messages, users
+from gammond.store.tables.company import chat_lines
 
 _WAITING = (
     select(messages.c.id, users.c.name, messages.c.text, messages.c.sent_at)
@@ -41,5 +42,14 @@ async def waiting_messages(database: Database, recipient_id: int) -> list[Stored
     return [StoredMessage(*row) for row in await database.execute(_WAITING, {"user": recipient_id})]
 
 
-async def forget_messages(database: Database, ids: Iterable[int]) -> None:
-    await database.execute(delete(messages).where(messages.c.id.in_(ids)))
+async def forget_messages(database: Database, ids: Collection[int], *, were_read: bool) -> None:
+    """Their copies stay in the conversations."""
+    delivered = messages.c.id.in_(ids)
+    async with database.transaction() as connection:
+        if were_read:
+            columns = "recipient_id", "sender_id", "text"
+            copies = tuple_(*chat_lines.c[columns]).in_(
+                select(*messages.c[columns]).where(delivered)
+            )
+            await connection.execute(update(chat_lines).where(copies).values(unread=False))
+        await connection.execute(delete(messages).where(delivered))

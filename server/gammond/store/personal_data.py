@@ -37,6 +37,8 @@ async def read_personal_data(database: Database, user_id: int) -> dict[str, Any]
 def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
     changes, log = rating_changes.c, audit_log.c
     mail = select(users.c.name, messages.c.text, messages.c.sent_at).order_by(messages.c.id)
+    line = chat_lines.c
+    said = select(line.channel, line.match_id, line.text, line.sent_at).order_by(line.id)
     return {
         "logins": select(tokens.c.expires_at).where(tokens.c.user_id == user_id),
         "messages_waiting": mail.where(
@@ -45,6 +47,15 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "messages_undelivered": mail.where(
             messages.c.sender_id == user_id, messages.c.recipient_id == users.c.id
         ),
+        "chat_sent": said.add_columns(users.c.name.label("to"))
+        .outerjoin(users, users.c.id == line.recipient_id)
+        .where(line.sender_id == user_id),
+        "chat_received": said.add_columns(users.c.name.label("from"))
+        .join(users, users.c.id == line.sender_id)
+        .where(line.recipient_id == user_id),
+        "relations": select(relations.c.kind, users.c.name, relations.c.since)
+        .where(relations.c.user_id == user_id, relations.c.other_id == users.c.id)
+        .order_by(users.c.name_key),
         "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
         .where(changes.user_id == user_id)
         .order_by(changes.id),

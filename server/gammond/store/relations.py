@@ -1,21 +1,15 @@
 """Whom each player follows or ignores. One player stands in one relation to another, or none."""
 
-from enum import StrEnum
-
 from sqlalchemy import delete, func, insert, select, update
 
 from gammond.model.accounts import Account
+from gammond.model.chat import Relation
 from gammond.store.accounts import ACCOUNTS, account_of
 from gammond.store.database import Database
 from gammond.store.tables.accounts import messages, users
 from gammond.store.tables.company import chat_lines, relations
 
 _row = relations.c
-
-
-class Relation(StrEnum):
-    FOLLOWS = "follows"
-    IGNORES = "ignores"
 
 
 async def add_relation(

@@ -18,6 +18,8 @@ Announcement: TypeAlias = (
     | events.ChatSent
     | events.Message
     | events.StoredMessages
+    | events.ConversationRead
+    | events.RelationChanged
     | events.Awaited
     | events.Invited
     | events.InvitationSent
@@ -64,7 +66,7 @@ def announce(
             yield from _invitation(invitation)
         case events.InvitationSent(invitation):
             yield invitation_receipt(invitation)
-        case events.ChatSent():
+        case events.ChatSent() | events.ConversationRead() | events.RelationChanged():
             pass  # a text connection is its account's only one
         case events.InvitationClosed(invitation, why, text):
             if why is Closure.DECLINED and invitation.inviter == reader.name:

@@ -1,7 +1,7 @@
 """Events as JSON messages, encoded once for all who get the same."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from gammond.model import events
 from gammond.model.events import Event, LobbyNews, NewsItem, TableJoined, TableUpdate
@@ -86,6 +86,10 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
         case events.StoredMessages(messages):
             for message in messages:
                 yield from _messages(message, listener)
+        case events.ConversationRead(name):
+            yield {"type": "conversation_read", "name": name}
+        case events.RelationChanged(name, relation, on):
+            yield {"type": "relation", "name": name, "relation": relation, "on": on}
         case events.Awaited(name):
             yield {"type": "awaited", "by": name}
         case events.Invited(invitation):
@@ -164,7 +168,7 @@ def _table(joined: TableJoined, listener: Listener) -> wire.Table:
 def _lobby(news: LobbyNews, subscribed: bool) -> Iterator[wire.Message]:
     for item in news.items:
         if isinstance(item, events.Shouted):
-            yield _chat("shout", item.name, item.text, None)
+            yield _chat(events.Channel.SHOUT, item.name, item.text, None)
     if subscribed:
         items = [listed for each in news.items if (listed := _news_item(each))]
         players = [shapes.status_json(status) for status in news.statuses]
@@ -203,7 +207,5 @@ def _news_item(item: NewsItem) -> wire.NewsItem | None:
             assert_never(item)
 
 
-def _chat(
-    channel: events.Channel | Literal["shout"], sender: str, text: str, match_id: int | None
-) -> wire.Chat:
+def _chat(channel: events.Channel, sender: str, text: str, match_id: int | None) -> wire.Chat:
     return {"type": "chat", "channel": channel, "from": sender, "text": text, "match": match_id}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from gammond.model.accounts import Role
+from gammond.model.chat import Relation
 from gammond.model.events import Channel, Closure, Joining, Topic
 from gammond.protocols.json.requests import RequestId
 from gammond.rules.actions import Departure, Ending
@@ -275,7 +276,7 @@ class InvitationClosed(TypedDict):
 
 class Chat(_From):
     type: Literal["chat"]
-    channel: Channel | Literal["shout"]
+    channel: Channel
     text: str
     match: int | None
 
@@ -292,6 +293,18 @@ class Letter(_From):
     type: Literal["message"]
     text: str
     sent_at: datetime
+
+
+class ConversationRead(TypedDict):
+    type: Literal["conversation_read"]
+    name: str
+
+
+class RelationChanged(TypedDict):
+    type: Literal["relation"]
+    name: str
+    relation: Relation
+    on: bool
 
 
 class Awaited(TypedDict):
@@ -346,6 +359,8 @@ Message: TypeAlias = (
     | Chat
     | ChatSent
     | Letter
+    | ConversationRead
+    | RelationChanged
     | Awaited
     | Watcher
     | WatchEnded

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.runtime.wording import plural
 from gammond.store.database import Database
+from gammond.store.maintenance.check_company import company_problems
 from gammond.store.maintenance.check_match import AnyRow, StoredMatch, match_problems
 from gammond.store.maintenance.check_ratings import RatingAudit
 from gammond.store.maintenance.contents import Progress, count_rows, snapshot
@@ -47,6 +48,7 @@ async def check_database(database: Database, progress: Progress) -> Findings:
             done, last_id = done + len(batch), batch[-1].row.id
             progress(done, total)
         problems += await _account_problems(connection, results)
+        problems += await company_problems(connection)
         return Findings(total, await count_rows(connection, users), problems)
 
 
