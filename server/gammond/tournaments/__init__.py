@@ -1,0 +1,1 @@
+"""Tournaments and leagues: setting them up, pairing them and keeping them going."""
