@@ -15,6 +15,7 @@ ACCESS = access.by_name(
         access.STRANGERS: "register login guest recover",
         access.MEMBERS: """logout preferences account export_account delete_account report
             subscribe whois last invite resume rematch join decline withdraw seek challenge
+            invitations
             accept_offer saved concede roll move double redouble accept reject resign next_game
             nonce leave state plays steps fairdice analyse hint tell message say kibitz whisper
             shout follow ignore contacts conversations conversation mark_read chat_log

@@ -27,6 +27,12 @@ class Accounts:
             raise Refusal(Reason.UNKNOWN_USER, name)
         return account
 
+    async def with_id(self, user_id: int) -> Account:
+        account = await accounts.get_account(self._database, user_id)
+        if account is None or account.kind is Kind.DELETED:
+            raise Refusal(Reason.UNKNOWN_USER, account.name if account else "")
+        return account
+
     async def recent_logins(self, limit: int) -> list[Account]:
         return await accounts.recent_logins(self._database, limit)
 

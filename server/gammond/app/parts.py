@@ -27,14 +27,17 @@ from gammond.gateway.sessions import Sessions
 from gammond.lobby.arrivals import Arrivals
 from gammond.lobby.chat_log import ChatLog
 from gammond.lobby.contacts import Contacts
+from gammond.lobby.finding import Finding
 from gammond.lobby.interface import Lobby, LobbyParts
 from gammond.lobby.invitations import Invitations
 from gammond.lobby.offers import Offers
+from gammond.lobby.open_offers import OpenOffers
 from gammond.lobby.pairing import Pairing
 from gammond.lobby.post import Post
 from gammond.lobby.resuming import Resuming
 from gammond.lobby.roster import Roster
 from gammond.lobby.seating import Seating
+from gammond.lobby.stored_invitations import StoredInvitations
 from gammond.lobby.talk import Talk
 from gammond.lobby.watching import Watching
 from gammond.matches.absence import LivePolicy
@@ -117,6 +120,7 @@ class Parts:
         await fill_in_keys(self.database)
         await self.load()
         await self.relations.load()
+        await self.open_offers.load()
         self.lifecycle.serving = True
         tasks.supervise(self.news.run)
         tasks.repeat(_ERRAND_SECONDS, self.staff.run_errands)
@@ -130,6 +134,8 @@ class Parts:
         self.analysis_requests.start(tasks)
         tasks.repeat(_CHAT_SECONDS, self.chat_log.flush)
         tasks.repeat(3600, self.chat_log.forget_old)
+        tasks.repeat(60, self.stored_invitations.expire)
+        tasks.repeat(60, self.open_offers.expire)
         tasks.repeat(60, self.limits.prune)
         tasks.repeat(60, self.login.guesses.prune)
         tasks.repeat(3600, self.login.forget_expired_tokens)
@@ -161,9 +167,20 @@ class Parts:
         accounts, relations, log = self.accounts, self.relations, self.chat_log
         talk = Talk(roster, post, accounts, self.mailbox, self.limits, relations, log, matches)
         contacts = Contacts(self.database, log, relations, accounts, matches, roster, post, bus)
-        pairing = Pairing(matches, self.user_locks, self.lifecycle, settings.max_blamed_matches)
+        pairing = Pairing(
+            matches=matches,
+            roster=roster,
+            accounts=self.accounts,
+            relations=self.relations,
+            bans=self.bans,
+            user_locks=self.user_locks,
+            lifecycle=self.lifecycle,
+            most_blamed=settings.max_blamed_matches,
+        )
         invitations = Invitations(roster, pairing, self.accounts, post, bus)
-        offers = Offers(roster, pairing, post, bus)
+        self.stored_invitations = StoredInvitations(self.database, self.accounts, pairing, post)
+        self.open_offers = OpenOffers(self.database, roster, self.bans, post, bus)
+        offers = Offers(self.open_offers, roster, pairing, tasks, bus)
         resuming = Resuming(
             roster, invitations, pairing, matches, self.policy, self.stopwatch, post, tasks, bus
         )
@@ -172,6 +189,7 @@ class Parts:
             seating=seating,
             watching=watching,
             invitations=invitations,
+            stored=self.stored_invitations,
             offers=offers,
             resuming=resuming,
             matches=matches,
@@ -184,8 +202,9 @@ class Parts:
             tasks=tasks,
             bus=bus,
         )
+        finding = Finding(invitations, self.stored_invitations, offers, resuming, self.accounts)
         return LobbyParts(
-            roster, arrivals, seating, talk, contacts, watching, invitations, offers, resuming
+            roster, arrivals, seating, talk, contacts, watching, finding, offers, resuming
         )
 
     def _powers(self) -> Powers:

@@ -18,7 +18,7 @@ from gammond.model import commands, events
 from gammond.model.commands import Command
 from gammond.model.happenings import Left
 from gammond.model.refusals import Refusal
-from gammond.model.views import Arrival, Invitation, TableView
+from gammond.model.views import Arrival, Invitation, TableView, Which
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
@@ -76,6 +76,9 @@ class BotClient:
         match event:
             case events.Invited(invitation):
                 self._services.tasks.spawn(self._answer(invitation))
+            case events.InvitationsWait(invitations):
+                for invitation in invitations:
+                    self._services.tasks.spawn(self._answer(invitation))
             case events.TableJoined(info) | events.TableUpdate(info=info):
                 if info.id not in self._attending:
                     self._attending.add(info.id)
@@ -88,12 +91,14 @@ class BotClient:
     async def _answer(self, invitation: Invitation) -> None:
         lobby, me, inviter = self._services.lobby, self._session.key, invitation.inviter
         objection = self._objection_to(invitation)
-        while invitation in await lobby.invitations(me):
+        is_live = not invitation.terms.correspondence
+        which = Which(invitation.id, correspondence=not is_live)
+        while invitation in await lobby.invitations(me, live_only=is_live):
             if objection:
-                await lobby.decline(me, inviter, objection)
+                await lobby.decline(me, inviter, which, objection)
                 return
             try:
-                await lobby.join(me, inviter, consent=True, invitation_id=invitation.id)
+                await lobby.join(me, inviter, which, consent=True)
             except (Refusal, IllegalAction) as refusal:
                 objection = str(refusal)
             except Outage:  # to decline a call to resume would be to take the blame

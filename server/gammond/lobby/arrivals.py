@@ -15,6 +15,7 @@ from gammond.lobby.presence import Company, Presence, resumable
 from gammond.lobby.resuming import Resuming
 from gammond.lobby.roster import Roster
 from gammond.lobby.seating import Seating
+from gammond.lobby.stored_invitations import StoredInvitations
 from gammond.lobby.watching import Watching
 from gammond.matches.interface import Matches
 from gammond.model import events, happenings
@@ -48,6 +49,7 @@ class Arrivals:
         seating: Seating,
         watching: Watching,
         invitations: Invitations,
+        stored: StoredInvitations,
         offers: Offers,
         resuming: Resuming,
         matches: Matches,
@@ -64,6 +66,7 @@ class Arrivals:
         self._seating = seating
         self._watching = watching
         self._invitations = invitations
+        self._stored = stored
         self._offers = offers
         self._resuming = resuming
         self._matches = matches
@@ -112,7 +115,7 @@ class Arrivals:
             self._seating.show(user, session, Joining.RETURNED, view)
         for invitation in self._invitations.received_by(user):
             self._post.send(user, events.Invited(invitation), only=session)
-        if sent := self._invitations.sent_by(user):
+        for sent in self._invitations.sent_by(user):
             self._post.send(user, events.InvitationSent(sent), only=session)
         for table in list(user.tables.values()):
             await self._matches.report(table.info.id, happenings.Returned(_seat(user, table)))
@@ -123,6 +126,11 @@ class Arrivals:
         while user.unheard_results:
             self._post.send(user, user.unheard_results.pop(0))
         await self._resuming.welcome_back(user, session)
+        self._offers.arrived(user)
+        with suppress(DatabaseUnavailable):  # they are listed on request too
+            if waiting := await self._stored.received_by(user.id):
+                told = events.InvitationsWait([each.invitation for each in waiting])
+                self._post.send(user, told, only=session)
 
     async def leave(self, session: SessionId, why: Departure) -> None:
         """Does nothing if the lobby has already let go of the connection."""
@@ -185,7 +193,7 @@ class Arrivals:
             return
         self._invitations.forget(user, by_accident=why not in _CHOICES)
         self._resuming.stop_asking(user)
-        self._offers.forget(user)
+        self._offers.left(user, by_accident=why not in _CHOICES)
         self._watching.stop_quietly(user)
 
     async def _hold(self, user: Presence) -> None:

@@ -7,7 +7,7 @@ from gammond.accounts.accounts import Accounts
 from gammond.accounts.limits import Limits
 from gammond.lobby.arrivals import Arrivals
 from gammond.lobby.contacts import Contacts
-from gammond.lobby.invitations import Invitations
+from gammond.lobby.finding import Finding
 from gammond.lobby.offers import Offers
 from gammond.lobby.presence import Company, Presence, resumable
 from gammond.lobby.resuming import Resuming, saved_named
@@ -28,11 +28,14 @@ from gammond.model.views import (
     Invitation,
     LiveMatch,
     Offer,
+    Outstanding,
     Said,
     SavedMatch,
     SessionId,
     TableView,
+    Wanted,
     Welcome,
+    Which,
 )
 from gammond.rules.actions import Departure
 
@@ -44,7 +47,7 @@ class LobbyParts(NamedTuple):
     talk: Talk
     contacts: Contacts
     watching: Watching
-    invitations: Invitations
+    finding: Finding
     offers: Offers
     resuming: Resuming
 
@@ -226,51 +229,47 @@ class Lobby:
     # Finding a match. Where these return None, the match has begun.
 
     async def invite(self, session: SessionId, name: str, proposal: Proposal) -> Invitation | None:
-        return await self._parts.invitations.invite(self._asking(session), name, proposal, session)
+        return await self._parts.finding.invite(self._asking(session), name, proposal, session)
 
     async def ask_to_resume(self, session: SessionId, name: str) -> Invitation | None:
         return await self._parts.resuming.ask(self._asking(session), name, session)
 
     async def rematch(self, session: SessionId) -> Invitation | None:
-        return await self._parts.invitations.rematch(self._asking(session), session)
+        return await self._parts.finding.rematch(self._asking(session), session)
 
-    async def invitations(self, session: SessionId) -> list[Invitation]:
+    async def invitations(self, session: SessionId, *, live_only: bool = False) -> list[Invitation]:
         """Those that wait for the user's answer."""
-        return self._parts.invitations.received_by(self._user(session))
+        return await self._parts.finding.received_by(self._user(session), live_only=live_only)
 
-    async def join(
-        self, session: SessionId, name: str, consent: bool, invitation_id: int | None = None
-    ) -> None:
+    async def outstanding(self, session: SessionId) -> Outstanding:
+        return await self._parts.finding.outstanding(self._user(session))
+
+    async def join(self, session: SessionId, name: str, which: Which, *, consent: bool) -> None:
         """Accept. `consent` says that the user has seen any terms beyond FIBS's own."""
-        user, invitations = self._user(session), self._parts.invitations
-        await invitations.join(user, name, consent=consent, invitation_id=invitation_id)
+        await self._parts.finding.join(self._user(session), name, which, consent=consent)
 
-    async def decline(self, session: SessionId, name: str, text: str = "") -> Invitation:
+    async def decline(self, session: SessionId, name: str, which: Which, text: str) -> Invitation:
         user = self._user(session)
         line = self._parts.talk.utter(user, text) if text.strip() else ""
-        return self._parts.invitations.decline(user, name, line)
+        return await self._parts.finding.decline(user, name, which, line)
 
-    async def withdraw(self, session: SessionId) -> None:
-        """Take back the user's invitation, offer and wish to resume."""
-        user, parts = self._user(session), self._parts
-        undone = (parts.invitations.withdraw, parts.offers.forget, parts.resuming.stop_asking)
-        if not [undo for undo in undone if undo(user)]:
+    async def withdraw(
+        self, session: SessionId, invitation_id: int | None = None, offer_id: str | None = None
+    ) -> None:
+        await self._parts.finding.withdraw(self._user(session), invitation_id, offer_id)
+
+    async def withdraw_live(self, session: SessionId) -> None:
+        """Take back whatever asks for a live match."""
+        if not await self._parts.finding.withdraw_live(self._user(session)):
             raise Refusal(Reason.NO_INVITATION)
 
-    async def seek(
-        self,
-        session: SessionId,
-        proposal: Proposal,
-        min_rating: float | None = None,
-        max_rating: float | None = None,
-    ) -> Offer | None:
-        user = self._asking(session)
-        return await self._parts.offers.seek(user, proposal, min_rating, max_rating)
+    async def seek(self, session: SessionId, proposal: Proposal, wanted: Wanted) -> Offer | None:
+        return await self._parts.offers.seek(self._asking(session), proposal, wanted)
 
     async def challenge(
         self, session: SessionId, proposal: Proposal, offer_id: str | None = None
     ) -> Offer:
-        return self._parts.offers.challenge(self._asking(session), proposal, offer_id)
+        return await self._parts.offers.challenge(self._asking(session), proposal, offer_id)
 
     async def offers(self) -> list[Offer]:
         """The public ones, oldest first."""
@@ -281,9 +280,6 @@ class Lobby:
 
     async def accept_offer(self, session: SessionId, offer_id: str) -> None:
         await self._parts.offers.accept(self._user(session), offer_id)
-
-    async def accept_offer_from(self, session: SessionId, name: str) -> None:
-        await self._parts.offers.accept_from(self._user(session), name)
 
     async def saved(self, session: SessionId) -> list[SavedMatch]:
         """The newest with each opponent, newest first."""

@@ -1,4 +1,4 @@
-"""Invitations to a new match or to resume a saved one. Each user has at most one out."""
+"""Invitations to a live match or to resume a saved one. They last while both users are here."""
 
 import itertools
 from collections import defaultdict
@@ -16,6 +16,8 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Invitation, SessionId
 from gammond.runtime.bus import Bus
 
+MOST_SENT = 10
+
 
 class _Open(NamedTuple):
     invitation: Invitation
@@ -25,6 +27,8 @@ class _Open(NamedTuple):
 
 
 class Invitations:
+    """Unless a client keeps several, an invitation replaces the last and ends at any table."""
+
     def __init__(
         self, roster: Roster, pairing: Pairing, accounts: Accounts, post: Post, bus: Bus
     ) -> None:
@@ -34,13 +38,12 @@ class Invitations:
         self._post = post
         self._bus = bus
         self._ids = itertools.count(1)
-        self._sent: dict[Presence, _Open] = {}
+        self._sent: defaultdict[Presence, dict[Presence, _Open]] = defaultdict(dict)
         self._received: defaultdict[Presence, dict[Presence, _Open]] = defaultdict(dict)
         bus.subscribe(PlayersSeated, self._seated)
 
-    def sent_by(self, user: Presence) -> Invitation | None:
-        standing = self._sent.get(user)
-        return standing.invitation if standing else None
+    def sent_by(self, user: Presence) -> list[Invitation]:
+        return [each.invitation for each in self._out(user)]
 
     def received_by(self, user: Presence) -> list[Invitation]:
         return [each.invitation for each in self._received.get(user, {}).values()]
@@ -54,49 +57,36 @@ class Invitations:
         """
         invitee = self._roster.require(name)
         draft = self._draft(user, invitee, proposal)
-        crossed = self._sent.get(invitee)
-        if crossed and crossed.invitee is user and _same_match(crossed.invitation, draft):
+        crossed = self._between(invitee, user)
+        if crossed and _same_match(crossed.invitation, draft):
             await self.join(user, invitee.name, consent=True)
             return None
         if not user.preferences.ready:
             await self._accounts.set_preferences(user.account, ready=True)
             draft = self._draft(user, invitee, proposal)  # either may have moved on meanwhile
-        standing = self._sent.get(user)
-        if not (
-            standing and standing.invitee is invitee and _same_match(standing.invitation, draft)
-        ):
-            if standing:
-                self._close(standing, Closure.WITHDRAWN)
-            invitation = draft._replace(id=next(self._ids))
-            standing = _Open(invitation, user, invitee, proposal)
-            self._sent[user] = self._received[invitee][user] = standing
+        standing = self._between(user, invitee)
+        if not (standing and _same_match(standing.invitation, draft)):
+            self._make_room(user, invitee, draft)
+            standing = _Open(draft._replace(id=next(self._ids)), user, invitee, proposal)
+            self._sent[user][invitee] = self._received[invitee][user] = standing
         self._post.send(invitee, Invited(standing.invitation))
         self._post.send(user, InvitationSent(standing.invitation), but_not=asked_on)
         return standing.invitation
-
-    async def rematch(self, user: Presence, asked_on: SessionId) -> Invitation | None:
-        """Invite the last opponent to the same terms."""
-        last = user.last_match
-        if last is None:
-            raise Refusal(Reason.NO_REMATCH)
-        opponent = last.players[1 - last.seat_of(user.id)]
-        return await self.invite(user, opponent, Proposal.of(last.terms), asked_on)
 
     async def join(
         self, user: Presence, name: str, *, consent: bool, invitation_id: int | None = None
     ) -> None:
         """Accept. `consent` says that the user has seen any terms beyond FIBS's own."""
-        if not user.is_free:
+        if not user.can_sit_down:
             raise Refusal(Reason.ALREADY_PLAYING)
         inviter = self._roster.require(name)
         self._pairing.check_seats(user, inviter)
-        standing = self._from(inviter, user)
+        standing = self._from(inviter, user, invitation_id)
         invitation, proposal = standing.invitation, standing.proposal
-        if invitation_id not in (None, invitation.id):
-            raise Refusal(Reason.NOT_INVITED, inviter.name)
         if invitation.needs_consent and not consent:
             raise Refusal(Reason.NEEDS_CONSENT, inviter.name)
         if proposal:
+            self._pairing.check_opponent(user.account, inviter.account)
             # Toggles count as they stand now, unless the terms were shown and agreed to.
             terms = invitation.terms if consent else proposal.terms(inviter.account, user.account)
             await self._pairing.start(inviter, user, terms)
@@ -105,17 +95,19 @@ class Invitations:
         else:
             raise Refusal(Reason.NO_SAVED_MATCH, inviter.name)
 
-    def decline(self, user: Presence, name: str, line: str) -> Invitation:
-        standing = self._from(self._roster.require(name), user)
+    def decline(
+        self, user: Presence, name: str, line: str, invitation_id: int | None = None
+    ) -> Invitation:
+        standing = self._from(self._roster.require(name), user, invitation_id)
         self._close(standing, Closure.DECLINED, line)
         return standing.invitation
 
-    def withdraw(self, user: Presence) -> bool:
-        """Whether there was an invitation to take back."""
-        standing = self._sent.get(user)
-        if standing:
+    def withdraw(self, user: Presence, invitation_id: int | None = None) -> bool:
+        """Whether there was anything to take back. With no id, all are meant."""
+        meant = [each for each in self._out(user) if invitation_id in (None, each.invitation.id)]
+        for standing in meant:
             self._close(standing, Closure.WITHDRAWN)
-        return standing is not None
+        return bool(meant)
 
     def forget(self, user: Presence, *, by_accident: bool = False) -> None:
         """The user can no longer accept or be accepted."""
@@ -126,14 +118,34 @@ class Invitations:
     def _seated(self, seated: PlayersSeated) -> None:
         players = self._roster.among(seated.info.player_ids)
         for user in players:
-            if (standing := self._sent.get(user)) and standing.invitee in players:
-                self._remove(standing)
+            for standing in self._out(user):
+                if standing.invitee in players and not seated.info.terms.correspondence:
+                    self._remove(standing)
         for user in players:
-            if not user.is_free:
+            if user.plays_only_bots:  # new matches may interrupt that; saved ones may not
+                for standing in (*self._out(user), *self._received.get(user, {}).values()):
+                    if standing.invitation.resumes:
+                        is_own = standing.inviter is user
+                        self._close(standing, Closure.WITHDRAWN if is_own else Closure.UNAVAILABLE)
+            elif not user.is_free:
                 self.forget(user)
 
+    def _out(self, user: Presence) -> list[_Open]:
+        return list(self._sent.get(user, {}).values())
+
+    def _between(self, inviter: Presence, invitee: Presence) -> _Open | None:
+        return self._sent.get(inviter, {}).get(invitee)
+
+    def _make_room(self, user: Presence, invitee: Presence, new: Invitation) -> None:
+        for earlier in self._out(user):
+            both_resume = new.resumes and earlier.invitation.resumes
+            if earlier.invitee is invitee or both_resume or not user.keeps_several:
+                self._close(earlier, Closure.WITHDRAWN)
+        if len(self._out(user)) >= MOST_SENT:
+            raise Refusal(Reason.TOO_MANY_INVITATIONS, number=MOST_SENT)
+
     def _draft(self, user: Presence, invitee: Presence, proposal: Proposal | None) -> Invitation:
-        self._pairing.check_seats(user, invitee)
+        self._pairing.check_seats(user, invitee, resuming=proposal is None)
         names = user.name, invitee.name
         if proposal is None:
             # Not being ready is no shelter from a saved match: the blame depends on the answer.
@@ -142,18 +154,19 @@ class Invitations:
                 raise Refusal(Reason.NO_SAVED_MATCH, invitee.name)
             return Invitation(0, *names, saved.info.terms, resumes=saved)
         terms = proposal.terms(user.account, invitee.account)
-        crossed = invitee in self._received.get(user, ())
-        if user.name in invitee.gagged or not (invitee.preferences.ready or crossed):
+        self._pairing.check_opponent(user.account, invitee.account)
+        crossed = self._between(invitee, user)
+        if not (invitee.preferences.ready or crossed):
             raise Refusal(Reason.OPPONENT_NOT_READY, invitee.name)
-        if crossed and _same_match(self._sent[invitee].invitation, Invitation(0, *names, terms)):
-            return self._sent[invitee].invitation
+        if crossed and _same_match(crossed.invitation, Invitation(0, *names, terms)):
+            return crossed.invitation
         replaces = self._pairing.check_new_match(user, invitee, terms)
         unusual = not proposal.is_plain(user.account, invitee.account)
         return Invitation(0, *names, terms, replaces=replaces, needs_consent=unusual)
 
-    def _from(self, inviter: Presence, invitee: Presence) -> _Open:
-        standing = self._sent.get(inviter)
-        if standing is None or standing.invitee is not invitee:
+    def _from(self, inviter: Presence, invitee: Presence, invitation_id: int | None) -> _Open:
+        standing = self._between(inviter, invitee)
+        if standing is None or invitation_id not in (None, standing.invitation.id):
             raise Refusal(Reason.NOT_INVITED, inviter.name)
         return standing
 
@@ -166,9 +179,14 @@ class Invitations:
         self._bus.publish(InvitationEnded(standing.invitation, why, by_accident))
 
     def _remove(self, standing: _Open) -> None:
-        del self._sent[standing.inviter], self._received[standing.invitee][standing.inviter]
-        if not self._received[standing.invitee]:
-            del self._received[standing.invitee]
+        inviter, invitee = standing.inviter, standing.invitee
+        for index, user, other in (
+            (self._sent, inviter, invitee),
+            (self._received, invitee, inviter),
+        ):
+            del index[user][other]
+            if not index[user]:
+                del index[user]
 
 
 def _same_match(first: Invitation, second: Invitation) -> bool:

@@ -1,137 +1,180 @@
-"""Open offers: a call for a match that anyone suitable may take. One for each user."""
+"""Offers: a call for a match that anyone suitable, or whoever has its link, may take."""
 
 import secrets
-from collections.abc import Callable
+from datetime import UTC, datetime
 
-from gammond.lobby.pairing import Pairing
-from gammond.lobby.post import Post
+from gammond.lobby.open_offers import OpenOffers
+from gammond.lobby.pairing import WAITS_FOR, Pairing
 from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
-from gammond.model.events import OfferClosed, OfferPosted
-from gammond.model.facts import PlayersSeated
+from gammond.model.accounts import Account
+from gammond.model.facts import MilestoneReached, PlayersSeated
 from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Offer
+from gammond.model.views import Accepted, Offer, Wanted
 from gammond.rules.errors import InvalidTerms
 from gammond.runtime.bus import Bus
+from gammond.runtime.tasks import Tasks
+
+MOST_OFFERS = 20
 
 
 class Offers:
-    def __init__(self, roster: Roster, pairing: Pairing, post: Post, bus: Bus) -> None:
+    """Unless a client keeps several, a live offer replaces the last and ends at any table."""
+
+    def __init__(
+        self, out: OpenOffers, roster: Roster, pairing: Pairing, tasks: Tasks, bus: Bus
+    ) -> None:
+        self._out = out
         self._roster = roster
         self._pairing = pairing
-        self._post = post
-        self._open: dict[Presence, Offer] = {}
+        self._tasks = tasks
         bus.subscribe(PlayersSeated, self._seated)
+        bus.subscribe(MilestoneReached, self._milestone_reached)
 
     def public(self) -> list[Offer]:
         """Oldest first."""
-        return [offer for offer in self._open.values() if not offer.private]
+        return list(self._out.listed())
+
+    def of(self, user: Presence) -> list[Offer]:
+        return self._out.of(user.id)
 
     def find(self, offer_id: str) -> Offer:
-        return self._find(lambda offer: offer.id == offer_id)[1]
+        offer = self._out.get(offer_id)
+        if offer is None:
+            raise Refusal(Reason.NO_SUCH_OFFER)
+        return offer
 
-    async def seek(
-        self,
-        user: Presence,
-        proposal: Proposal,
-        min_rating: float | None = None,
-        max_rating: float | None = None,
-    ) -> Offer | None:
+    async def seek(self, user: Presence, proposal: Proposal, wanted: Wanted) -> Offer | None:
         """Post an offer. Returns None if it met a compatible one, so that the match has begun."""
-        if min_rating is not None and max_rating is not None and min_rating > max_rating:
+        low, high = wanted.min_rating, wanted.max_rating
+        if low is not None and high is not None and low > high:
             raise InvalidTerms("A rating range goes from the lower rating to the higher.")
-        offer = self._draft(user, proposal)._replace(min_rating=min_rating, max_rating=max_rating)
-        while owner := next((o for o in self._open if self._fits(o, user, offer)), None):
-            try:
-                await self._start(owner, user)
-            except Refusal:
-                if not user.is_free:
-                    raise
-            else:
-                return None
-        return self._put_up(user, offer)
+        wish = self._draft(user, proposal)._replace(**wanted._asdict())
+        for offer in self.public():
+            if self._fits(offer, user, wish):
+                try:
+                    await self._start(offer, user)
+                except Refusal:
+                    self._check_owner(user, wish)
+                else:
+                    return None
+        if not (wish.terms.correspondence or user.keeps_several):
+            wish = wish._replace(expires_at=None)
+        return await self._post(user, wish)
 
-    def challenge(self, user: Presence, proposal: Proposal, offer_id: str | None = None) -> Offer:
-        """Post a private offer. Posting the same id after a reconnect keeps a link alive."""
+    async def challenge(self, user: Presence, proposal: Proposal, offer_id: str | None) -> Offer:
+        """Post a private offer, under `offer_id` unless that is someone else's."""
         offer = self._draft(user, proposal)._replace(private=True)
-        self.forget(user)
-        if offer_id and all(other.id != offer_id for other in self._open.values()):
-            offer = offer._replace(id=offer_id)
-        return self._put_up(user, offer)
+        if offer_id:
+            await self.withdraw(user, offer_id)
+            if offer_id not in self._out:
+                offer = offer._replace(id=offer_id)
+        return await self._post(user, offer)
 
     async def accept(self, user: Presence, offer_id: str) -> None:
-        await self._accept(user, *self._find(lambda offer: offer.id == offer_id))
+        offer = self.find(offer_id)
+        self._check(offer, user)
+        await self._start(offer, user)
 
-    async def accept_from(self, user: Presence, name: str) -> None:
-        wanted = name.lower()
-        await self._accept(user, *self._find(lambda o: o.name.lower() == wanted and not o.private))
+    async def withdraw(self, user: Presence, offer_id: str) -> bool:
+        """Whether the user had that offer out."""
+        return any([await self._out.remove(o) for o in self.of(user) if o.id == offer_id])
 
-    def forget(self, user: Presence) -> bool:
-        """Whether there was an offer to take back."""
-        offer = self._open.pop(user, None)
-        if offer and not offer.private:
-            self._post.announce(OfferClosed(offer))
-        return offer is not None
+    def arrived(self, user: Presence) -> None:
+        self._out.review(user.id)
+
+    def left(self, user: Presence, *, by_accident: bool) -> None:
+        """Links and correspondence offers stay, and so does a stored offer through a reload."""
+        for offer in self._live(user):
+            if not offer.private and not (by_accident and offer.expires_at):
+                self._end(offer)
+        self._out.review(user.id)
 
     def _seated(self, seated: PlayersSeated) -> None:
         for user in self._roster.among(seated.info.player_ids):
-            if not user.is_free:
-                self.forget(user)
+            if not (user.is_free or user.plays_only_bots):
+                for offer in self._live(user):
+                    if not (offer.private and user.keeps_several):
+                        self._end(offer)
+
+    def _milestone_reached(self, milestone: MilestoneReached) -> None:
+        for user_id in milestone.change.info.player_ids:
+            self._out.review(user_id)
+
+    def _live(self, user: Presence) -> list[Offer]:
+        return [offer for offer in self.of(user) if not offer.terms.correspondence]
+
+    def _end(self, offer: Offer) -> None:
+        self._out.take_down(offer)
+        if offer.expires_at:
+            self._tasks.spawn(self._out.erase(offer))
 
     def _draft(self, user: Presence, proposal: Proposal) -> Offer:
-        if not user.is_free:
-            raise Refusal(Reason.ALREADY_PLAYING)
-        terms = proposal.terms(user.account)
-        self._pairing.check_record(user, terms)
-        return Offer(secrets.token_hex(8), user.name, user.account.rating, terms)
-
-    def _put_up(self, user: Presence, offer: Offer) -> Offer:
-        self.forget(user)
-        self._open[user] = offer
-        if not offer.private:
-            self._post.announce(OfferPosted(offer))
+        terms, expiry = proposal.terms(user.account), datetime.now(UTC) + WAITS_FOR
+        offer = Offer(secrets.token_hex(8), user.id, terms, expires_at=expiry)
+        self._check_owner(user, offer)
         return offer
 
-    def _find(self, wanted: Callable[[Offer], bool]) -> tuple[Presence, Offer]:
-        for owner, offer in self._open.items():
-            if wanted(offer):
-                return owner, offer
-        raise Refusal(Reason.NO_SUCH_OFFER)
+    def _check_owner(self, user: Presence, offer: Offer) -> None:
+        if not offer.terms.correspondence:
+            if not user.can_sit_down:
+                raise Refusal(Reason.ALREADY_PLAYING)
+            self._pairing.check_record(user, offer.terms)
 
-    def _fits(self, owner: Presence, user: Presence, wish: Offer) -> bool:
-        offer = self._open[owner]
-        if offer.private or offer.terms != wish.terms or not wish.admits(owner.account.rating):
+    async def _post(self, user: Presence, offer: Offer) -> Offer:
+        for earlier in () if offer.terms.correspondence else self._live(user):
+            repeated = earlier.terms == offer.terms and not (earlier.private or offer.private)
+            if repeated or not user.keeps_several:
+                await self._out.remove(earlier)
+        if len(self.of(user)) >= MOST_OFFERS:
+            raise Refusal(Reason.TOO_MANY_OFFERS, number=MOST_OFFERS)
+        return await self._out.add(offer, user.account)
+
+    def _fits(self, offer: Offer, user: Presence, wish: Offer) -> bool:
+        if offer.terms != wish.terms or offer.id not in self._out:
             return False
         try:
-            self._check(owner, offer, user)
+            _check_wanted(wish, self._out.owner_of(offer))
+            self._check(offer, user)
         except Refusal:
             return False
         return True
 
-    def _check(self, owner: Presence, offer: Offer, user: Presence) -> None:
-        self._pairing.check_seats(user, owner)
-        self._pairing.check_record(user, offer.terms)
-        if user.name in owner.gagged or owner.name in user.gagged:
-            raise Refusal(Reason.OPPONENT_NOT_READY, owner.name)
+    def _check(self, offer: Offer, user: Presence) -> None:
+        self._pairing.check_opponent(user.account, self._out.owner_of(offer))
+        if not offer.terms.correspondence:
+            owner = self._roster.require(offer.name)
+            if owner.name in user.gagged:
+                raise Refusal(Reason.OPPONENT_NOT_READY, owner.name)
+            self._pairing.check_seats(user, owner)
+            self._pairing.check_record(user, offer.terms)
+            # Neither has been warned, so an offer never replaces a saved match.
+            if (saved := owner.saved_with(user)) and not saved.settled:
+                raise Refusal(Reason.SAVED_MATCH_WAITS, owner.name)
         if offer.terms.rated and user.account.is_guest:
             raise Refusal(Reason.GUEST_UNRATED, user.name)
-        if not offer.admits(user.account.rating):
-            raise Refusal(Reason.OUT_OF_RANGE)
-        # Neither has been warned, so an offer never replaces a saved match.
-        if (saved := owner.saved_with(user)) and not saved.settled:
-            raise Refusal(Reason.SAVED_MATCH_WAITS, owner.name)
+        _check_wanted(offer, user.account)
 
-    async def _accept(self, user: Presence, owner: Presence, offer: Offer) -> None:
-        self._check(owner, offer, user)
-        await self._start(owner, user)
-
-    async def _start(self, owner: Presence, user: Presence) -> None:
-        offer = self._open[owner]
-        self.forget(owner)  # before any wait, so that nobody else takes it too
+    async def _start(self, offer: Offer, user: Presence) -> None:
+        owner = self._roster.with_id(offer.owner_id)
+        accepted = Accepted(offer=offer.id) if offer.expires_at else None
+        account = self._out.take_down(offer)  # before any wait, so that nobody else takes it too
         try:
-            await self._pairing.start(owner, user, offer.terms)
-        except Refusal:
-            if owner.is_free and not user.is_free and owner not in self._open:
-                self._put_up(owner, offer)  # the taker sat down elsewhere first
+            if owner and not offer.terms.correspondence:
+                await self._pairing.start(owner, user, offer.terms, accepted)
+            else:
+                async with self._pairing.both(account.id, user.id) as players:
+                    await self._pairing.begin(*players, offer.terms, accepted)
+        except Exception as error:
+            is_deleted = isinstance(error, Refusal) and error.reason is Reason.UNKNOWN_USER
+            if not is_deleted and (accepted or (owner and owner.is_free and not self._live(owner))):
+                self._out.put_up(offer, account)
             raise
+
+
+def _check_wanted(offer: Offer, taker: Account) -> None:
+    if offer.people_only and taker.is_bot:
+        raise Refusal(Reason.PEOPLE_ONLY)
+    if not offer.admits(taker.rating):
+        raise Refusal(Reason.OUT_OF_RANGE)

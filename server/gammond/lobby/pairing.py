@@ -1,33 +1,80 @@
 """Bringing two users to a table, whether by invitation, by offer or after a restart."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+from gammond.accounts.accounts import Accounts
+from gammond.accounts.bans import Bans
+from gammond.accounts.relations import Relations
 from gammond.lobby.presence import Presence
+from gammond.lobby.roster import Roster
 from gammond.matches.interface import Matches
-from gammond.model.accounts import Player
+from gammond.model.accounts import Account, Player
+from gammond.model.happenings import Left
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import SavedMatch
+from gammond.model.views import Accepted, SavedMatch
+from gammond.rules.actions import Departure
 from gammond.rules.terms import Terms
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.locks import KeyedLocks
 
+WAITS_FOR = timedelta(days=14)
+"""How long a stored invitation or offer stays open."""
+
 
 class Pairing:
     def __init__(
-        self, matches: Matches, user_locks: KeyedLocks, lifecycle: Lifecycle, most_blamed: int
+        self,
+        *,
+        matches: Matches,
+        roster: Roster,
+        accounts: Accounts,
+        relations: Relations,
+        bans: Bans,
+        user_locks: KeyedLocks,
+        lifecycle: Lifecycle,
+        most_blamed: int,
     ) -> None:
         self._matches = matches
+        self._roster = roster
+        self._accounts = accounts
+        self._relations = relations
+        self._bans = bans
         self._user_locks = user_locks
         self._lifecycle = lifecycle
         self._most_blamed = most_blamed
 
-    def check_seats(self, user: Presence, other: Presence) -> None:
+    def may_meet(self, user_id: int, other_id: int) -> bool:
+        ignores = self._relations.ignores
+        return not (
+            ignores(user_id, other_id) or ignores(other_id, user_id) or self._bans.on(other_id)
+        )
+
+    def check_opponent(self, user: Account, other: Account) -> None:
+        """Refuse, in words for `user`, unless the two may begin a match, now or later."""
+        if self._lifecycle.closing:
+            raise Refusal(Reason.SHUTTING_DOWN)
+        if other.id == user.id:
+            raise Refusal(Reason.YOURSELF)
+        self._relations.require_willing(user.id, other.id, other.name)
+        present = self._roster.with_id(other.id)
+        if self._bans.on(other.id) or (present and user.name in present.gagged):
+            raise Refusal(Reason.OPPONENT_NOT_READY, other.name)
+        if other.is_house_bot and not present:
+            raise Refusal(Reason.NOT_ONLINE, other.name)
+
+    def check_seats(self, user: Presence, other: Presence, *, resuming: bool = False) -> None:
         """Refuse, in words for `user`, unless the two can sit down together now."""
         if self._lifecycle.closing:
             raise Refusal(Reason.SHUTTING_DOWN)
         if other is user:
             raise Refusal(Reason.YOURSELF)
-        if not user.is_free or not user.tables.keys().isdisjoint(other.tables):
+        interrupts = not (resuming or user.account.is_house_bot or other.account.is_house_bot)
+        user_can, other_can = (u.can_sit_down if interrupts else u.is_free for u in (user, other))
+        if not user_can or not user.tables.keys().isdisjoint(other.tables):
             raise Refusal(Reason.ALREADY_PLAYING)
-        if not other.is_free:
+        if not other_can:
             raise Refusal(
                 Reason.OPPONENT_PLAYING if other.tables else Reason.NOT_ONLINE, other.name
             )
@@ -50,14 +97,31 @@ class Pairing:
         self.check_record(invitee, terms)
         return None if saved is None or saved.settled else saved
 
-    async def start(self, inviter: Presence, invitee: Presence, terms: Terms) -> None:
+    async def start(
+        self, inviter: Presence, invitee: Presence, terms: Terms, accepted: Accepted | None = None
+    ) -> None:
+        """A live match."""
         async with self._user_locks.hold(inviter.id, invitee.id):
             self.check_seats(invitee, inviter)
             if replaced := self.check_new_match(inviter, invitee, terms):
                 await self._matches.void_saved(replaced.info.id)
-            await self._matches.start(
-                (Player.of(inviter.account), Player.of(invitee.account)), terms
-            )
+            for user in (inviter, invitee):
+                if not user.is_free and (table := user.newest_table):  # against a house bot
+                    left = Left(table.info.seat_of(user.id), Departure.LEFT)
+                    await self._matches.report(table.info.id, left)
+            await self.begin(inviter.account, invitee.account, terms, accepted)
+
+    @asynccontextmanager
+    async def both(self, first_id: int, second_id: int) -> AsyncIterator[tuple[Account, Account]]:
+        """Two accounts, logged in or not, which meanwhile begin no match and are not deleted."""
+        async with self._user_locks.hold(*{first_id, second_id}):
+            yield await self._accounts.with_id(first_id), await self._accounts.with_id(second_id)
+
+    async def begin(
+        self, inviter: Account, invitee: Account, terms: Terms, accepted: Accepted | None
+    ) -> None:
+        """The caller holds both users' locks."""
+        await self._matches.start((Player.of(inviter), Player.of(invitee)), terms, accepted)
 
     async def resume(
         self, saved: SavedMatch, user: Presence, other: Presence, *, invited: bool
@@ -66,6 +130,6 @@ class Pairing:
         seat = saved.info.seat_of(user.id)
         first, second = (user, other) if seat == 0 else (other, user)
         async with self._user_locks.hold(user.id, other.id):
-            self.check_seats(user, other)
+            self.check_seats(user, other, resuming=True)
             players = Player.of(first.account), Player.of(second.account)
             await self._matches.resume(saved.info.id, players, seat if invited else None)

@@ -23,6 +23,10 @@ class Post:
     ) -> None:
         self._bus.publish(Addressed(user.id, event, only, but_not))
 
+    def send_to(self, user_id: int, event: Event, *, but_not: SessionId | None = None) -> None:
+        """For a user who need not be logged in."""
+        self._bus.publish(Addressed(user_id, event, None, but_not))
+
     def announce(self, item: NewsItem, but_not: Iterable[Presence] = ()) -> None:
         self._bus.publish(Announced(item, [user.id for user in but_not]))
 

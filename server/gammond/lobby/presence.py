@@ -19,6 +19,8 @@ class Company:
     info: TableInfo
     score: tuple[int, int]
     watchers: dict[Presence, None] = field(default_factory=dict)
+    can_wait: bool = False
+    """It is against a house bot and has no clock, so nobody minds if it is put off."""
 
 
 @dataclass(eq=False, slots=True)
@@ -71,8 +73,26 @@ class Presence:
     @property
     def is_free(self) -> bool:
         """Whether the user could sit down at another table now."""
-        is_here = bool(self.devices) and self.account.kind is not Kind.DELETED
-        return is_here and len(self.tables) < self.seats
+        return self._is_here and len(self.tables) < self.seats
+
+    @property
+    def keeps_several(self) -> bool:
+        return all(each.several for each in self.devices.values() or [self.arrival])
+
+    @property
+    def plays_only_bots(self) -> bool:
+        """Whether the user plays to pass the time, and would rather sit down with a person."""
+        tables = self.tables.values()
+        return bool(tables) and self.keeps_several and all(table.can_wait for table in tables)
+
+    @property
+    def can_sit_down(self) -> bool:
+        """For a new match with a person, if need be by putting off one with a house bot."""
+        return self.is_free or (self._is_here and self.plays_only_bots)
+
+    @property
+    def _is_here(self) -> bool:
+        return bool(self.devices) and self.account.kind is not Kind.DELETED
 
     @property
     def newest_table(self) -> Company | None:

@@ -9,7 +9,7 @@ from gammond.model.accounts import Player
 from gammond.model.commands import Command, Concede, EndSession
 from gammond.model.happenings import Happening
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import AuditNote, SavedMatch, TableView
+from gammond.model.views import Accepted, AuditNote, SavedMatch, TableView
 from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
@@ -34,9 +34,11 @@ class Matches:
         self._database = database
         self._policy = policy
 
-    async def start(self, players: tuple[Player, Player], terms: Terms) -> int:
+    async def start(
+        self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None = None
+    ) -> int:
         """The new match's id. The first player is the one who invited."""
-        return (await self._tables.open(players, terms)).info.id
+        return (await self._tables.open(players, terms, accepted)).info.id
 
     async def play(
         self, match_id: int, user_id: int, command: Command, answering: int | None = None

@@ -20,7 +20,7 @@ from gammond.model.commands import Command
 from gammond.model.facts import MatchChanged, MilestoneReached
 from gammond.model.happenings import Happening, Interrupted
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import AuditNote, SavedMatch, TableInfo, TableView
+from gammond.model.views import Accepted, AuditNote, SavedMatch, TableInfo, TableView
 from gammond.rules import actions
 from gammond.rules.actions import Action, Departure, Ending
 from gammond.rules.errors import Fault, IllegalAction
@@ -77,6 +77,8 @@ class Table:
         self.match, self.seq, self._absence = replayed
         """The last committed state, and the number of the action that led to it."""
         self.accepted_by: Seat | None = None
+        self.accepted: Accepted | None = None
+        """What the match's first write uses up."""
         self.failed = False
         self._recent = Recent(self.seq, self.match)
         self._shared = shared
@@ -179,7 +181,14 @@ class Table:
         last = transitions[-1]  # nothing follows the action that saves a match
         since_ms = self._absence.after(last).since_ms if last.after.adjournment else None
         return MatchWrite(
-            info.id or None, info.player_ids, info.first_o, transitions, seeds, since_ms, audit
+            info.id or None,
+            info.player_ids,
+            info.first_o,
+            transitions,
+            seeds,
+            since_ms,
+            audit,
+            self.accepted,
         )
 
     def _adopt(self, write: MatchWrite, receipt: Receipt) -> None:

@@ -12,7 +12,7 @@ from gammond.model.accounts import Player
 from gammond.model.facts import AccountChanged
 from gammond.model.happenings import Interrupted
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import TableInfo
+from gammond.model.views import Accepted, TableInfo
 from gammond.rules import actions, dice
 from gammond.rules.actions import Departure
 from gammond.rules.match import Match
@@ -53,13 +53,15 @@ class Tables:
     def get(self, match_id: int) -> Table | None:
         return self._tables.get(match_id)
 
-    async def open(self, players: tuple[Player, Player], terms: Terms) -> Table:
+    async def open(
+        self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None = None
+    ) -> Table:
         first, second = players
         names, ids = (first.name, second.name), (first.id, second.id)
         info = TableInfo(0, names, ids, terms, first_o=secrets.randbelow(2))
         seed = new_seed()
         table = Table(self._shared, info, players, Replayed(Match.start(terms)), seed)
-        table.accepted_by = 1
+        table.accepted_by, table.accepted = 1, accepted
         await table.perform(lambda _: actions.StartGame(dice.commitment(seed)))
         return table
 

@@ -166,6 +166,13 @@ class Invited:
 
 
 @dataclass(frozen=True, slots=True)
+class InvitationsWait:
+    """At login: invitations to correspondence matches that have no answer yet."""
+
+    invitations: Sequence[Invitation]
+
+
+@dataclass(frozen=True, slots=True)
 class InvitationSent:
     """In the receiver's name: from another of their connections, or by the server."""
 
@@ -178,11 +185,14 @@ class Closure(StrEnum):
     """The inviter took it back, replaced it, left or began another match."""
     UNAVAILABLE = "unavailable"
     """The invitee left or began another match."""
+    ACCEPTED = "accepted"
+    """Only for a correspondence match, which opens no table."""
+    EXPIRED = "expired"
 
 
 @dataclass(frozen=True, slots=True)
 class InvitationClosed:
-    """Sent to both. An accepted invitation leads to `TableJoined` instead."""
+    """Sent to both. An accepted live invitation leads to `TableJoined` instead."""
 
     invitation: Invitation
     why: Closure
@@ -300,6 +310,7 @@ Event: TypeAlias = (
     | RelationChanged
     | Awaited
     | Invited
+    | InvitationsWait
     | InvitationSent
     | InvitationClosed
     | WatcherChanged

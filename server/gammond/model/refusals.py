@@ -97,6 +97,16 @@ class Reason(StrEnum):
     GUEST_UNRATED = "guest_unrated", "{name} is a guest, and guests play unrated."
     NO_SUCH_OFFER = "no_such_offer", "That offer is no longer open."
     OUT_OF_RANGE = "out_of_range", "Your rating is outside the range of that offer."
+    PEOPLE_ONLY = "people_only", "That offer is for people, not for bots."
+    TOO_MANY_OFFERS = "too_many_offers", "You have {number} offers out. Take one back first."
+    TOO_MANY_INVITATIONS = (
+        "too_many_invitations",
+        "You have {number} invitations out. Take one back first.",
+    )
+    TOO_MANY_UNANSWERED = (
+        "too_many_unanswered",
+        "{name} has yet to answer {number} of your invitations.",
+    )
     NO_REMATCH = "no_rematch", "You have not finished a match since you logged in."
 
     TOO_MANY_REPORTS = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from gammond.model.accounts import Account, Kind, Player
@@ -25,6 +26,8 @@ class Arrival(NamedTuple):
     """How many matches it can play at once."""
     alongside: bool = False
     """Whether it shares the account with other such connections, rather than replacing them."""
+    several: bool = False
+    """Whether it can keep several live invitations and offers out, also while playing a bot."""
 
     @property
     def marks_read(self) -> bool:
@@ -129,24 +132,75 @@ class Invitation(NamedTuple):
     """The saved match that accepting would make void."""
     needs_consent: bool = False
     """It has terms beyond a plain FIBS invitation, which a bot might accept without reading."""
+    expires_at: datetime | None = None
+    """None for one to a live match, which ends when either player leaves."""
+
+
+class StoredInvitation(NamedTuple):
+    invitation: Invitation
+    inviter_id: int
+    invitee_id: int
+
+
+class Which(NamedTuple):
+    """Which of a player's invitations an answer is for: by default the live one, or the oldest."""
+
+    id: int | None = None
+    correspondence: bool | None = None
+
+
+class Accepted(NamedTuple):
+    """What a new match uses up. It is deleted in the transaction that creates the match."""
+
+    invitation: int | None = None
+    offer: str | None = None
+
+
+class Wanted(NamedTuple):
+    """Who may take an offer."""
+
+    min_rating: float | None = None
+    max_rating: float | None = None
+    people_only: bool = False
+
+
+class Availability(StrEnum):
+    FREE = "free"
+    PLAYING = "playing"
+    ABSENT = "absent"
 
 
 class Offer(NamedTuple):
     """An open call for a match."""
 
     id: str
-    name: str
-    rating: float
+    owner_id: int
     terms: Terms
     min_rating: float | None = None
     max_rating: float | None = None
     private: bool = False
     """Never listed or paired: only someone who was given the id can accept it."""
+    people_only: bool = False
+    expires_at: datetime | None = None
+    """None for one that is not stored, and ends with its owner's connection."""
+    name: str = ""
+    """The owner's. This and the rest are filled in whenever the offer is shown."""
+    rating: float = 0
+    is_bot: bool = False
+    owner_is: Availability = Availability.FREE
 
     def admits(self, rating: float) -> bool:
         too_low = self.min_rating is not None and rating < self.min_rating
         too_high = self.max_rating is not None and rating > self.max_rating
         return not (too_low or too_high)
+
+
+class Outstanding(NamedTuple):
+    """A user's open invitations, live ones first and then by age, and their own offers."""
+
+    received: Sequence[Invitation]
+    sent: Sequence[Invitation]
+    offers: Sequence[Offer]
 
 
 class Welcome(NamedTuple):

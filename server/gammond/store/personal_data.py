@@ -8,6 +8,7 @@ from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
+from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import imports, rating_changes
 from gammond.store.tables.moderation import audit_log, reports
 
@@ -39,6 +40,9 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
     mail = select(users.c.name, messages.c.text, messages.c.sent_at).order_by(messages.c.id)
     line = chat_lines.c
     said = select(line.channel, line.match_id, line.text, line.sent_at).order_by(line.id)
+    invited = select(users.c.name, invitations.c.terms, invitations.c.expires_at).order_by(
+        invitations.c.expires_at
+    )
     return {
         "logins": select(tokens.c.expires_at).where(tokens.c.user_id == user_id),
         "messages_waiting": mail.where(
@@ -56,6 +60,15 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "relations": select(relations.c.kind, users.c.name, relations.c.since)
         .where(relations.c.user_id == user_id, relations.c.other_id == users.c.id)
         .order_by(users.c.name_key),
+        "invitations_sent": invited.where(
+            invitations.c.inviter_id == user_id, invitations.c.invitee_id == users.c.id
+        ),
+        "invitations_received": invited.where(
+            invitations.c.invitee_id == user_id, invitations.c.inviter_id == users.c.id
+        ),
+        "offers": select(*(c for c in offers.c if c.name != "owner_id"))
+        .where(offers.c.owner_id == user_id)
+        .order_by(offers.c.expires_at),
         "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
         .where(changes.user_id == user_id)
         .order_by(changes.id),
@@ -84,6 +97,9 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         chat_lines.c.recipient_id,
         relations.c.user_id,
         relations.c.other_id,
+        invitations.c.inviter_id,
+        invitations.c.invitee_id,
+        offers.c.owner_id,
         reports.c.reporter_id,
     ):
         await transaction.execute(delete(column.table).where(column == user_id))

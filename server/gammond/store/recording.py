@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
 import asyncpg
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.formats.journal import FORMAT_VERSION, encode_action, encode_terms
 from gammond.formats.position_key import standing_key
-from gammond.model.views import AuditNote
+from gammond.model.views import Accepted, AuditNote
 from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.journal import Transition
@@ -22,6 +22,7 @@ from gammond.store.audit import add_entry
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id
+from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
 
 RATED_RESULT = "result"
@@ -63,6 +64,8 @@ class MatchWrite(NamedTuple):
     """For a match that this write leaves saved: from when its days are counted."""
     audit: AuditNote | None = None
     """For a verdict of the staff."""
+    accepted: Accepted | None = None
+    """For a match that starts with this write."""
 
 
 class Receipt(NamedTuple):
@@ -174,6 +177,9 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
             for seat in SEATS
         ],
     )
+    for table, used in zip((invitations, offers), write.accepted or (None, None), strict=True):
+        if used is not None:
+            await connection.execute(delete(table).where(table.c.id == used))
     return match_id
 
 

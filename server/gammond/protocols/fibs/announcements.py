@@ -7,7 +7,7 @@ from gammond.gateway.session import Session
 from gammond.model import events
 from gammond.model.events import Channel, Closure, Topic
 from gammond.model.views import Invitation
-from gammond.protocols.fibs import results
+from gammond.protocols.fibs import results, stored_invitations
 from gammond.protocols.fibs.habits import Habits
 from gammond.protocols.fibs.terms import describe_terms
 from gammond.protocols.fibs.wording import a_match, counted, match_name
@@ -22,6 +22,7 @@ Announcement: TypeAlias = (
     | events.RelationChanged
     | events.Awaited
     | events.Invited
+    | events.InvitationsWait
     | events.InvitationSent
     | events.InvitationClosed
     | events.WatcherChanged
@@ -62,6 +63,15 @@ def announce(
                 yield from announce(message, reader, clip_version, habits)
         case events.Awaited(name):
             yield f"{name} is waiting for you to log in."
+        case events.Invited(invitation) if invitation.terms.correspondence:
+            yield from map(habits.remark, stored_invitations.received(invitation))
+        case events.InvitationsWait(invitations):
+            yield habits.remark(stored_invitations.waiting(len(invitations)))
+        case events.InvitationClosed(invitation) if invitation.terms.correspondence:
+            yield from map(habits.remark, stored_invitations.closed(event, reader.name))
+            if event.text and invitation.inviter == reader.name:
+                said = events.Chat(Channel.TELL, invitation.invitee, event.text)
+                yield from announce(said, reader, clip_version, habits)
         case events.Invited(invitation):
             yield from _invitation(invitation)
         case events.InvitationSent(invitation):
@@ -97,6 +107,8 @@ def announce(
 
 
 def invitation_receipt(invitation: Invitation) -> str:
+    if invitation.terms.correspondence:
+        return stored_invitations.receipt(invitation)
     wish = "resume a saved match" if invitation.resumes else a_match(invitation.terms)
     return f"** You invited {invitation.invitee} to {wish}."
 

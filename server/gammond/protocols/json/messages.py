@@ -94,6 +94,8 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
             yield {"type": "awaited", "by": name}
         case events.Invited(invitation):
             yield {"type": "invited", "invitation": shapes.invitation_json(invitation)}
+        case events.InvitationsWait():
+            pass  # a bot that joins on every `invited` must not be given old ones
         case events.InvitationSent(invitation):
             yield {"type": "invitation_sent", "invitation": shapes.invitation_json(invitation)}
         case events.InvitationClosed(invitation, why, text):

@@ -63,6 +63,7 @@ def invitation_json(invitation: Invitation) -> wire.Invitation:
         "terms": terms_json(invitation.terms),
         "resumes": resumes.info.id if resumes else None,
         "replaces": replaces.info.id if replaces else None,
+        "expires_at": invitation.expires_at,
     }
 
 
@@ -75,6 +76,10 @@ def offer_json(offer: Offer) -> wire.Offer:
         "min_rating": offer.min_rating,
         "max_rating": offer.max_rating,
         "private": offer.private,
+        "people_only": offer.people_only,
+        "bot": offer.is_bot,
+        "owner_is": offer.owner_is,
+        "expires_at": offer.expires_at,
     }
 
 

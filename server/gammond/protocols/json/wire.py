@@ -10,6 +10,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from gammond.model.accounts import Role
 from gammond.model.chat import Relation
 from gammond.model.events import Channel, Closure, Joining, Topic
+from gammond.model.views import Availability
 from gammond.protocols.json.requests import RequestId
 from gammond.rules.actions import Departure, Ending
 from gammond.rules.game import Phase
@@ -160,6 +161,7 @@ class Invitation(_From):
     terms: Terms
     resumes: int | None
     replaces: int | None
+    expires_at: datetime | None
 
 
 class Offer(TypedDict):
@@ -170,6 +172,10 @@ class Offer(TypedDict):
     min_rating: float | None
     max_rating: float | None
     private: bool
+    people_only: bool
+    bot: bool
+    owner_is: Availability
+    expires_at: datetime | None
 
 
 class PlayerNews(TypedDict):

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from gammond.runtime.wording import plural
 from gammond.store.database import Database
 from gammond.store.maintenance.check_company import company_problems
+from gammond.store.maintenance.check_finding import finding_problems
 from gammond.store.maintenance.check_match import AnyRow, StoredMatch, match_problems
 from gammond.store.maintenance.check_ratings import RatingAudit
 from gammond.store.maintenance.contents import Progress, count_rows, snapshot
@@ -49,6 +50,7 @@ async def check_database(database: Database, progress: Progress) -> Findings:
             progress(done, total)
         problems += await _account_problems(connection, results)
         problems += await company_problems(connection)
+        problems += await finding_problems(connection)
         return Findings(total, await count_rows(connection, users), problems)
 
 

@@ -1,6 +1,23 @@
 """The schema. A change here needs a migration; a test fails if the two drift apart."""
 
-from gammond.store.tables import accounts, analysis, company, matches, moderation, notifications
+from gammond.store.tables import (
+    accounts,
+    analysis,
+    company,
+    finding,
+    matches,
+    moderation,
+    notifications,
+)
 from gammond.store.tables.base import metadata
 
-__all__ = ["accounts", "analysis", "company", "matches", "metadata", "moderation", "notifications"]
+__all__ = [
+    "accounts",
+    "analysis",
+    "company",
+    "finding",
+    "matches",
+    "metadata",
+    "moderation",
+    "notifications",
+]

@@ -23,6 +23,7 @@ class Entry(Request):
     plays: bool = True
     seats: int = Field(default=1, ge=1)
     alongside: bool = False
+    several: bool = False
     seen: dict[int, int] = Field(default_factory=dict)
 
 
@@ -129,7 +130,9 @@ async def _enter(
     issued = None if token else await services.login.issue_token(account)
     connection.token = token or issued
     client_name = one_word(request.client) or None
-    arrival = Arrival(connection.address, client_name, True, request.seats, request.alongside)
+    arrival = Arrival(
+        connection.address, client_name, True, request.seats, request.alongside, request.several
+    )
     welcome = await connection.log_in(account, arrival, connection.token)
     me = connection.me
     connection.listener = Listener(me.id, request.plays)

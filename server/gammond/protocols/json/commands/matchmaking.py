@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from gammond.model import commands
 from gammond.model.refusals import Reason, Refusal
+from gammond.model.views import Wanted, Which
 from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.commands.lobby import Named
@@ -20,16 +21,28 @@ class Invite(WithTerms):
 
 
 class Join(Named):
+    """By default the player's live invitation, or else their oldest."""
+
     invitation: int | None = None
+    correspondence: bool | None = None
+
+    def which(self) -> Which:
+        return Which(self.invitation, self.correspondence)
 
 
-class Decline(Named):
+class Decline(Join):
     text: str = ""
+
+
+class Withdraw(Request):
+    invitation: int | None = None
+    offer: str | None = None
 
 
 class Seek(WithTerms):
     min_rating: float | None = None
     max_rating: float | None = None
+    people_only: bool = False
 
 
 class Challenge(WithTerms):
@@ -58,6 +71,12 @@ class Posted(TypedDict):
 
 
 class OpenOffers(TypedDict):
+    offers: list[wire.Offer]
+
+
+class Outstanding(TypedDict):
+    received: list[wire.Invitation]
+    sent: list[wire.Invitation]
     offers: list[wire.Offer]
 
 
@@ -92,28 +111,40 @@ async def rematch(connection: JsonConnection, request: Request) -> Sent:
 async def join(connection: JsonConnection, request: Join) -> None:
     """Accept a player's invitation."""
     await connection.services.lobby.join(
-        connection.me.key, request.name, consent=True, invitation_id=request.invitation
+        connection.me.key, request.name, request.which(), consent=True
     )
 
 
 @command("decline", Decline)
 async def decline(connection: JsonConnection, request: Decline) -> None:
     """Turn a player's invitation down."""
-    await connection.services.lobby.decline(connection.me.key, request.name, request.text)
+    await connection.services.lobby.decline(
+        connection.me.key, request.name, request.which(), request.text
+    )
 
 
-@command("withdraw", Request)
-async def withdraw(connection: JsonConnection, request: Request) -> None:
-    """Take back your invitation and your offer."""
-    await connection.services.lobby.withdraw(connection.me.key)
+@command("withdraw", Withdraw)
+async def withdraw(connection: JsonConnection, request: Withdraw) -> None:
+    """Take back an invitation or an offer; with no id, all those for a live match."""
+    await connection.services.lobby.withdraw(connection.me.key, request.invitation, request.offer)
+
+
+@command("invitations", Request)
+async def invitations(connection: JsonConnection, request: Request) -> Outstanding:
+    """The open invitations to you and from you, and your own offers."""
+    received, sent, own = await connection.services.lobby.outstanding(connection.me.key)
+    return {
+        "received": [shapes.invitation_json(each) for each in received],
+        "sent": [shapes.invitation_json(each) for each in sent],
+        "offers": [shapes.offer_json(each) for each in own],
+    }
 
 
 @command("seek", Seek)
 async def seek(connection: JsonConnection, request: Seek) -> Posted:
     """Post an open offer, or pair at once with a compatible one."""
-    offer = await connection.services.lobby.seek(
-        connection.me.key, request.proposal(), request.min_rating, request.max_rating
-    )
+    wanted = Wanted(request.min_rating, request.max_rating, request.people_only)
+    offer = await connection.services.lobby.seek(connection.me.key, request.proposal(), wanted)
     return {"offer": offer and shapes.offer_json(offer)}
 
 

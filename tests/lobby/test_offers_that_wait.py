@@ -1,0 +1,149 @@
+"""Stored offers and links, and several invitations and offers out at once."""
+
+from datetime import timedelta
+
+from gammond.model.views import Arrival, Which
+from tests.support import text_client
+from tests.support.raw import eventually
+
+SLOW = {"length": 3, "correspondence": True}
+
+
+async def post(player, kind="seek", **fields):
+    return (await player.ask(kind, **{"length": 1} | fields))["offer"]["id"]
+
+
+async def listed(player):
+    return [offer["id"] for offer in (await player.ask("offers"))["offers"]]
+
+
+async def own(player):
+    return [offer["id"] for offer in (await player.ask("invitations"))["offers"]]
+
+
+async def vanish(server, player):
+    await player.drop()
+    await eventually(lambda: not server.parts.directory.status_of(player.name))
+
+
+async def test_an_offer_expires(server, monkeypatch):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    monkeypatch.setattr("gammond.lobby.offers.WAITS_FOR", timedelta(0))
+    offer = await post(alice, **SLOW)
+    assert await listed(bob) == []
+    assert await bob.refusal("accept_offer", offer=offer) == "no_such_offer"
+    await server.parts.open_offers.expire()
+    await server.parts.open_offers.load()
+    assert await own(alice) == []
+
+
+async def test_a_link_can_be_posted_again_under_its_id_but_not_taken_over(server):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    link = await post(alice, "challenge")
+    assert await post(alice, "challenge", offer=link) == link
+    assert await post(bob, "challenge", offer=link) != link
+    assert await bob.refusal("withdraw", offer=link) == "no_invitation"
+    assert await own(alice) == [link]
+
+
+async def test_a_live_offer_comes_back_with_its_owner_unless_they_logged_out(server):
+    alice, bob = await server.register("alice", several=True), await server.register("bob")
+    offer = await post(alice)
+    await vanish(server, alice)
+    assert await listed(bob) == []
+    alice = await server.login("alice", several=True)
+    assert await own(alice) == await listed(bob) == [offer]
+    await alice.ask("logout")
+    await alice.closed()
+    assert await own(await server.login("alice", several=True)) == []
+
+
+async def test_several_are_out_until_one_is_taken(server):
+    alice = await server.register("alice", several=True)
+    bob, carol, dave = [await server.register(name) for name in ("bob", "carol", "dave")]
+    await post(alice)  # replaced by its like
+    offers = [await post(alice), await post(alice, length=5), await post(alice, **SLOW)]
+    link = await post(alice, "challenge")
+    sent = [await alice.ask("invite", name=each.name, length=1) for each in (bob, carol, dave)]
+    await alice.ask("withdraw", invitation=sent[2]["invitation"]["id"])
+    await dave.expect("invitation_closed", why="withdrawn")
+    assert await listed(bob) == offers
+
+    await bob.ask("join", name="alice")
+    await carol.expect("invitation_closed", why="withdrawn")
+    assert await own(alice) == [offers[2], link]
+    assert await carol.refusal("accept_offer", offer=link) == "opponent_playing"
+
+
+async def test_other_clients_have_one_at_a_time(server):
+    alice, bob, _ = [await server.register(name) for name in ("alice", "bob", "carol")]
+    await post(alice)
+    latest = await post(alice, length=5)
+    for name in ("bob", "carol"):
+        await alice.ask("invite", name=name, length=1)
+    await bob.expect("invitation_closed", why="withdrawn")
+    assert await own(alice) == [latest]
+
+
+class IdleBot:
+    """A house bot's seat, with no engine behind it."""
+
+    closed = None
+
+    def send(self, event):
+        pass
+
+    def dismiss(self, why, text=""):
+        pass
+
+
+async def play_a_bot(server, player, **terms):
+    services = server.parts.services
+    if not (session := server.session_of("IdleBot")):
+        account = await services.login.house_bot("IdleBot")
+        session, _ = await services.sessions.open(account, IdleBot(), Arrival(seats=10))
+        await services.accounts.set_preferences(session.account, ready=True)
+    await player.ask("invite", name="IdleBot", length=3, **terms)
+    await services.lobby.join(session.key, player.name, Which(), consent=True)
+    return (await player.expect("table", how="started"))["match"]
+
+
+async def test_they_stay_out_during_a_match_with_a_house_bot_which_is_then_saved(server):
+    alice, carol = [await server.register(name, several=True) for name in ("alice", "carol")]
+    bob = await server.register("bob")
+    offer = await post(alice)
+    await post(carol, length=5)
+    await alice.ask("invite", name="bob", length=7)
+    put_off = await play_a_bot(server, alice)
+    await play_a_bot(server, carol, clock={"reserve": 60, "delay": 10})
+    assert await listed(bob) == [offer]
+
+    await bob.ask("join", name="alice")
+    assert (await alice.expect("table", how="started"))["terms"]["length"] == 7
+    assert [each["match"] for each in (await alice.ask("saved"))["saved"]] == [put_off]
+
+
+async def test_an_offer_for_people_is_neither_paired_with_nor_open_to_a_bot(server):
+    alice, robot, bob = [await server.register(name) for name in ("alice", "robot", "bob")]
+    await server.change_account("robot", is_bot=True)
+    await post(robot)
+    offer = await post(alice, people_only=True)
+    assert await robot.refusal("accept_offer", offer=offer) == "people_only"
+    await post(robot)
+    assert (await bob.ask("seek", length=1, people_only=True))["offer"] is None
+    await alice.expect("table", how="started")
+
+
+async def test_offers_and_links_over_telnet(server):
+    alice, bob = [await text_client.player(server, name) for name in ("alice", "bob")]
+    await alice.ask("seek 7 correspondence people 1400-1600")
+    code = (await alice.ask("challenge 3 correspondence"))[0].rpartition("=")[2]
+    spare = (await alice.ask("challenge 1"))[0].rpartition(" ")[2]
+    assert "You take that offer back" in (await alice.ask(f"unseek {spare}"))[0]
+    assert len(await alice.ask("challenge")) == 2
+    await alice.send("bye")
+    await alice.closed()
+    assert "for ratings 1400-1600, for people only" in "".join(await bob.ask("seek"))
+    for word in ("alice", code):
+        assert "** You take the offer from alice." in await bob.ask(f"seek {word}")
+    assert "no longer open" in (await bob.ask(f"seek {code}"))[-1]
