@@ -76,7 +76,7 @@ async def test_a_ban_stops_every_way_in_until_it_is_lifted(server_on_each_databa
     assert await browser.refusal("login", name="alice", password=PASSWORD) == "banned"
     assert await session(server, name="alice", password=PASSWORD) == "banned"
     for headers in (cookie, bearer(alice)):
-        response = await server.http.get("/api/v1/account/export", headers=headers)
+        response = await server.http.get("/api/v1/imports", headers=headers)
         assert (response.status_code, response.json()["code"]) == (403, "banned")
     assert [ban["target"] for ban in (await mod.ask("bans"))["bans"]] == ["alice"]
 
@@ -142,7 +142,7 @@ async def test_a_network_ban_keeps_out_all_but_staff(start_server):
     assert await session(server, inside, action="register", name="c", password=PASSWORD) == "banned"
     assert await session(server, inside, name="bob", password=PASSWORD) == "banned"
     headers = bearer(bob) | coming_from(inside)
-    assert (await server.http.get("/api/v1/account/export", headers=headers)).status_code == 403
+    assert (await server.http.get("/api/v1/imports", headers=headers)).status_code == 403
     assert await session(server, inside, name="admin", password=PASSWORD) == "ok"
     assert await session(server, "198.51.100.2", name="alice", password=PASSWORD) == "ok"
     await admin.ask("unban", target="203.0.113.0/24")

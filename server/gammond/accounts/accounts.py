@@ -5,6 +5,7 @@ import re
 
 from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged
+from gammond.model.names import display_name_from, login_names_like
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.bus import Bus
 from gammond.store import accounts
@@ -43,6 +44,25 @@ class Accounts:
             if len(email) > _MAX_EMAIL or not _EMAIL.fullmatch(email):
                 raise Refusal(Reason.BAD_EMAIL, email)
         await self._change(account, email=email)
+
+    async def set_display_name(self, account: Account, text: str) -> str | None:
+        """An empty text removes it. Returns it as it is kept."""
+        if account.is_guest:
+            raise Refusal(Reason.NEEDS_ACCOUNT)
+        display_name = display_name_from(text)
+        if display_name == account.name:
+            display_name = None
+        if display_name:
+            require_voice(account)
+        await self._change(account, display_name=display_name)
+        return display_name
+
+    async def suggest_name(self, display_name: str) -> str:
+        """A login name that is like it, and free just now."""
+        candidates = login_names_like(display_name)
+        while await accounts.find_account(self._database, name := next(candidates)):
+            pass
+        return name
 
     async def set_bot_flag(self, account: Account, is_bot: bool) -> None:
         await self._change(account, is_bot=is_bot)

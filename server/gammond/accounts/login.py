@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from gammond.accounts.accounts import require_voice
 from gammond.accounts.bans import Bans
 from gammond.accounts.codes import hash_code, new_code
 from gammond.accounts.guesses import Guesses
@@ -11,7 +12,7 @@ from gammond.accounts.limits import Limits
 from gammond.accounts.passwords import Passwords
 from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged, TokensRevoked
-from gammond.model.names import GUEST_PREFIX, check_name, generated_name
+from gammond.model.names import GUEST_PREFIX, check_name, display_name_from, generated_name
 from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import SessionId
@@ -79,7 +80,15 @@ class Login:
         *,
         ready: bool = False,
         code: str | None = None,
+        display_name: str = "",
+        guest: Account | None = None,
     ) -> Account:
+        """The account of a `guest` becomes the registered one, and so keeps its matches."""
+        name, shown = name.strip(), display_name_from(display_name)
+        if shown == name:
+            shown = None
+        if guest and shown:
+            require_voice(guest)
         invitation = await self.check_admission(address, code)
         await self.check_name_is_free(name)
         self.check_password(password)
@@ -87,12 +96,23 @@ class Login:
         password_hash = await self._hash(password, address)
         try:
             account = await accounts.create_account(
-                self._database, name, Kind.REGISTERED, password_hash, {"ready": ready}, invitation
+                self._database,
+                name,
+                Kind.REGISTERED,
+                password_hash,
+                {"ready": ready},
+                invitation,
+                display_name=shown,
+                guest_id=guest.id if guest else None,
             )
         except InvitationGone:
             raise Refusal(Reason.BAD_INVITATION_CODE) from None
         if account is None:
             raise Refusal(Reason.NAME_TAKEN, name)
+        if guest and guest.id == account.id:
+            changed = ("name", "display_name", "kind", "password_hash")
+            fields = {field: getattr(account, field) for field in changed}
+            self._bus.publish(AccountChanged(account.id, fields))
         return account
 
     async def new_guest(self, address: str) -> Account:
@@ -117,18 +137,34 @@ class Login:
         assert account is not None, "the name is reserved"
         return account
 
-    async def authenticate(self, name: str, password: str, address: str) -> Account:
+    async def authenticate(
+        self, name: str, password: str, address: str, *, despite_ban: bool = False
+    ) -> Account:
         account = await accounts.find_account(self._database, name)
         if not await self._is_password(account, password, address) or account is None:
             raise Refusal(Reason.BAD_LOGIN)
-        self._bans.check(account, address)
+        if not despite_ban:
+            self._bans.check(account, address)
         return account
 
     async def by_token(self, token: str, address: str) -> Account:
+        account = await self.owner_of(token)
+        self._bans.check(account, address)
+        return account
+
+    async def guest_with(self, token: str | None, address: str) -> Account | None:
+        """The guest whom the token stands for, if any. A banned one is refused."""
+        account = await tokens.token_owner(self._database, token) if token else None
+        if account is None or not account.is_guest:
+            return None
+        self._bans.check(account, address)
+        return account
+
+    async def owner_of(self, token: str) -> Account:
+        """Banned or not: only for what a ban does not take away, such as one's own data."""
         account = await tokens.token_owner(self._database, token)
         if account is None:
             raise Refusal(Reason.BAD_TOKEN)
-        self._bans.check(account, address)
         return account
 
     async def issue_token(self, account: Account) -> str:

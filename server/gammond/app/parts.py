@@ -30,6 +30,7 @@ from gammond.lobby.contacts import Contacts
 from gammond.lobby.finding import Finding
 from gammond.lobby.interface import Lobby, LobbyParts
 from gammond.lobby.invitations import Invitations
+from gammond.lobby.missed_results import MissedResults
 from gammond.lobby.offers import Offers
 from gammond.lobby.open_offers import OpenOffers
 from gammond.lobby.pairing import Pairing
@@ -98,6 +99,7 @@ class Parts:
 
         self.lobby_parts = self._lobby_parts()
         self.lobby = Lobby(self.lobby_parts, self.matches, self.accounts, self.limits)
+        MissedResults(self.lobby_parts.roster, database, self.tasks, bus)
         self.personal_data = PersonalData(
             database, self.login, self.lobby, self.matches, self.user_locks, bus
         )

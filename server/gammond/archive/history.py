@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gammond.rules.position import Dice
-from gammond.store import careers, history
+from gammond.store import careers, history, unseen_results
 from gammond.store.careers import Career, MatchPerformance
 from gammond.store.database import Database
 from gammond.store.dice_statistics import count_rolls
 from gammond.store.history import HeadToHead, MatchFilter, Page, RatingPoint
 from gammond.store.matches import MatchSummary
+from gammond.store.unseen_results import UnseenResult
 
 
 class History:
@@ -31,6 +32,13 @@ class History:
     async def rating_gains(self, user_id: int, matches: Sequence[MatchSummary]) -> dict[int, float]:
         """By match id; unrated matches are left out."""
         return await history.rating_gains(self._database, user_id, [match.id for match in matches])
+
+    async def unseen_results(self, user_id: int, also: int | None = None) -> list[UnseenResult]:
+        """Of the matches that ended without the player at the table, and of the match `also`."""
+        return await unseen_results.unseen_by(self._database, user_id, also)
+
+    async def dismiss_result(self, user_id: int, match_id: int) -> None:
+        await unseen_results.forget_unseen(self._database, user_id, match_id)
 
     async def head_to_head(self, user_id: int, opponent_id: int) -> HeadToHead:
         return await history.head_to_head(self._database, user_id, opponent_id)

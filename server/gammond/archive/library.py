@@ -3,7 +3,7 @@
 import asyncio
 import io
 import zipfile
-from collections.abc import AsyncIterable, AsyncIterator, Callable
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from gammond.archive.fair_dice import MatchDice, dice_of
@@ -99,12 +99,34 @@ class Library:
             if before is None:
                 return
 
+    async def belonging_to(self, user_id: int) -> AsyncIterator[MatchSummary]:
+        """All that a player has played, and then all that they have imported."""
+        async for match in self.all_of(user_id, history.EVERY_MATCH):
+            yield match
+        before = None
+        while True:
+            page, before = await imports.imports_of(self.database, user_id, before=before)
+            for match in page:
+                yield match
+            if before is None:
+                return
+
     async def zip(
-        self, listed: AsyncIterable[MatchSummary], to: Format, *, pay: Pay | None = None
+        self,
+        listed: AsyncIterable[MatchSummary],
+        to: Format,
+        *,
+        pay: Pay | None = None,
+        others: Iterable[tuple[str, bytes]] = (),
     ) -> AsyncIterator[bytes]:
-        """A zip file in pieces, with only one match in memory at a time."""
+        """A zip file in pieces, with only one match in memory at a time.
+
+        `others` are the names and contents of more files.
+        """
         pipe = _Pipe()
         archive = zipfile.ZipFile(pipe, "w")
+        for name, content in others:
+            await asyncio.to_thread(archive.writestr, name, content, zipfile.ZIP_DEFLATED)
         async for match in listed:
             entry = zipfile.ZipInfo(file_name(match, to), match.started_at.timetuple()[:6])
             entry.external_attr = 0o644 << 16

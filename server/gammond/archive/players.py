@@ -1,5 +1,7 @@
 """The players as the public sees them: by name, and by rating."""
 
+from collections.abc import Collection
+
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.store import accounts, rankings
@@ -22,6 +24,10 @@ class Players:
         if (account := await self.find(name)) is None:
             raise Refusal(Reason.UNKNOWN_USER, name[:_LONGEST_QUOTED_NAME])
         return account
+
+    async def display_names(self, user_ids: Collection[int]) -> dict[str, str]:
+        """By login name, of those who have one."""
+        return await accounts.display_names(self._database, user_ids)
 
     async def search(self, prefix: str, limit: int) -> list[Account]:
         """Those whose names begin with `prefix`, by name."""

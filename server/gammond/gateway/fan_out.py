@@ -2,7 +2,7 @@
 
 from gammond.gateway.session import Feed, Session
 from gammond.model.events import TableJoined, TableUpdate
-from gammond.model.facts import MatchChanged
+from gammond.model.facts import AccountChanged, MatchChanged
 from gammond.runtime.bus import Bus
 
 
@@ -10,6 +10,7 @@ class FanOut:
     def __init__(self, bus: Bus) -> None:
         self._feeds: dict[int, Feed] = {}
         bus.subscribe(MatchChanged, self.match_changed)
+        bus.subscribe(AccountChanged, self._account_changed)
 
     def match_changed(self, change: MatchChanged) -> None:
         feed = self._feeds.get(change.info.id)
@@ -46,6 +47,11 @@ class FanOut:
         self.stop_watching(session)
         for feed in list(session.tables.values()):
             self._unfollow(session, feed)
+
+    def _account_changed(self, change: AccountChanged) -> None:
+        if name := change.new_name:
+            for feed in self._feeds.values():
+                feed.info = feed.info.renamed(change.user_id, name)
 
     def _unfollow(self, session: Session, feed: Feed) -> None:
         del feed.sessions[session]

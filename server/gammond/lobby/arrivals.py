@@ -21,7 +21,7 @@ from gammond.matches.interface import Matches
 from gammond.model import events, happenings
 from gammond.model.accounts import Account
 from gammond.model.events import Entrance, Joining
-from gammond.model.facts import Dismissed, UserArrived, UserLeft
+from gammond.model.facts import AccountChanged, Dismissed, UserArrived, UserLeft
 from gammond.model.phrases import Phrase, Words
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Arrival, SessionId, Welcome
@@ -81,6 +81,7 @@ class Arrivals:
         self._holds: dict[Presence, asyncio.Task[None]] = {}
         self._waiting: set[Presence] = set()
         self._turnstile = asyncio.Semaphore(_LEAVING_AT_ONCE)
+        bus.subscribe(AccountChanged, self._account_changed)
 
     async def enter(self, session: SessionId, account: Account, arrival: Arrival) -> Welcome:
         async with self._user_locks.hold(account.id):
@@ -159,6 +160,26 @@ class Arrivals:
 
     def waits_for_someone(self, user: Presence) -> None:
         self._waiting.add(user)
+
+    def _account_changed(self, change: AccountChanged) -> None:
+        if name := change.new_name:
+            self._tasks.spawn(self._rename(change.user_id, name))
+
+    async def _rename(self, user_id: int, name: str) -> None:
+        """The guest's connections close, and the seats are held for a login under the new name."""
+        async with self._user_locks.hold(user_id):
+            if user := self._roster.with_id(user_id):
+                words = Phrase.GUEST_REGISTERED(name=name)
+                for session in list(user.devices):
+                    self._dismiss(user, session, Departure.REPLACED, words)
+                self._end_hold(user)
+                self._bus.publish(UserLeft(user.id, user.name, Departure.LOGGED_OUT))
+            self._roster.rename(user_id, name)
+            if user:
+                self._bus.publish(UserArrived(user.status(), Entrance.REGISTERED))
+                players = {each for table in user.tables.values() for each in table.info.player_ids}
+                self._post.status_changed(*self._roster.among(players), *user.watchers)
+                await self._hold(user)
 
     async def _make_room(self, user: Presence, arrival: Arrival) -> bool:
         """Whether a connection was closed. Seats pass on, unless they were a FIBS client's."""

@@ -129,6 +129,7 @@ class Presence:
             address=self.arrival.address,
             client_name=self.arrival.client_name,
             email=account.email,
+            display_name=account.display_name,
         )
 
 

@@ -34,6 +34,23 @@ class Roster:
     def remove(self, user: Presence) -> None:
         del self._by_name[user.name.lower()], self._by_id[user.id]
 
+    def rename(self, user_id: int, name: str) -> None:
+        """Wherever the lobby has the name of a guest who has registered, logged in or not."""
+        user = self.with_id(user_id)
+        for other in self:
+            for saved in list(other.saved.values()):
+                other.saved[saved.info.id] = saved._replace(info=saved.info.renamed(user_id, name))
+            for table in other.tables.values():
+                table.info = table.info.renamed(user_id, name)
+            other.last_match = other.last_match and other.last_match.renamed(user_id, name)
+            for names in (other.gagged, other.blinded):
+                if user and user.name in names:
+                    names ^= {user.name, name}
+        if user:
+            del self._by_name[user.name.lower()]
+            user.name = name
+            self._by_name[name.lower()] = user
+
     def attach(self, user: Presence, session: SessionId, arrival: Arrival) -> None:
         self._by_session[session] = user
         user.devices[session] = user.arrival = arrival

@@ -111,6 +111,9 @@ class Tables:
                 del self._of_user[user_id]
 
     def _account_changed(self, change: AccountChanged) -> None:
+        if name := change.new_name:
+            for table in self._of_user.get(change.user_id, ()):
+                table.info = table.info.renamed(change.user_id, name)
         for table in self._of_user.get(change.user_id, ()) if change.preferences else ():
             first, second = (
                 player._replace(preferences=player.preferences.changed(**change.preferences))

@@ -47,6 +47,8 @@ class Account:
     last_logout_at: datetime | None
     last_address: str | None
     muted_until: datetime | None
+    display_name: str | None
+    """In any script, and not unique: show it only together with `name`."""
 
     @property
     def is_guest(self) -> bool:

@@ -49,6 +49,11 @@ class AccountChanged(NamedTuple):
     fields: Mapping[str, Any] = {}
     preferences: Mapping[str, Any] = {}
 
+    @property
+    def new_name(self) -> str | None:
+        """The name under which a guest has registered."""
+        return self.fields.get("name")
+
     def applied_to(self, account: Account) -> Account:
         preferences = account.preferences.changed(**self.preferences)
         return replace(account, preferences=preferences, **self.fields)

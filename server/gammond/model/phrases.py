@@ -44,6 +44,7 @@ class Phrase(StrEnum):
     ANALYSIS_READY = "analysis_ready", "The analysis of match {match} is ready."
     ANALYSIS_FAILED = "analysis_failed", "The analysis of match {match} failed. {cause}"
 
+    GUEST_REGISTERED = "guest_registered", "You have registered. Log in as {name}."
     PASSWORD_CHANGED = "password_changed", "Your password was changed."
     PASSWORD_RESET = "password_reset", "Your password has been reset."
     ACCOUNT_DELETED = "account_deleted", "Your account is deleted."
@@ -54,6 +55,7 @@ class Phrase(StrEnum):
     MUTED = "muted", f"You are muted {_UNTIL}."
     UNMUTED = "unmuted", "You are no longer muted."
     ROLE_GRANTED = "role_granted", "Your role is now {role}."
+    DISPLAY_NAME_CLEARED = "display_name_cleared", "A moderator has removed your display name."
     ROLE_REVOKED = "role_revoked", "You are now an ordinary player."
     REPORT_FILED = "report_filed", "Report #{number} by {reporter} on {subject}: {text}"
     REPORT_RESOLVED = "report_resolved", "Your report about {name} has been dealt with."

@@ -30,6 +30,7 @@ class Reason(StrEnum):
 
     BAD_NAME = "bad_name", "A name is 1 to 20 letters or underscores."
     NAME_TOO_LONG = "name_too_long", "A name has at most {number} characters."
+    BAD_DISPLAY_NAME = "bad_display_name", "A display name needs a letter or a digit, and no '@'."
     NAME_TAKEN = "name_taken", "The name '{name}' is taken."
     PASSWORD_TOO_SHORT = "password_too_short", "A password has at least {number} characters."
     PASSWORD_TOO_LONG = "password_too_long", "A password has at most {number} characters."

@@ -57,10 +57,11 @@ class Status(NamedTuple):
     """Private: show it only where `Account.may_see_address` allows."""
     client_name: str | None
     email: str | None
+    display_name: str | None
 
 
 class TableInfo(NamedTuple):
-    """What never changes about a match. Pairs are by seat."""
+    """What play does not change about a match. Pairs are by seat."""
 
     id: int
     players: tuple[str, str]
@@ -71,6 +72,14 @@ class TableInfo(NamedTuple):
 
     def seat_of(self, user_id: int) -> Seat:
         return self.player_ids.index(user_id)
+
+    def renamed(self, user_id: int, name: str) -> "TableInfo":
+        """For a guest who has registered; unchanged if they do not play here."""
+        first, second = (
+            name if each == user_id else old
+            for each, old in zip(self.player_ids, self.players, strict=True)
+        )
+        return self._replace(players=(first, second))
 
 
 class TableView(NamedTuple):

@@ -9,7 +9,7 @@ from gammond.model.accounts import Account, Kind, Role
 from gammond.model.phrases import Phrase, with_reason
 from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
-from gammond.moderation.orders import Answer, order
+from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.times import in_words
 from gammond.store import accounts, tokens
 
@@ -72,6 +72,15 @@ async def reset(context: Context, name: str) -> Answer:
         await tokens.replace_secrets(transaction, subject.id, None, hash_code(code))
     await context.powers.lobby.remove(subject.id, Phrase.PASSWORD_RESET())
     return Answer(f"Recovery code for {subject.name}: {code}", {"code": code})
+
+
+@order(Role.MODERATOR)
+async def clearname(context: Context, name: str, reason: Text = "") -> Answer:
+    """Remove a player's display name. While muted, they cannot choose another."""
+    subject = await _registered(context, name)
+    await context.change(subject, reason, display_name=None)
+    context.tell(subject, Phrase.DISPLAY_NAME_CLEARED())
+    return Answer(f"{subject.name} has no display name now.")
 
 
 @order(None)

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from gammond.model.accounts import Account, Kind, Role
 from gammond.model.preferences import Preferences
 from gammond.store.database import Database, Transaction
 from gammond.store.house_rules import use_invitation
-from gammond.store.tables.accounts import users
+from gammond.store.tables.accounts import tokens, users
 from gammond.store.tables.base import now
 
 
@@ -59,27 +59,40 @@ async def create_account(
     password_hash: str | None = None,
     preferences: dict[str, Any] | None = None,
     invitation: bytes | None = None,
+    *,
+    display_name: str | None = None,
+    guest_id: int | None = None,
 ) -> Account | None:
-    """None if the name is taken, in any letter case. Only success uses up `invitation`."""
+    """None if the name is taken, in any letter case. Only success uses up `invitation`.
+
+    That guest's row, if it still is a guest's, becomes the account, and loses its tokens.
+    """
     row = {
         "name": name,
         "name_key": name.lower(),
         "kind": kind,
         "is_bot": kind is Kind.HOUSE_BOT,
         "password_hash": password_hash,
-        "preferences": preferences or {},
+        "display_name": display_name,
     }
+    guest = update(users).where(users.c.id == guest_id, users.c.kind == Kind.GUEST)
     try:
         async with database.transaction() as connection:
             if invitation and not await use_invitation(connection, invitation):
                 raise InvitationGone
-            created = await connection.execute(insert(users).returning(*_COLUMNS), row)
+            kept = await connection.execute(guest.returning(*_COLUMNS), row) if guest_id else ()
+            if account := first_account(kept):
+                await connection.execute(delete(tokens).where(tokens.c.user_id == account.id))
+                return account
+            new_row = row | {"preferences": preferences or {}}
+            created = await connection.execute(insert(users).returning(*_COLUMNS), new_row)
             return account_of(created.one())
     except IntegrityError:
         return None
 
 
 async def find_account(database: Database, name: str) -> Account | None:
+    name = name.strip()  # a phone's keyboard puts a space after a word
     if not (name.isascii() and name.isprintable()):
         return None
     return first_account(await database.execute(_BY_NAME, {"key": name.lower()}))
@@ -115,6 +128,13 @@ async def note_logouts(database: Database, user_ids: Collection[int]) -> None:
 async def names_of(database: Database, user_ids: Collection[int]) -> dict[int, str]:
     rows = await database.execute(select(users.c.id, users.c.name).where(users.c.id.in_(user_ids)))
     return {row.id: row.name for row in rows}
+
+
+async def display_names(database: Database, user_ids: Collection[int]) -> dict[str, str]:
+    """By login name, of those who have one."""
+    shown = users.c.display_name
+    query = select(users.c.name, shown).where(users.c.id.in_(user_ids), shown.is_not(None))
+    return {row.name: row.display_name for row in await database.execute(query)}
 
 
 async def staff(database: Database) -> list[Account]:

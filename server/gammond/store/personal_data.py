@@ -9,7 +9,7 @@ from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
 from gammond.store.tables.finding import invitations, offers
-from gammond.store.tables.matches import imports, rating_changes
+from gammond.store.tables.matches import imports, rating_changes, seats, unseen_results
 from gammond.store.tables.moderation import audit_log, reports
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
@@ -17,6 +17,7 @@ _ERASED = (
     "password_hash",
     "recovery_hash",
     "email",
+    "display_name",
     "last_address",
     "last_login_at",
     "last_logout_at",
@@ -72,6 +73,14 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
         .where(changes.user_id == user_id)
         .order_by(changes.id),
+        "matches_played": select(
+            seats.c.match_id, users.c.name.label("opponent"), seats.c.result, seats.c.started_at
+        )
+        .where(seats.c.user_id == user_id, seats.c.opponent_id == users.c.id)
+        .order_by(seats.c.match_id),
+        "unseen_results": select(unseen_results.c.match_id)
+        .where(unseen_results.c.user_id == user_id)
+        .order_by(unseen_results.c.match_id),
         "imports": select(imports.c.match_id, imports.c.players, imports.c.shared)
         .where(imports.c.owner_id == user_id)
         .order_by(imports.c.match_id),
@@ -101,5 +110,6 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         invitations.c.invitee_id,
         offers.c.owner_id,
         reports.c.reporter_id,
+        unseen_results.c.user_id,
     ):
         await transaction.execute(delete(column.table).where(column == user_id))

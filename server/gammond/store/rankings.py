@@ -13,7 +13,13 @@ from gammond.store.tables.accounts import users
 # Of two equal ratings the newer account comes first, which is the order of the index.
 _ORDER = users.c.rating, users.c.id
 _PLAYERS = select(
-    *_ORDER, users.c.name, users.c.experience, users.c.wins, users.c.losses, users.c.is_bot
+    *_ORDER,
+    users.c.name,
+    users.c.experience,
+    users.c.wins,
+    users.c.losses,
+    users.c.is_bot,
+    users.c.display_name,
 )
 _MAX_RANK = 2**31
 
@@ -35,6 +41,7 @@ class Ranked(NamedTuple):
     wins: int
     losses: int
     is_bot: bool
+    display_name: str | None
 
     @property
     def place(self) -> Place:

@@ -41,6 +41,16 @@ async def _token(request: Request, visitor: TheVisitor, bearer: _Bearer) -> str 
 TheToken = Annotated[str | None, Depends(_token)]
 
 
+async def _offered_token(visitor: TheVisitor, bearer: _Bearer) -> str | None:
+    if bearer:
+        return bearer.credentials
+    return visitor.cookie if visitor.same_origin else None
+
+
+TheOfferedToken = Annotated[str | None, Depends(_offered_token)]
+"""For a route that works without one: a cookie that may not act is ignored, not refused."""
+
+
 async def _viewer(services: TheServices, token: TheToken, visitor: TheVisitor) -> Account | None:
     with suppress(Refusal):  # a stale cookie must not hide what anyone may see
         return await services.login.by_token(token, visitor.address) if token else None
@@ -53,7 +63,15 @@ async def _caller(services: TheServices, token: TheToken, visitor: TheVisitor) -
     return await services.login.by_token(token, visitor.address)
 
 
+async def _owner(services: TheServices, token: TheToken) -> Account:
+    if token is None:
+        raise Refusal(Reason.NOT_LOGGED_IN)
+    return await services.login.owner_of(token)
+
+
 Viewer = Annotated[Account | None, Depends(_viewer)]
 """Whoever is logged in, for a route that anyone may use."""
 Caller = Annotated[Account, Depends(_caller)]
 """For a route that needs a login."""
+Owner = Annotated[Account, Depends(_owner)]
+"""As `Caller`, for what even a banned player may do."""

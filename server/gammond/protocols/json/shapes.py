@@ -17,6 +17,7 @@ def status_json(status: Status) -> wire.Player:
     """What anyone may see; the address is left out."""
     return {
         "name": status.name,
+        "display_name": status.display_name,
         "rating": status.rating,
         "experience": status.experience,
         "guest": status.kind is Kind.GUEST,

@@ -25,6 +25,7 @@ else:
 
 class Player(TypedDict):
     name: str
+    display_name: str | None
     rating: float
     experience: int
     guest: bool

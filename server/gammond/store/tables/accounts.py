@@ -40,6 +40,7 @@ users = Table(
     Column("last_logout_at", Moment),
     Column("last_address", Text),
     Column("muted_until", Moment),
+    Column("display_name", Text),
     Index(None, "rating", "id"),
     Index(None, "last_login_at"),
 )

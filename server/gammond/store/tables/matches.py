@@ -70,6 +70,14 @@ seats = Table(
     Index(None, "user_id", "started_at"),
 )
 
+# Matches that ended while the player was not at the table, until they dismiss the news.
+unseen_results = Table(
+    "unseen_results",
+    metadata,
+    Column("user_id", Id, ForeignKey(users.c.id), primary_key=True),
+    Column("match_id", Id, ForeignKey(matches.c.id), primary_key=True),
+)
+
 journal = Table(
     "journal",
     metadata,

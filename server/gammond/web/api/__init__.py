@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from gammond.web.api import account, analysis, imports, lobby, matches, session, users
+from gammond.web.api import account, analysis, imports, lobby, matches, results, session, users
 from gammond.web.errors import Problem
 
 router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
-for module in (session, account, users, lobby, matches, imports, analysis):
+for module in (session, account, results, users, lobby, matches, imports, analysis):
     router.include_router(module.router)

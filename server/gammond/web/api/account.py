@@ -3,13 +3,19 @@
 from typing import Any
 
 from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
+from pydantic_core import to_json
 
+from gammond.formats.writing import Format
 from gammond.web.api.downloads import as_download
-from gammond.web.context import Caller, TheServices, TheVisitor
+from gammond.web.context import Caller, Owner, TheServices, TheVisitor
+from gammond.web.reader import TheReader
 from gammond.web.visitor import COOKIE
 
 router = APIRouter(tags=["account"])
+
+_ZIP = "application/zip"
 
 
 class Confirmation(BaseModel):
@@ -18,6 +24,10 @@ class Confirmation(BaseModel):
 
 class RecoveryCode(BaseModel):
     code: str
+
+
+class DisplayName(BaseModel):
+    display_name: str | None = None
 
 
 class NewReport(BaseModel):
@@ -44,11 +54,35 @@ async def create_recovery_code(
 
 
 @router.get("/account/export")
-async def export_account(response: Response, services: TheServices, me: Caller) -> dict[str, Any]:
-    """What is stored about you, apart from your matches."""
+async def export_account(response: Response, services: TheServices, me: Owner) -> dict[str, Any]:
+    """What is stored about you, with a list of your matches. It works under a ban."""
     response.headers["Cache-Control"] = "no-store"
     response.headers.update(as_download(f"{me.name}.json"))
     return await services.personal_data.export(me)
+
+
+@router.get(
+    "/account/export.zip",
+    response_class=StreamingResponse,
+    responses={200: {"content": {_ZIP: {}}}},
+)
+async def export_everything(
+    services: TheServices, me: Owner, reader: TheReader
+) -> StreamingResponse:
+    """The same as `account.json`, with a file for each match that you played or imported."""
+    library, data = services.library, to_json(await services.personal_data.export(me), indent=2)
+    pieces = library.zip(
+        library.belonging_to(me.id), Format.MAT, pay=reader.pay, others=[("account.json", data)]
+    )
+    headers = {"Cache-Control": "no-store", **as_download(f"{me.name}.zip")}
+    return StreamingResponse(pieces, media_type=_ZIP, headers=headers)
+
+
+@router.put("/account/display-name")
+async def set_display_name(wanted: DisplayName, services: TheServices, me: Caller) -> DisplayName:
+    """Choose the name, in any script, that is shown beside your login name. Null removes it."""
+    kept = await services.accounts.set_display_name(me, wanted.display_name or "")
+    return DisplayName(display_name=kept)
 
 
 @router.post("/account/deletion", status_code=204)
@@ -56,7 +90,7 @@ async def delete_account(
     confirmation: Confirmation,
     response: Response,
     services: TheServices,
-    me: Caller,
+    me: Owner,
     visitor: TheVisitor,
 ) -> None:
     """Concede your unfinished matches and delete your account for good. Guests give no password."""

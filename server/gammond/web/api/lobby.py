@@ -21,6 +21,7 @@ _PLACE = r"^[0-9]{1,9}_-?[0-9]{1,9}\.[0-9]{1,20}_[0-9]{1,18}$"
 class RankedPlayer(BaseModel):
     rank: int
     name: str
+    display_name: str | None
     rating: float
     experience: int
     wins: int
@@ -35,6 +36,7 @@ class Leaderboard(BaseModel):
 
 class OnlinePlayer(BaseModel):
     name: str
+    display_name: str | None
     rating: float
     experience: int
     guest: bool

@@ -1,21 +1,28 @@
 """Logging in over HTTP: a cookie for a browser, a token for a script."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
-from gammond.web.context import TheServices, TheToken, TheVisitor, Viewer
+from gammond.web.api.queries import IN_TURN
+from gammond.web.context import TheOfferedToken, TheServices, TheToken, TheVisitor, Viewer
 from gammond.web.visitor import COOKIE
 
 router = APIRouter(tags=["login"])
 
 
+_DespiteBan = Annotated[
+    bool, Field(description="Log in even if banned, to export or delete the account and no more.")
+]
+
+
 class Credentials(BaseModel):
     name: str
     password: str
+    despite_ban: _DespiteBan = False
 
 
 class SessionRequest(BaseModel):
@@ -23,16 +30,25 @@ class SessionRequest(BaseModel):
     name: str = ""
     password: str = ""
     code: str = Field("", description="An invitation code to register, or a recovery code")
+    display_name: str = Field("", description="To register with; in any script.")
+    despite_ban: _DespiteBan = False
 
 
 class Session(BaseModel):
     name: str | None
     """Null when nobody is logged in."""
     guest: bool = False
+    display_name: str | None = None
 
     @classmethod
     def of(cls, account: Account | None) -> "Session":
-        return cls(name=account.name, guest=account.is_guest) if account else cls(name=None)
+        if account is None:
+            return cls(name=None)
+        return cls(name=account.name, guest=account.is_guest, display_name=account.display_name)
+
+
+class Suggestion(BaseModel):
+    name: str
 
 
 class Token(BaseModel):
@@ -45,7 +61,9 @@ async def create_token(
 ) -> Token:
     """A token to send as `Authorization: Bearer`. It also logs in on /ws."""
     name, password = credentials.name, credentials.password
-    account = await services.login.authenticate(name, password, visitor.address)
+    account = await services.login.authenticate(
+        name, password, visitor.address, despite_ban=credentials.despite_ban
+    )
     return Token(token=await services.login.issue_token(account))
 
 
@@ -55,11 +73,26 @@ async def read_session(viewer: Viewer) -> Session:
     return Session.of(viewer)
 
 
+@router.get("/session/name", dependencies=[IN_TURN])
+async def suggest_name(
+    services: TheServices, like: Annotated[str, Query(max_length=200)]
+) -> Suggestion:
+    """A free login name that is like a name in any script."""
+    return Suggestion(name=await services.accounts.suggest_name(like))
+
+
 @router.post("/session")
 async def open_session(
-    request: SessionRequest, response: Response, services: TheServices, visitor: TheVisitor
+    request: SessionRequest,
+    response: Response,
+    services: TheServices,
+    visitor: TheVisitor,
+    token: TheOfferedToken,
 ) -> Session:
-    """Log in, register, recover an account or become a guest; sets the cookie for /ws and pages."""
+    """Log in, register, recover an account or become a guest; sets the cookie for /ws and pages.
+
+    A guest who registers with their cookie or token keeps their matches.
+    """
     if visitor.origin and not visitor.same_origin:
         raise Refusal(Reason.FOREIGN_ORIGIN)
     accounts, address = services.login, visitor.address
@@ -67,12 +100,20 @@ async def open_session(
         account = await accounts.new_guest(address)
     elif request.action == "register":
         account = await accounts.register(
-            request.name, request.password, address, ready=True, code=request.code
+            request.name,
+            request.password,
+            address,
+            ready=True,
+            code=request.code,
+            display_name=request.display_name,
+            guest=await accounts.guest_with(token, address),
         )
     elif request.action == "recover":
         account = await accounts.recover(request.name, request.code, request.password, address)
     else:
-        account = await accounts.authenticate(request.name, request.password, address)
+        account = await accounts.authenticate(
+            request.name, request.password, address, despite_ban=request.despite_ban
+        )
     response.set_cookie(
         COOKIE,
         await accounts.issue_token(account),

@@ -23,6 +23,7 @@ _ZIP = "application/zip"
 
 class User(BaseModel):
     name: str
+    display_name: str | None = Field(description="Not unique: show it only beside `name`.")
     rating: float
     experience: int
     wins: int
@@ -77,6 +78,7 @@ async def read_user(player: ThePlayer, services: TheServices, history: TheHistor
     career = await history.career(player.id)
     return User(
         name=player.name,
+        display_name=player.display_name,
         rating=player.rating,
         experience=player.experience,
         wins=player.wins,

@@ -12,7 +12,7 @@ from gammond.model.names import DELETED_PREFIX
 from gammond.rules.performance import FEWEST_DECISIONS
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
-from gammond.web.archives import TheAnalyses
+from gammond.web.archives import TheAnalyses, ThePlayers
 from gammond.web.context import Viewer
 from gammond.web.match_parts import part_of
 from gammond.web.move_list import render_move_list
@@ -32,6 +32,7 @@ async def review(
     match: TheMatch,
     reader: TheReader,
     analyses: TheAnalyses,
+    players: ThePlayers,
     viewer: Viewer,
     at: Annotated[int, BeforeValidator(_without_punctuation)] = 0,
 ) -> HTMLResponse:
@@ -43,6 +44,7 @@ async def review(
         "review/match.html",
         match=match,
         near=near,
+        display_names=await players.display_names(match.player_ids),
         profiles=[name for name in match.players if _has_profile(match, name)],
         moves=moves and moves.marked(at),
         objection=_objection(match),

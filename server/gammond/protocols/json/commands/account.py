@@ -19,6 +19,7 @@ class SetPreferences(Request):
 class ChangeAccount(Request):
     email: str | None = None
     bot: bool | None = None
+    display_name: str | None = None
 
 
 class ChangePassword(Request):
@@ -48,8 +49,10 @@ async def preferences(connection: JsonConnection, request: SetPreferences) -> Al
 
 @command("account", ChangeAccount)
 async def account(connection: JsonConnection, request: ChangeAccount) -> OwnAccount:
-    """Set or clear the public email address, or flag the account as a bot."""
+    """Set or clear the display name or the public email address, or flag the account as a bot."""
     accounts, member = connection.services.accounts, connection.me
+    if "display_name" in request.model_fields_set:
+        await accounts.set_display_name(member.account, request.display_name or "")
     if "email" in request.model_fields_set:
         await accounts.set_email(member.account, request.email or None)
     if request.bot is not None:

@@ -54,6 +54,7 @@ class MatchPage(TypedDict):
 
 class Profile(TypedDict):
     name: str
+    display_name: str | None
     rating: float
     experience: int
     bot: bool
@@ -129,6 +130,7 @@ async def whois(connection: JsonConnection, request: Named) -> Profile:
     )
     return {
         "name": account.name,
+        "display_name": account.display_name,
         "rating": account.rating,
         "experience": account.experience,
         "bot": account.is_bot,

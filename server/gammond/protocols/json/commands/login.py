@@ -31,6 +31,7 @@ class Register(Entry):
     name: str
     password: str
     code: str | None = None
+    display_name: str = ""
 
 
 class Recover(Entry):
@@ -63,7 +64,12 @@ async def register(connection: JsonConnection, request: Register) -> None:
     """Create an account and log in."""
     _check_seats(connection, request)
     account = await connection.services.login.register(
-        request.name, request.password, connection.address, ready=True, code=request.code
+        request.name,
+        request.password,
+        connection.address,
+        ready=True,
+        code=request.code,
+        display_name=request.display_name,
     )
     await _enter(connection, request, account)
 

@@ -30,7 +30,7 @@ async def recovery_code(connection: JsonConnection, request: Confirmed) -> Recov
 
 @command("export_account", Request)
 async def export_account(connection: JsonConnection, request: Request) -> Exported:
-    """What is stored about you, apart from your matches."""
+    """What is stored about you, with a list of your matches."""
     return {"data": await connection.services.personal_data.export(connection.me.account)}
 
 

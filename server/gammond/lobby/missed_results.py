@@ -1,0 +1,25 @@
+"""Noting who was not at the table when a match ended, so that their next visit shows the result."""
+
+from gammond.lobby.roster import Roster
+from gammond.model.facts import MilestoneReached
+from gammond.runtime.bus import Bus
+from gammond.runtime.tasks import Tasks
+from gammond.store.database import Database
+from gammond.store.unseen_results import note_unseen
+
+
+class MissedResults:
+    def __init__(self, roster: Roster, database: Database, tasks: Tasks, bus: Bus) -> None:
+        self._roster = roster
+        self._database = database
+        self._tasks = tasks
+        bus.subscribe(MilestoneReached, self._milestone_reached)
+
+    def _milestone_reached(self, milestone: MilestoneReached) -> None:
+        change = milestone.change
+        if not change.match.outcome:
+            return
+        players = change.info.player_ids
+        seated = self._roster.among(players) if change.was_in_play else []
+        if absent := set(players) - {user.id for user in seated if user.greeted}:
+            self._tasks.spawn(note_unseen(self._database, change.info.id, absent))
