@@ -14,6 +14,7 @@ ACCESS = access.by_name(
         access.ANYONE: "ping who bots matches offers offer",
         access.STRANGERS: "register login guest recover",
         access.MEMBERS: """logout preferences account export_account delete_account report
+            inbox open correspondence holiday
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             invitations
             accept_offer saved concede roll move double redouble accept reject resign next_game

@@ -42,9 +42,13 @@ from gammond.lobby.stored_invitations import StoredInvitations
 from gammond.lobby.talk import Talk
 from gammond.lobby.watching import Watching
 from gammond.matches.absence import LivePolicy
+from gammond.matches.correspondence import SWEEP_SECONDS, Correspondence
+from gammond.matches.holidays import Holidays
 from gammond.matches.interface import Matches
+from gammond.matches.policies import Policies
 from gammond.matches.tables import Tables
 from gammond.matches.upkeep import Upkeep
+from gammond.matches.uptime import Uptime
 from gammond.model.events import Notice, ShutdownWarning, Topic
 from gammond.model.facts import Broadcast
 from gammond.model.phrases import Phrase
@@ -93,8 +97,12 @@ class Parts:
         self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
 
         self.policy = LivePolicy(settings.stall_seconds, settings.saved_match_days)
-        self.tables = Tables(database, writer, self.stopwatch, self.tasks, bus, self.policy)
-        self.matches = Matches(self.tables, database, self.policy)
+        policies = Policies(self.policy)
+        self.uptime = uptime = Uptime(database, self.stopwatch)
+        self.tables = Tables(database, writer, self.stopwatch, self.tasks, bus, policies, uptime)
+        holidays = Holidays(database, uptime, bus)
+        self.correspondence = Correspondence(self.tables, database, uptime, holidays)
+        self.matches = Matches(self.tables, database, policies, self.correspondence)
         self.upkeep = Upkeep(self.matches, self.tables, database, bus, self.policy)
 
         self.lobby_parts = self._lobby_parts()
@@ -119,6 +127,7 @@ class Parts:
     async def open(self) -> None:
         settings, tasks = self.settings, self.tasks
         await save_interrupted(self.database)
+        await self.uptime.load()
         await fill_in_keys(self.database)
         await self.load()
         await self.relations.load()
@@ -138,6 +147,8 @@ class Parts:
         tasks.repeat(3600, self.chat_log.forget_old)
         tasks.repeat(60, self.stored_invitations.expire)
         tasks.repeat(60, self.open_offers.expire)
+        tasks.repeat(SWEEP_SECONDS, self.correspondence.sweep)
+        tasks.repeat(60, self.tables.drop_idle)
         tasks.repeat(60, self.limits.prune)
         tasks.repeat(60, self.login.guesses.prune)
         tasks.repeat(3600, self.login.forget_expired_tokens)
@@ -151,6 +162,7 @@ class Parts:
         with suppress(TimeoutError, DatabaseUnavailable):
             async with asyncio.timeout(_SAVING_SECONDS):
                 await self.upkeep.save_all()
+                await self.uptime.save()
                 await self.login.note_logouts([user.id for user in self.lobby_parts.roster])
                 await self.chat_log.flush()
         for session in self.sessions:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 from typing import assert_never
 
 import structlog
@@ -38,6 +39,7 @@ _PREFERENCES = {
 }
 _SHORT_OF_TIME_MS = 20_000
 _RETRY_SECONDS = 0.5
+_CATCH_UP_SECONDS = 60
 _SAVED_MATCH_AT_STAKE = "A new match would void our saved one. Resume that, or invite me again."
 
 
@@ -62,6 +64,9 @@ class BotClient:
         self._attending: set[int] = set()
         self._resigned_in: dict[int, int] = {}
         """By match, the game in which it has offered to resign: it asks only once."""
+        self._to_visit: dict[int, None] = {}
+        """The correspondence matches that may wait for it, in order."""
+        self._has_visits = asyncio.Event()
         self._warned_of: set[int] = set()
         """The saved matches that it has once declined to replace."""
 
@@ -71,6 +76,8 @@ class BotClient:
         self._session, _ = await services.sessions.open(account, self, _ARRIVAL)
         await services.accounts.set_preferences(self._session.account, **_PREFERENCES)
         await services.sessions.settle_in(self._session)
+        services.tasks.supervise(self._visit_matches)
+        services.tasks.repeat(_CATCH_UP_SECONDS, self._catch_up)
 
     def send(self, event: events.Event) -> None:
         match event:
@@ -80,7 +87,9 @@ class BotClient:
                 for invitation in invitations:
                     self._services.tasks.spawn(self._answer(invitation))
             case events.TableJoined(info) | events.TableUpdate(info=info):
-                if info.id not in self._attending:
+                if info.terms.correspondence:
+                    self._answer_by_correspondence(info.id)
+                elif info.id not in self._attending:
                     self._attending.add(info.id)
                     self._services.tasks.spawn(self._attend(info.id))
 
@@ -127,6 +136,35 @@ class BotClient:
             self._resigned_in.pop(match_id, None)
         finally:
             self._attending.remove(match_id)
+
+    def _answer_by_correspondence(self, match_id: int) -> None:
+        self._to_visit[match_id] = None
+        self._has_visits.set()
+
+    async def _catch_up(self) -> None:
+        """After a restart, and after a decision that failed."""
+        for match_id in await self._services.matches.awaiting(self._session.id):
+            self._answer_by_correspondence(match_id)
+
+    async def _visit_matches(self) -> None:
+        """One at a time, so that a backlog never crowds out the live matches."""
+        while True:
+            await self._has_visits.wait()
+            while self._to_visit:
+                match_id = next(iter(self._to_visit))
+                del self._to_visit[match_id]
+                await self._visit(match_id)
+            self._has_visits.clear()
+
+    async def _visit(self, match_id: int) -> None:
+        me, matches = self._session, self._services.matches
+        table = await matches.view(match_id)
+        if (seat := table.info.seat_of(me.id)) in table.match.awaited:
+            with suppress(IllegalAction, Refusal):  # the match moved on while the bot thought
+                command = _command(await self._think(table, seat))
+                await matches.play(match_id, me.id, command, table.seq)
+        elif table.match.outcome:
+            self._resigned_in.pop(match_id, None)
 
     async def _act(self, table: TableView, seat: Seat) -> None:
         me, matches, match_id = self._session, self._services.matches, table.info.id

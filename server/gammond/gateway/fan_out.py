@@ -1,19 +1,26 @@
 """From one commit at a table to every session that plays or watches there."""
 
+from collections.abc import Callable, Iterable
+
 from gammond.gateway.session import Feed, Session
-from gammond.model.events import TableJoined, TableUpdate
-from gammond.model.facts import AccountChanged, MatchChanged
+from gammond.model.correspondence import OpenedMatch
+from gammond.model.events import Joining, TableJoined, TableUpdate
+from gammond.model.facts import AccountChanged, CorrespondenceStarted, MatchChanged
 from gammond.runtime.bus import Bus
 
 
 class FanOut:
     def __init__(self, bus: Bus) -> None:
+        self.sessions_of: Callable[[int], Iterable[Session]] = lambda user_id: ()
         self._feeds: dict[int, Feed] = {}
+        bus.subscribe(CorrespondenceStarted, self._correspondence_started)
         bus.subscribe(MatchChanged, self.match_changed)
         bus.subscribe(AccountChanged, self._account_changed)
 
     def match_changed(self, change: MatchChanged) -> None:
         feed = self._feeds.get(change.info.id)
+        if change.info.terms.correspondence and change.was_in_play:
+            self._tell_players_elsewhere(change, feed)
         if feed is None:
             return
         last = change.transitions[-1]
@@ -30,6 +37,7 @@ class FanOut:
         seq, match = (then[-1].number, then[-1].after) if then else (joined.seq, joined.match)
         if not match.in_play:
             return
+        self.close_opened(session)
         if session.id not in info.player_ids:
             self.stop_watching(session)
         feed = self._feeds.setdefault(info.id, Feed(info, seq, match))
@@ -39,12 +47,30 @@ class FanOut:
         else:
             session.watched, session.watched_seat = feed, joined.seat
 
+    def open(self, session: Session, opened: OpenedMatch) -> None:
+        """Bring a session to a correspondence match, and away from the one that it was at."""
+        self.close_opened(session)
+        info, seq, match, _, missed = opened.view
+        if match.in_play:
+            session.opened = self._feeds.setdefault(info.id, Feed(info, seq, match))
+            session.opened.sessions[session] = None
+        how = Joining.OPENED if session.id in info.player_ids else Joining.WATCHING
+        seat, players, holidays = session.seat_at(info), opened.players, opened.holidays
+        session.send(
+            TableJoined(info, how, seat, players, (), seq, match, missed=missed, holidays=holidays)
+        )
+
+    def close_opened(self, session: Session) -> None:
+        if session.opened:
+            self._unfollow(session, session.opened)
+
     def stop_watching(self, session: Session) -> None:
         if session.watched:
             self._unfollow(session, session.watched)
 
     def forget(self, session: Session) -> None:
         self.stop_watching(session)
+        self.close_opened(session)
         for feed in list(session.tables.values()):
             self._unfollow(session, feed)
 
@@ -53,10 +79,32 @@ class FanOut:
             for feed in self._feeds.values():
                 feed.info = feed.info.renamed(change.user_id, name)
 
+    def _correspondence_started(self, started: CorrespondenceStarted) -> None:
+        info, then, _ = started.change
+        for seat, user_id in enumerate(info.player_ids):
+            joined = TableJoined(
+                *(info, Joining.STARTED, seat, started.players, (), 0, then[0].before),
+                accepted_by=1,
+                then=then,
+                holidays=started.holidays,
+            )
+            for session in self.sessions_of(user_id):
+                session.send(joined)
+
+    def _tell_players_elsewhere(self, change: MatchChanged, feed: Feed | None) -> None:
+        """A player's connections hear of every correspondence match, opened or not."""
+        update = TableUpdate(change.info, change.transitions, change.rating)
+        for user_id in change.info.player_ids:
+            for session in self.sessions_of(user_id):
+                if feed is None or session not in feed.sessions:
+                    session.send(update)
+
     def _unfollow(self, session: Session, feed: Feed) -> None:
         del feed.sessions[session]
         session.tables.pop(feed.info.id, None)
         if session.watched is feed:
             session.watched = None
+        if session.opened is feed:
+            session.opened = None
         if not feed.sessions:
             del self._feeds[feed.info.id]

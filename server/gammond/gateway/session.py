@@ -66,6 +66,8 @@ class Session:
         self.tables: dict[int, Feed] = {}
         self.watched: Feed | None = None
         self.watched_seat: Seat = 0
+        self.opened: Feed | None = None
+        """The correspondence match that the user has come to, as a player or a watcher."""
 
     def __repr__(self) -> str:
         return f"<Session {self.name}>"
@@ -79,23 +81,32 @@ class Session:
         return next(reversed(self.tables.values()), None)
 
     def table(self, match_id: int | None = None) -> Feed:
-        """The table at which the user sits: the one named, or else the newest."""
+        """The table at which the user sits: the one named, or else the newest or the one opened."""
         table = self.newest_table if match_id is None else self.tables.get(match_id)
+        if table is None and self.has_opened(match_id) and self.opened:
+            table = self.opened if self.id in self.opened.info.player_ids else None
         if table is None:
             raise Refusal(Reason.NOT_PLAYING)
         return table
+
+    def has_opened(self, match_id: int | None) -> bool:
+        return self.opened is not None and match_id in (None, self.opened.info.id)
 
     def table_in_view(self, match_id: int | None = None) -> Feed:
         """The table that the user sits at or watches."""
         if self.watched and match_id in (None, self.watched.info.id):
             return self.watched
+        if self.opened and self.has_opened(match_id) and (match_id or not self.tables):
+            return self.opened
         if match_id is None and (watching := self.listing.status.watching):
             raise Refusal(Reason.PLAYER_IDLE, watching)
         return self.table(match_id)
 
     def seat_at(self, info: TableInfo) -> Seat:
         """The user's seat or, for a watcher, that of the player watched."""
-        return info.seat_of(self.id) if self.id in info.player_ids else self.watched_seat
+        if self.id in info.player_ids:
+            return info.seat_of(self.id)
+        return 0 if info.terms.correspondence else self.watched_seat
 
     def roll_to_play(self, table: Feed) -> tuple[Position, Dice]:
         """What the user has to play now; raises `IllegalAction` if it is not their move."""

@@ -13,6 +13,7 @@ from gammond.gateway.session import Client, Session
 from gammond.lobby.interface import Lobby
 from gammond.model import events, facts
 from gammond.model.accounts import Account
+from gammond.model.correspondence import OpenedMatch
 from gammond.model.phrases import Words
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Arrival, SessionId, Welcome
@@ -35,6 +36,7 @@ class Sessions:
         self._mailbox = mailbox
         self._by_key: dict[SessionId, Session] = {}
         self._by_user: dict[int, list[Session]] = {}
+        fan_out.sessions_of = self.of
         bus.subscribe(facts.Addressed, self._addressed)
         bus.subscribe(facts.Broadcast, self._broadcast)
         bus.subscribe(facts.AccountChanged, self._account_changed)
@@ -78,6 +80,12 @@ class Sessions:
             await self._lobby.settle_in(session.key, seen or {})
             with suppress(Outage):  # they keep until the next login
                 await self._deliver_stored(session)
+
+    def open_match(self, session: Session, opened: OpenedMatch) -> None:
+        self._fan_out.open(session, opened)
+
+    def close_match(self, session: Session) -> None:
+        self._fan_out.close_opened(session)
 
     async def close(self, session: Session, why: Departure) -> None:
         self._remove(session)

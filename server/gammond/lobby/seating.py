@@ -15,6 +15,7 @@ from gammond.model.views import LiveMatch, SessionId, TableView
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
+from gammond.rules.rating import LIVE_POOL, pool_of
 from gammond.rules.terms import Seat
 from gammond.runtime.bus import Bus
 
@@ -58,6 +59,8 @@ class Seating:
     def _milestone_reached(self, milestone: MilestoneReached) -> None:
         change = milestone.change
         info, match = change.info, change.match
+        if info.terms.correspondence:  # it takes no seat
+            return
         players = self._roster.among(info.player_ids)
         for user in players:
             if milestone.saved and not user.account.is_house_bot:
@@ -131,6 +134,8 @@ class Seating:
         """Bring the ratings in memory up to what the commit stored."""
         rating, outcome = change.rating, change.match.outcome
         if rating is None or outcome is None or outcome.winner is None:
+            return
+        if pool_of(change.info.terms) != LIVE_POOL:
             return
         for seat, moved in ((outcome.winner, rating.winner), (1 - outcome.winner, rating.loser)):
             fact = AccountChanged(change.info.player_ids[seat], moved.after._asdict())

@@ -12,7 +12,7 @@ from gammond.rules.actions import Action
 from gammond.rules.game import Game, Phase
 from gammond.rules.journal import Automatic, Entry, Transition
 from gammond.rules.match import Match, apply
-from gammond.rules.plays import distinct_plays, greedy_bearoff
+from gammond.rules.plays import distinct_plays, greedy_bearoff, plain_bearoff
 from gammond.rules.position import Play
 
 
@@ -42,7 +42,11 @@ def unfold(
             seeds[game.number] = seed
         if not game.result:
             unasked = _unasked(match, game, seed, players[game.turn].preferences)
-        elif all(match.ready) or isinstance(entry.action, actions.Resume):
+        elif (
+            all(match.ready)
+            or match.terms.correspondence
+            or isinstance(entry.action, actions.Resume)
+        ):
             seed = new_seed()
             unasked = actions.StartGame(dice.commitment(seed)), None
         else:
@@ -59,7 +63,8 @@ def _unasked(
     if game.resignation:
         return None
     if game.dice:
-        unasked = unasked_play(game, preferences)
+        choose = _play_by_correspondence if match.terms.correspondence else unasked_play
+        unasked = choose(game, preferences)
         return unasked and (actions.Move(game.turn, unasked[0]), unasked[1])
     if game.phase is Phase.ROLL:
         if rolls_unasked(match, game, preferences):
@@ -70,6 +75,9 @@ def _unasked(
 
 
 def rolls_unasked(match: Match, game: Game, preferences: Preferences) -> bool:
+    if match.terms.correspondence:
+        cube_is_dead = match.score[game.turn] + game.cube.value >= match.terms.length
+        return cube_is_dead or not match.may_double(game.turn)
     return not (preferences.double and match.may_double(game.turn))
 
 
@@ -83,5 +91,18 @@ def unasked_play(game: Game, preferences: Preferences) -> tuple[Play, Automatic]
         if len(plays) == 1:
             return plays[0], Automatic.FORCED
     if preferences.greedy and (play := greedy_bearoff(game.position(game.turn), game.dice)):
+        return play, Automatic.GREEDY
+    return None
+
+
+def _play_by_correspondence(game: Game, preferences: Preferences) -> tuple[Play, Automatic] | None:
+    """FIBS's toggles play no part: some of them last for one live game only."""
+    assert game.dice is not None
+    if not game.steps_due:
+        return (), Automatic.NO_PLAY
+    position = game.position(game.turn)
+    if len(plays := distinct_plays(position, game.dice)) == 1:
+        return plays[0], Automatic.FORCED
+    if preferences.autobearoff and (play := plain_bearoff(position, game.dice)):
         return play, Automatic.GREEDY
     return None

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 
-from gammond.matches.absence import LivePolicy
+from gammond.matches.correspondence import Correspondence
+from gammond.matches.correspondence_table import CorrespondenceTable
+from gammond.matches.policies import Policies
 from gammond.matches.table import Table
 from gammond.matches.tables import Tables, info_of
 from gammond.model.accounts import Player
 from gammond.model.commands import Command, Concede, EndSession
+from gammond.model.correspondence import Holiday, OpenedMatch, OpenMatch
 from gammond.model.happenings import Happening
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted, AuditNote, SavedMatch, TableView
@@ -15,7 +18,7 @@ from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import Seat, Terms
-from gammond.store import matches
+from gammond.store import matches, turns
 from gammond.store.database import Database
 from gammond.store.matches import MatchStatus, MatchSummary
 
@@ -29,15 +32,20 @@ class Matches:
     `IllegalAction` having changed nothing.
     """
 
-    def __init__(self, tables: Tables, database: Database, policy: LivePolicy) -> None:
+    def __init__(
+        self, tables: Tables, database: Database, policies: Policies, correspondence: Correspondence
+    ) -> None:
         self._tables = tables
         self._database = database
-        self._policy = policy
+        self._policies = policies
+        self._correspondence = correspondence
 
     async def start(
         self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None = None
     ) -> int:
         """The new match's id. The first player is the one who invited."""
+        if terms.correspondence:
+            return await self._correspondence.start(players, terms, accepted)
         return (await self._tables.open(players, terms, accepted)).info.id
 
     async def play(
@@ -55,6 +63,9 @@ class Matches:
         """For a caller who must know that a state still stands before it can read a command."""
         if table := self._tables.get(match_id):
             table.check_fresh(answering)
+        elif answering is not None:
+            async with self._tables.borrow(match_id) as table:
+                table.check_fresh(answering)
 
     async def view(self, match_id: int, seen: int | None = None) -> TableView:
         """`seen` is the last `seq` that the asker knows of."""
@@ -99,13 +110,45 @@ class Matches:
         """Newest first."""
         return [
             self._as_saved(summary)
-            for summary in await matches.unfinished_matches(self._database, user_id)
+            for summary in await matches.unfinished_live_matches(self._database, user_id)
             if not ((table := self._tables.get(summary.id)) and table.match.in_play)
         ]
 
+    async def open(self, match_id: int, user_id: int) -> OpenedMatch:
+        """A correspondence match, for one of its players or a watcher."""
+        if await matches.is_correspondence(self._database, match_id):
+            async with self._tables.borrow(match_id) as table:
+                assert isinstance(table, CorrespondenceTable)
+                return table.opened_by(user_id)
+        raise Refusal(Reason.NO_SUCH_MATCH)
+
+    async def is_open_for(self, match_id: int, user_id: int) -> bool:
+        """Whether that is an unfinished correspondence match of the user's."""
+        return await turns.is_open_for(self._database, match_id, user_id)
+
+    async def correspondence_of(self, user_id: int) -> list[OpenMatch]:
+        """Those that wait for the user come first, and the most urgent first among them."""
+        return await self._correspondence.of(user_id)
+
+    async def newest_correspondence(self, limit: int) -> list[OpenMatch]:
+        return await self._correspondence.newest(limit)
+
+    async def awaiting(self, user_id: int) -> list[int]:
+        """The ids of the correspondence matches that wait for the user, the most urgent first."""
+        return list(await turns.awaiting(self._database, user_id))
+
+    async def holiday(self, user_id: int) -> Holiday:
+        return await self._correspondence.holidays.of(user_id)
+
+    async def take_holiday(self, user_id: int, days: int) -> Holiday:
+        """From now, for `days` or for as long as is left of the year's. With 0, come back."""
+        return await self._correspondence.holidays.take(user_id, days)
+
     def _as_saved(self, summary: MatchSummary) -> SavedMatch:
         settled = summary.status is MatchStatus.SETTLED
-        expiry = self._policy.expiry(summary.absent_since or summary.changed_at)
+        expiry = self._policies.of(info_of(summary)).expiry(
+            summary.absent_since or summary.changed_at
+        )
         why = summary.saved_why or Departure.SERVER_ERROR
         return SavedMatch(
             info_of(summary), summary.score, why, summary.blamed, None if settled else expiry

@@ -1,6 +1,7 @@
 """What a table remembers for a client that reconnects."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from gammond.rules.journal import Entry, Transition
 from gammond.rules.match import Match, apply
@@ -16,11 +17,21 @@ class Recent:
         self._states = deque([(seq, match)], maxlen=2)
         self._seq = seq
 
+    @classmethod
+    def ending_in(cls, latest: Sequence[Transition]) -> "Recent":
+        recent = cls(latest[0].number - 1, latest[0].before)
+        for transition in latest:
+            recent.add(transition)
+        return recent
+
     def add(self, transition: Transition) -> None:
         self._entries.append(transition.entry)
         self._seq = transition.number
         if not self._seq % REMEMBERED:
             self._states.append((self._seq, transition.after))
+
+    def latest(self) -> list[Transition]:
+        return self.since(max(self._states[0][0], self._seq - REMEMBERED))
 
     def since(self, seen: int) -> list[Transition]:
         """Every transition after `seen`, or none if they are not all remembered."""

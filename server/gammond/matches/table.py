@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import structlog
 
-from gammond.matches.absence import Absence, LivePolicy, Situation
+from gammond.matches.absence import Absence, Situation
 from gammond.matches.automatic import unfold
 from gammond.matches.commands import action_for
+from gammond.matches.policies import Policies
 from gammond.matches.recent import Recent
 from gammond.model.accounts import Player
 from gammond.model.commands import Command
@@ -49,7 +50,7 @@ class Shared(NamedTuple):
     stopwatch: Stopwatch
     tasks: Tasks
     bus: Bus
-    policy: LivePolicy
+    policies: Policies
     keep_or_drop: Callable[[Table], None]
     """Called at each milestone, before anyone hears of it."""
 
@@ -60,6 +61,8 @@ class Replayed(NamedTuple):
     match: Match
     seq: int = 0
     absence: Absence = Absence()
+    latest: Sequence[Transition] = ()
+    """What led up to `seq`."""
 
 
 class Table:
@@ -74,13 +77,14 @@ class Table:
         self.info = info
         """Its id is 0 until the first action is committed."""
         self.players = players
-        self.match, self.seq, self._absence = replayed
+        self.match, self.seq, self._absence, latest = replayed
         """The last committed state, and the number of the action that led to it."""
         self.accepted_by: Seat | None = None
         self.accepted: Accepted | None = None
         """What the match's first write uses up."""
         self.failed = False
-        self._recent = Recent(self.seq, self.match)
+        self._recent = Recent.ending_in(latest) if latest else Recent(self.seq, self.match)
+        self._policy = shared.policies.of(info)
         self._shared = shared
         self._seed = seed
         self._lock = asyncio.Lock()
@@ -115,8 +119,7 @@ class Table:
         return self.perform(lambda match: action_for(command, seat, match, self._seed), answering)
 
     def report(self, happening: Happening, at_ms: int | None = None) -> Awaitable[None]:
-        policy = self._shared.policy
-        return self.perform(lambda _: policy.judge(happening, self.situation()), at_ms=at_ms)
+        return self.perform(lambda _: self._policy.judge(happening, self.situation()), at_ms=at_ms)
 
     async def perform(
         self,
@@ -133,8 +136,7 @@ class Table:
         """
         async with self._lock:
             if self._abandoned_commit:
-                await asyncio.wait([self._abandoned_commit])
-                self._abandoned_commit = None
+                await self._settle()
             if self.failed:
                 raise Refusal(Reason.TABLE_FAILED)
             elapsed = self._idle_ms()
@@ -145,6 +147,11 @@ class Table:
             self.check_fresh(answering)
             if action := choose(self.match):
                 await self._commit(Entry(action, at_ms or _now_ms(), elapsed), audit)
+
+    async def _settle(self) -> None:
+        if self._abandoned_commit:
+            await asyncio.wait([self._abandoned_commit])
+            self._abandoned_commit = None
 
     def _idle_ms(self) -> int:
         return int((self._shared.stopwatch.seconds() - self._idle_since) * 1000)
@@ -193,17 +200,19 @@ class Table:
 
     def _adopt(self, write: MatchWrite, receipt: Receipt) -> None:
         """Make a committed write the present, and tell of it."""
-        shared = self._shared
         if not self.info.id:
             self.info = self.info._replace(id=receipt.match_id)
         for seed in write.seeds.values():
             self._seed = seed
         for transition in write.transitions:
             self._note(transition)
-        self._idle_since = shared.stopwatch.seconds()
+        self._idle_since = self._shared.stopwatch.seconds()
         if self.match.clocks:
             self._watch_flag()
-        change = MatchChanged(self.info, write.transitions, receipt.rating)
+        self._publish(MatchChanged(self.info, write.transitions, receipt.rating), write)
+
+    def _publish(self, change: MatchChanged, write: MatchWrite) -> None:
+        shared = self._shared
         if is_routine(write):
             shared.bus.publish(change)
             return
@@ -226,7 +235,7 @@ class Table:
         match, since_ms = self.match, self._absence.since_ms
         if match.adjournment is None or since_ms is None:
             return None
-        expiry = self._shared.policy.expiry(datetime.fromtimestamp(since_ms / 1000, UTC))
+        expiry = self._policy.expiry(datetime.fromtimestamp(since_ms / 1000, UTC))
         why, blamed = match.adjournment.why, match.adjournment.blamed
         return SavedMatch(self.info, match.score, why, blamed, None if match.is_settled else expiry)
 
@@ -234,7 +243,7 @@ class Table:
         """Stop this table alone. Its journal is whole, so the match can be resumed from there."""
         log.exception("table failed", match=self.info.id)
         self.failed = True
-        stop = self._shared.policy.judge(Interrupted(Departure.SERVER_ERROR), self.situation())
+        stop = self._policy.judge(Interrupted(Departure.SERVER_ERROR), self.situation())
         if self.info.id and stop:
             await asyncio.shield(self._shared.tasks.spawn(self._save_failed(stop)))
 

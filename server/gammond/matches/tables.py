@@ -1,13 +1,18 @@
 """The tables in memory: opening, loading and dropping them."""
 
 import secrets
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 
-from gammond.matches.absence import Absence, LivePolicy
+from gammond.matches.absence import Absence
 from gammond.matches.automatic import new_seed
+from gammond.matches.correspondence_table import CorrespondenceTable
+from gammond.matches.policies import Policies
+from gammond.matches.recent import REMEMBERED
 from gammond.matches.table import Replayed, Shared, Table
+from gammond.matches.uptime import Uptime
 from gammond.model.accounts import Player
 from gammond.model.facts import AccountChanged
 from gammond.model.happenings import Interrupted
@@ -15,6 +20,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted, TableInfo
 from gammond.rules import actions, dice
 from gammond.rules.actions import Departure
+from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.terms import Terms
 from gammond.runtime.bus import Bus
@@ -26,9 +32,15 @@ from gammond.store.database import Database
 from gammond.store.matches import MatchSummary
 from gammond.store.writer import Writer
 
+_IDLE_SECONDS = 300
+_MOST_VISITED = 1000
+
 
 class Tables:
-    """Holds the matches in play, and saved ones whose clock runs or may run at any moment."""
+    """Holds the live matches in play, and saved ones whose clock runs or may run at any moment.
+
+    Only `borrow` reaches a correspondence match, which is kept for a while after each visit.
+    """
 
     def __init__(
         self,
@@ -37,13 +49,17 @@ class Tables:
         stopwatch: Stopwatch,
         tasks: Tasks,
         bus: Bus,
-        policy: LivePolicy,
+        policies: Policies,
+        uptime: Uptime,
     ) -> None:
         self._database = database
         self._tables: dict[int, Table] = {}
         self._of_user: defaultdict[int, set[Table]] = defaultdict(set)
+        self._visited: dict[int, tuple[float, Table]] = {}
+        """Correspondence tables with the time of their last use, oldest first."""
+        self._uptime = uptime
         self._borrowing = KeyedLocks()
-        self._shared = Shared(writer, stopwatch, tasks, bus, policy, self._keep_or_drop)
+        self._shared = Shared(writer, stopwatch, tasks, bus, policies, self._keep_or_drop)
         bus.subscribe(AccountChanged, self._account_changed)
 
     def __iter__(self) -> Iterator[Table]:
@@ -60,7 +76,9 @@ class Tables:
         names, ids = (first.name, second.name), (first.id, second.id)
         info = TableInfo(0, names, ids, terms, first_o=secrets.randbelow(2))
         seed = new_seed()
-        table = Table(self._shared, info, players, Replayed(Match.start(terms)), seed)
+        table = self._build(info, players, Replayed(Match.start(terms)), seed)
+        if isinstance(table, CorrespondenceTable):
+            await table.refresh(self._database)
         table.accepted_by, table.accepted = 1, accepted
         await table.perform(lambda _: actions.StartGame(dice.commitment(seed)))
         return table
@@ -72,12 +90,38 @@ class Tables:
         Whatever may change a saved match goes through here, so no match ever has two tables.
         """
         async with self._borrowing.hold(match_id):
-            table = self._tables.get(match_id) or await self._load(match_id)
+            _, visited = self._visited.pop(match_id, (0, None))
+            table = visited or self._tables.get(match_id) or await self._load(match_id)
             try:
+                if isinstance(table, CorrespondenceTable):
+                    await table.refresh(self._database)
                 yield table
             finally:
-                if table.is_committing:  # its borrower was cancelled
+                if table.info.terms.correspondence:
+                    self._keep_for_a_while(table)
+                elif table.is_committing:  # its borrower was cancelled
                     self._tables[match_id] = table
+
+    async def drop_idle(self, seconds: float = _IDLE_SECONDS) -> None:
+        long_ago = time.monotonic() - seconds
+        for match_id, (used_at, table) in list(self._visited.items()):
+            if used_at <= long_ago and not table.is_committing:
+                del self._visited[match_id]
+
+    def _keep_for_a_while(self, table: Table) -> None:
+        if table.is_committing or not (table.failed or table.match.outcome):
+            self._visited[table.info.id] = time.monotonic(), table
+        if len(self._visited) > _MOST_VISITED:
+            oldest_id, (_, oldest) = next(iter(self._visited.items()))
+            if not oldest.is_committing:
+                del self._visited[oldest_id]
+
+    def _build(
+        self, info: TableInfo, players: tuple[Player, Player], replayed: Replayed, seed: bytes
+    ) -> Table:
+        if info.terms.correspondence:
+            return CorrespondenceTable(self._shared, self._uptime, info, players, replayed, seed)
+        return Table(self._shared, info, players, replayed, seed)
 
     async def _load(self, match_id: int) -> Table:
         summary = await matches.find_match(self._database, match_id)
@@ -85,13 +129,15 @@ class Tables:
             raise Refusal(Reason.NO_SUCH_MATCH)
         log = await matches.load_log(self._database, summary)
         match, absence = Match.start(log.terms), Absence()
+        latest: deque[Transition] = deque(maxlen=REMEMBERED if log.terms.correspondence else 0)
         async for transition in in_slices(log.replay()):
+            latest.append(transition)
             match, absence = transition.after, absence.after(transition)
         seed = await matches.load_secret_seed(self._database, match_id) or b""
         info = info_of(summary)
         first, second = map(Player, info.player_ids, info.players)
-        replayed = Replayed(match, len(log.entries), absence)
-        table = Table(self._shared, info, (first, second), replayed, seed)
+        replayed = Replayed(match, len(log.entries), absence, latest)
+        table = self._build(info, (first, second), replayed, seed)
         if _belongs_in_memory(match):  # so the server that held it was killed
             noticed_ms = int(summary.changed_at.timestamp() * 1000) if match.in_play else None
             await table.report(Interrupted(Departure.RESTART), noticed_ms)
@@ -131,4 +177,5 @@ def info_of(summary: MatchSummary) -> TableInfo:
 
 def _belongs_in_memory(match: Match) -> bool:
     asks_to_resume = match.adjournment and match.adjournment.why is Departure.WAITING
-    return bool(match.in_play or asks_to_resume or match.running_clocks())
+    is_active = match.in_play or asks_to_resume or match.running_clocks()
+    return bool(is_active) and not match.terms.correspondence

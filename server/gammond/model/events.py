@@ -226,6 +226,8 @@ class Joining(StrEnum):
     RETURNED = "returned"
     """A new connection has taken over a seat in a match that never stopped."""
     WATCHING = "watching"
+    OPENED = "opened"
+    """A player has come to one of their correspondence matches."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -247,6 +249,8 @@ class TableJoined:
     """What led up to `seq` while the receiver was away, if it said what it had seen."""
     then: Sequence[Transition] = ()
     """What followed at once: the opening roll, or an automatic action that was due."""
+    holidays: tuple[datetime | None, datetime | None] = (None, None)
+    """In a correspondence match: by seat, until when the player's clock stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -265,6 +269,14 @@ class SavedMatchChanged:
     info: TableInfo
     match: Match
     rating: RatingCalculation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HolidayChanged:
+    """Sent to the player, and to their opponents in correspondence matches."""
+
+    name: str
+    until: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -318,6 +330,7 @@ Event: TypeAlias = (
     | TableJoined
     | TableUpdate
     | SavedMatchChanged
+    | HolidayChanged
     | Blamed
     | Notice
     | ShutdownWarning

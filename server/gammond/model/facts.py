@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from gammond.model.accounts import Account
@@ -141,3 +142,11 @@ class Dismissed(NamedTuple):
     session: SessionId
     why: Departure
     words: Words | None = None
+
+
+class CorrespondenceStarted(NamedTuple):
+    """Comes just before the match's first `MatchChanged`."""
+
+    change: MatchChanged
+    players: tuple[Status, Status]
+    holidays: tuple[datetime | None, datetime | None]

@@ -20,6 +20,8 @@ class Preferences(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     allowpip: bool = True
+    autobearoff: bool = False
+    """Not FIBS's: in correspondence matches, the server plays out a bear-off without contact."""
     autoboard: bool = True
     autodouble: bool = False
     automove: bool = False

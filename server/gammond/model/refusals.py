@@ -95,6 +95,9 @@ class Reason(StrEnum):
         "{name} has left {number} matches, and must finish or concede one before a rated match.",
         "{name} has left a match, and must finish or concede it before a rated match.",
     )
+    TOO_MANY_MATCHES = "too_many_matches", "{name} already has {number} correspondence matches."
+    NO_HOLIDAY_LEFT = "no_holiday_left", "You have had this year's {number} days of holiday."
+    BAD_HOLIDAY = "bad_holiday", "A holiday is 1 to {number} days long."
     GUEST_UNRATED = "guest_unrated", "{name} is a guest, and guests play unrated."
     NO_SUCH_OFFER = "no_such_offer", "That offer is no longer open."
     OUT_OF_RANGE = "out_of_range", "Your rating is outside the range of that offer."

@@ -9,6 +9,7 @@ from gammond.model.accounts import Account, Kind, Player
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
+from gammond.rules.rating import Standing
 from gammond.rules.terms import Seat, Terms
 
 SessionId: TypeAlias = int
@@ -58,6 +59,30 @@ class Status(NamedTuple):
     client_name: str | None
     email: str | None
     display_name: str | None
+
+    @classmethod
+    def absent(cls, account: Account, standing: Standing) -> "Status":
+        """A player at a table that the lobby knows nothing of."""
+        return cls(
+            id=account.id,
+            name=account.name,
+            kind=account.kind,
+            is_bot=account.is_bot,
+            opponent=None,
+            playing=False,
+            has_free_seat=False,
+            watching=None,
+            ready=account.preferences.ready,
+            away=None,
+            rating=standing.rating,
+            experience=standing.experience,
+            logged_in_at=0,
+            active_at=0,
+            address=None,
+            client_name=None,
+            email=None,
+            display_name=account.display_name,
+        )
 
 
 class TableInfo(NamedTuple):

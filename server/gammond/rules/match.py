@@ -133,7 +133,16 @@ def apply(match: Match, action: Action, elapsed_ms: int = 0) -> Match:
         first, second = match.clocks
         clocks = first.with_fresh_delay(control), second.with_fresh_delay(control)
         return match._replace(clocks=clocks)
+    if isinstance(action, actions.Resign) and match.terms.correspondence:
+        return _with_fresh_delay(match, 1 - action.seat)  # the answer takes a visit of its own
     return match
+
+
+def _with_fresh_delay(match: Match, seat: Seat) -> Match:
+    assert match.clocks is not None
+    assert match.terms.clock is not None
+    fresh = match.clocks[seat].with_fresh_delay(match.terms.clock)
+    return match._replace(clocks=with_seat(match.clocks, seat, fresh))
 
 
 def _apply(match: Match, action: Action) -> Match:

@@ -5,7 +5,18 @@ from operator import mul
 from typing import NamedTuple
 
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.position import BAR, CHECKERS, HOME, OFF, Dice, Play, Position, Step, rearmost
+from gammond.rules.position import (
+    BAR,
+    CHECKERS,
+    HOME,
+    OFF,
+    Dice,
+    Play,
+    Position,
+    Step,
+    pips,
+    rearmost,
+)
 
 # A play's effect is one number with a digit for each point and each hit. Plays that have the same
 # effect reach the same position, so duplicates are found without building positions.
@@ -152,6 +163,18 @@ def greedy_bearoff(position: Position, dice: Dice) -> Play | None:
         play.append(steps[-1])
         position = position.after_step(*steps[-1])
     return tuple(play)
+
+
+def plain_bearoff(position: Position, dice: Dice) -> Play | None:
+    """Once contact is over and every checker is home: most off, least waste, fewest gaps."""
+    if position.has_contact() or rearmost(position.mover) > HOME:
+        return None
+
+    def merit(play: Play) -> tuple[int, int, int]:
+        side = position.after(play).mover
+        return side[OFF], -pips(side), -side.count(0)
+
+    return max(distinct_plays(position, dice), key=merit)
 
 
 def _die_orders(dice: Dice) -> tuple[tuple[int, ...], ...]:

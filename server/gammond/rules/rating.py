@@ -3,7 +3,18 @@
 from math import sqrt
 from typing import NamedTuple
 
+from gammond.rules.terms import Terms
+
 INITIAL_RATING = 1500.0
+LIVE_POOL = "live"
+"""The rating that FIBS shows."""
+CORRESPONDENCE_POOL = "correspondence"
+POOLS = (LIVE_POOL, CORRESPONDENCE_POOL)
+
+
+def pool_of(terms: Terms) -> str:
+    """Which of its players' ratings a match moves."""
+    return CORRESPONDENCE_POOL if terms.correspondence else LIVE_POOL
 
 
 class Standing(NamedTuple):

@@ -36,7 +36,7 @@ _NOTE_LOGIN = update(users).where(UNCHANGED).returning(*_COLUMNS)
 _NOTE_LOGOUTS = update(users).where(users.c.id.in_(bindparam("users", expanding=True)))
 
 
-def account_of(row: Row[*tuple[Any, ...]]) -> Account:
+def account_of(row: Iterable[Any]) -> Account:
     values = dict(zip(_FIELDS, row, strict=True))
     values["kind"], values["role"] = Kind(values["kind"]), Role(values["role"])
     values["preferences"] = Preferences.model_validate(values["preferences"])

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select, union_all, update
+from sqlalchemy import ColumnElement, Row, bindparam, exists, false, func, select, union_all, update
 
 from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
 from gammond.rules.actions import Departure, Ending
@@ -115,6 +115,7 @@ _LATEST_SETTLED = (
 )
 _RESUMABLE = union_all(_OWN_SEATS.where(seats.c.result == SeatResult.OPEN), select(_LATEST_SETTLED))
 _UNFINISHED = SUMMARIES.where(matches.c.id.in_(_RESUMABLE)).order_by(matches.c.id.desc())
+_UNFINISHED_LIVE = _UNFINISHED.where(matches.c.correspondence.is_not(True))
 
 
 def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
@@ -150,10 +151,22 @@ async def find_match(database: Database, match_id: int) -> MatchSummary | None:
     return summary_of(row) if row else None
 
 
+async def is_correspondence(database: Database, match_id: int) -> bool:
+    """Whether that is a correspondence match that was played here, finished or not."""
+    query = select(matches.c.correspondence).where(matches.c.id == match_id)
+    return 0 < match_id <= MAX_ID and bool((await database.execute(query)).scalar())
+
+
 async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
     """All of a player's matches in play or saved, and the latest settled ones; newest first."""
     values = {"user": user_id, "most_settled": _MOST_SETTLED}
     return [summary_of(row) for row in await database.execute(_UNFINISHED, values)]
+
+
+async def unfinished_live_matches(database: Database, user_id: int) -> list[MatchSummary]:
+    """Those of `unfinished_matches` that are not played by correspondence."""
+    values = {"user": user_id, "most_settled": _MOST_SETTLED}
+    return [summary_of(row) for row in await database.execute(_UNFINISHED_LIVE, values)]
 
 
 async def unfinished_between(database: Database, user_id: int, opponent_id: int) -> int | None:
@@ -175,11 +188,11 @@ async def saved_before(database: Database, moment: datetime) -> Sequence[int]:
 
 
 async def save_interrupted(database: Database) -> None:
-    """At start-up: what the last server left in play is saved, and nobody is to blame."""
+    """At start-up: the live matches left in play are saved, and nobody is to blame."""
     moment = now()
     await database.execute(
         update(matches)
-        .where(matches.c.status == MatchStatus.PLAYING)
+        .where(matches.c.correspondence == false(), matches.c.status == MatchStatus.PLAYING)
         .values(
             status=MatchStatus.SAVED,
             saved_why=Departure.RESTART,

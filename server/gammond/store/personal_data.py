@@ -8,8 +8,9 @@ from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
+from gammond.store.tables.correspondence import holidays
 from gammond.store.tables.finding import invitations, offers
-from gammond.store.tables.matches import imports, rating_changes, seats, unseen_results
+from gammond.store.tables.matches import imports, rating_changes, ratings, seats, unseen_results
 from gammond.store.tables.moderation import audit_log, reports
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
@@ -81,6 +82,12 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "unseen_results": select(unseen_results.c.match_id)
         .where(unseen_results.c.user_id == user_id)
         .order_by(unseen_results.c.match_id),
+        "ratings": select(*ratings.c["pool", "rating", "experience", "wins", "losses"]).where(
+            ratings.c.user_id == user_id
+        ),
+        "holidays": select(
+            holidays.c.year, holidays.c.used_ms, holidays.c.began_ms.is_not(None).label("under_way")
+        ).where(holidays.c.user_id == user_id),
         "imports": select(imports.c.match_id, imports.c.players, imports.c.shared)
         .where(imports.c.owner_id == user_id)
         .order_by(imports.c.match_id),
@@ -100,6 +107,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
     await transaction.execute(update(users).where(users.c.id == user_id), blank | renamed)
     for column in (
         tokens.c.user_id,
+        holidays.c.user_id,
         messages.c.sender_id,
         messages.c.recipient_id,
         chat_lines.c.sender_id,

@@ -16,14 +16,16 @@ from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
-from gammond.rules.rating import RatingCalculation, RatingChange, Standing, rate
+from gammond.rules.rating import LIVE_POOL, RatingCalculation, Standing, pool_of, rate
 from gammond.rules.terms import SEATS, Seat
 from gammond.store.audit import add_entry
 from gammond.store.matches import MatchStatus, SeatResult
+from gammond.store.ratings import change_rating, count_in_pool
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id
 from gammond.store.tables.finding import invitations, offers
-from gammond.store.tables.matches import games, journal, matches, rating_changes, seats
+from gammond.store.tables.matches import games, journal, matches, seats
+from gammond.store.turns import record_turn
 
 RATED_RESULT = "result"
 """The reason of the rating changes that a match's result causes."""
@@ -38,16 +40,20 @@ _INSERT_JOURNAL = {
 }
 _MATCH, _USER = bindparam("match", type_=Id), bindparam("user", type_=Id)
 _INSERT_MATCH = insert(matches).returning(matches.c.id)
-_INSERT_SEAT, _INSERT_GAME, _INSERT_RATING_CHANGE = map(insert, (seats, games, rating_changes))
+_INSERT_SEAT, _INSERT_GAME = insert(seats), insert(games)
 _UPDATE_MATCH = update(matches).where(matches.c.id == _MATCH)
 _UPDATE_SEAT = update(seats).where(seats.c.user_id == _USER, seats.c.match_id == _MATCH)
 _UPDATE_GAME = update(games).where(games.c.match_id == _MATCH, games.c.number == bindparam("game"))
-_UPDATE_USER = update(users).where(users.c.id == _USER)
-_COUNT_RESULT = _UPDATE_USER.values(
-    wins=users.c.wins + bindparam("won"),
-    losses=users.c.losses + bindparam("lost"),
-    abandoned=users.c.abandoned + bindparam("left"),
-).returning(users.c.rating, users.c.experience)
+_COUNT_RESULT = (
+    update(users)
+    .where(users.c.id == _USER)
+    .values(
+        wins=users.c.wins + bindparam("won"),
+        losses=users.c.losses + bindparam("lost"),
+        abandoned=users.c.abandoned + bindparam("left"),
+    )
+    .returning(users.c.rating, users.c.experience)
+)
 
 
 class MatchWrite(NamedTuple):
@@ -66,6 +72,8 @@ class MatchWrite(NamedTuple):
     """For a verdict of the staff."""
     accepted: Accepted | None = None
     """For a match that starts with this write."""
+    uptime_ms: int | None = None
+    """For a correspondence match: when the next decision begins."""
 
 
 class Receipt(NamedTuple):
@@ -82,6 +90,11 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
         for transition in write.transitions
     ]
     await insert_journal(connection, rows)
+    for match_id, write in zip(ids, writes, strict=True):
+        if write.uptime_ms is not None:
+            await record_turn(
+                connection, match_id, write.player_ids, write.transitions, write.uptime_ms
+            )
     return [
         Receipt(match_id) if is_routine(write) else await _summarise(connection, match_id, write)
         for match_id, write in zip(ids, writes, strict=True)
@@ -90,7 +103,9 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
 
 def journal_only(writes: Sequence[MatchWrite]) -> list[Receipt] | None:
     """The receipts of a batch that needs nothing but journal rows; None for any other batch."""
-    receipts = [Receipt(w.match_id) for w in writes if w.match_id and is_routine(w)]
+    receipts = [
+        Receipt(w.match_id) for w in writes if w.match_id and w.uptime_ms is None and is_routine(w)
+    ]
     return receipts if len(receipts) == len(writes) else None
 
 
@@ -160,6 +175,7 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
         {
             "format_version": FORMAT_VERSION,
             "terms": encode_terms(first.before.terms),
+            "correspondence": first.before.terms.correspondence,
             "first_o": write.first_o,
             "player0_id": write.player_ids[0],
             "player1_id": write.player_ids[1],
@@ -262,32 +278,12 @@ async def _credit(
         standings[user_id] = Standing(*row.one())
     if not last.after.terms.rated:
         return None
+    if (pool := pool_of(last.after.terms)) != LIVE_POOL:
+        for user_id, n in counts.items():
+            standings[user_id] = await count_in_pool(connection, user_id, pool, n["won"], n["lost"])
     rating = rate(standings[winner_id], standings[loser_id], last.after.terms.length)
     for user_id, change in ((winner_id, rating.winner), (loser_id, rating.loser)):
-        await change_rating(connection, user_id, match_id, RATED_RESULT, change, _moment(last))
+        await change_rating(
+            connection, user_id, match_id, pool, RATED_RESULT, change, _moment(last)
+        )
     return rating
-
-
-async def change_rating(
-    connection: AsyncConnection,
-    user_id: int,
-    match_id: int,
-    reason: str,
-    change: RatingChange,
-    at: datetime,
-) -> None:
-    """The caller has locked the user's row. A second change for the same reason is refused."""
-    await connection.execute(_UPDATE_USER, {"user": user_id, **change.after._asdict()})
-    await connection.execute(
-        _INSERT_RATING_CHANGE,
-        {
-            "user_id": user_id,
-            "match_id": match_id,
-            "reason": reason,
-            "rating_before": change.before.rating,
-            "rating_after": change.after.rating,
-            "experience_before": change.before.experience,
-            "experience_after": change.after.experience,
-            "at": at,
-        },
-    )

@@ -6,9 +6,10 @@ from sqlalchemy import select, update
 
 from gammond.formats.journal import KINDS
 from gammond.rules.actions import Adjourn, Resume
-from gammond.rules.rating import RatingChange, Standing
+from gammond.rules.rating import LIVE_POOL, RatingChange, Standing
 from gammond.store.database import Transaction
-from gammond.store.recording import RATED_RESULT, change_rating, is_abandoned
+from gammond.store.ratings import change_rating, count_in_pool
+from gammond.store.recording import RATED_RESULT, is_abandoned
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
 from gammond.store.tables.matches import VOIDED_RESULT, journal, matches, rating_changes
@@ -27,6 +28,9 @@ async def void_result(
     voided = of_match.where(changes.reason == VOIDED_RESULT)
     if not results or (await transaction.execute(voided)).first():
         return {}
+    if (pool := results[0].pool) != LIVE_POOL:
+        standings[winner_id] = await count_in_pool(transaction, winner_id, pool, won=-1, lost=0)
+        standings[loser_id] = await count_in_pool(transaction, loser_id, pool, won=0, lost=-1)
     compensations = {}
     for result in results:
         before = standings[result.user_id]
@@ -35,7 +39,9 @@ async def void_result(
             before.experience - (result.experience_after - result.experience_before),
         )
         change = compensations[result.user_id] = RatingChange(before, after, k=1)
-        await change_rating(transaction, result.user_id, match_id, VOIDED_RESULT, change, now())
+        await change_rating(
+            transaction, result.user_id, match_id, pool, VOIDED_RESULT, change, now()
+        )
     await _uncount(transaction, match_id, winner_id, loser_id)
     return compensations
 

@@ -39,7 +39,7 @@ def test_every_command_is_listed_with_its_arguments_and_other_names():
 def test_every_setting_is_listed_with_its_default():
     listed = dict(re.findall(r"^\| `(\w+)` \| (\w+) ", section("Toggles and variables"), re.M))
     defaults = {
-        name: ("on" if value else "off") if name in TOGGLES else str(value)
+        name: ("on" if value else "off") if name in (*TOGGLES, "autobearoff") else str(value)
         for name, value in Preferences()
     }
     assert listed == defaults | {"redoubles": "none"}

@@ -8,6 +8,7 @@ from gammond.model import events
 from gammond.model.events import Channel, Closure, Topic
 from gammond.model.views import Invitation
 from gammond.protocols.fibs import results, stored_invitations
+from gammond.protocols.fibs.correspondence import holiday_line
 from gammond.protocols.fibs.habits import Habits
 from gammond.protocols.fibs.terms import describe_terms
 from gammond.protocols.fibs.wording import a_match, counted, match_name
@@ -28,6 +29,7 @@ Announcement: TypeAlias = (
     | events.WatcherChanged
     | events.WatchEnded
     | events.SavedMatchChanged
+    | events.HolidayChanged
     | events.Blamed
     | events.Notice
     | events.ShutdownWarning
@@ -94,6 +96,8 @@ def announce(
             yield f"{watched} {'bans you from watching.' if blinded else left}"
         case events.SavedMatchChanged():
             yield from map(habits.remark, _saved_match(event, reader))
+        case events.HolidayChanged():
+            yield habits.remark(holiday_line(event, reader))
         case events.Blamed():
             yield from map(habits.remark, _reminders(event, reader))
         case events.Notice(topic, words):

@@ -11,6 +11,7 @@ from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
 from gammond.rules.position import BAR, CHECKERS, OFF, Position, Side
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat, Terms
+from gammond.runtime.wording import duration
 
 RAW_STYLE = 3
 _UNLIMITED_LENGTH = 9999
@@ -61,8 +62,12 @@ def clock_line(match: Match, viewpoint: Viewpoint) -> str:
     times = []
     for seat in (viewpoint.seat, 1 - viewpoint.seat):
         clock = match.clocks[seat]
-        delay = f" (+{round(clock.delay / 1000)} s)" if seat in running else ""
-        times.append(f"{viewpoint.players[seat]} {minutes(clock.reserve / 1000)}{delay}")
+        if match.terms.correspondence:
+            reserve, grace = duration(clock.reserve // 1000), duration(clock.delay // 1000)
+        else:
+            reserve, grace = minutes(clock.reserve / 1000), f"{round(clock.delay / 1000)} s"
+        delay = f" (+{grace})" if seat in running else ""
+        times.append(f"{viewpoint.players[seat]} {reserve}{delay}")
     return f"Clock: {'   '.join(times)}"
 
 

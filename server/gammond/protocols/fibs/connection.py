@@ -16,6 +16,7 @@ from gammond.model.text import printable
 from gammond.model.views import Arrival, TableInfo, Welcome
 from gammond.protocols.fibs.announcements import announce
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint
+from gammond.protocols.fibs.correspondence import is_elsewhere, news_of
 from gammond.protocols.fibs.habits import USUAL, Habits
 from gammond.protocols.fibs.move_list import move_list
 from gammond.protocols.fibs.narration import View, narrate, narrate_joining
@@ -40,6 +41,7 @@ _FAREWELLS = {
     Departure.RESTART: "** The server is stopping. Every match is saved.",
     Departure.SERVER_ERROR: "** Something went wrong on the server. Please log in again.",
 }
+_OF_TABLES = (events.TableUpdate, events.TableJoined)
 _WORTH_A_BELL = (events.Chat, events.Message, events.Invited)
 
 
@@ -137,6 +139,12 @@ class TextConnection(Connection[Input]):
     def _encode(self, event: Event) -> bytes | Callable[[], Awaitable[bytes]]:
         """The lines for an event or, where they need the database, a way to get them."""
         me = self.me
+        if (
+            isinstance(event, _OF_TABLES)
+            and event.info.terms.correspondence
+            and is_elsewhere(event, me)
+        ):
+            return block(map(self.habits.remark, news_of(event, me)))
         if isinstance(event, events.TableUpdate):
             view = self._view(event.info)
             if not view.viewpoint.playing:

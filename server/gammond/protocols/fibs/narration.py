@@ -47,6 +47,8 @@ def narrate(update: TableUpdate, view: View, move_list: Sequence[str] = ()) -> l
 
 
 def narrate_joining(joined: TableJoined, view: View) -> list[str]:
+    if joined.info.terms.correspondence:
+        return _narrate_opening(joined, view)
     narrator = _Narrator(view)
     if view.viewpoint.playing:
         narrator.seat(joined)
@@ -57,13 +59,27 @@ def narrate_joining(joined: TableJoined, view: View) -> list[str]:
     return narrator.lines
 
 
+def _narrate_opening(joined: TableJoined, view: View) -> list[str]:
+    """What was missed, without its boards and prompts; then the one board that stands."""
+    narrator = _Narrator(view, in_retrospect=True)
+    narrator.tell(joined.missed)
+    present = _Narrator(view)
+    present.show(joined.match)
+    return narrator.lines + present.lines
+
+
 def waiting_for_next_game(opponent: str) -> str:
     return f"** Please wait for {opponent} to join too."
 
 
 class _Narrator:
     def __init__(
-        self, view: View, rating: RatingCalculation | None = None, move_list: Sequence[str] = ()
+        self,
+        view: View,
+        rating: RatingCalculation | None = None,
+        move_list: Sequence[str] = (),
+        *,
+        in_retrospect: bool = False,
     ) -> None:
         self.lines: list[str] = []
         self._say = self.lines.append
@@ -73,6 +89,7 @@ class _Narrator:
         self._me = view.viewpoint.seat if view.viewpoint.playing else None
         self._acts_on_boards = view.viewpoint.playing and view.habits.acts_only_on_boards
         self._rating = rating
+        self._in_retrospect = in_retrospect
         self._move_list = move_list
 
     def seat(self, joined: TableJoined) -> None:
@@ -92,9 +109,22 @@ class _Narrator:
         else:
             self._say(f"** You are now playing {a_match(match.terms)} with {opponent}")
 
+    def show(self, match: Match) -> None:
+        self._board(match)
+        if not (game := match.game_in_play):
+            return
+        if game.resignation or game.offer:
+            self._offer(game)
+        elif self._me in match.awaited and game.dice:
+            self._ask_to_move(game)
+        elif self._me in match.awaited:
+            self._say(_ROLL)
+
     def tell(self, transitions: Sequence[Transition]) -> None:
         for transition in transitions:
-            self._tell(transition, is_last=transition is transitions[-1])
+            self._tell(
+                transition, is_last=transition is transitions[-1] and not self._in_retrospect
+            )
             if result := transition.game_result:
                 self._game_over(transition.after, result)
             if transition.after.outcome:
@@ -115,7 +145,8 @@ class _Narrator:
             case actions.OpeningRoll(dice):
                 self._opening_roll(match, game, dice)
             case actions.Double() | actions.Redouble() | actions.Resign():
-                self._offer(game)
+                if not (self._in_retrospect and self._me in match.awaited):
+                    self._offer(game)
             case actions.Take(seat):
                 shows = f" The cube shows {game.cube.value}." if self._me is not None else ""
                 self._say(f"{self._does(seat, 'accept')} the double.{shows}")
@@ -153,7 +184,8 @@ class _Narrator:
         return f"You {verb}" if seat == self._me else f"{self._names[seat]} {verb}s"
 
     def _board(self, match: Match) -> None:
-        self.lines += draw_board(match, self._viewpoint, self._view.style)
+        if not self._in_retrospect:
+            self.lines += draw_board(match, self._viewpoint, self._view.style)
 
     def _prompt_with_board(self, match: Match) -> None:
         if self._acts_on_boards and self._me in match.awaited:
@@ -270,7 +302,7 @@ class _Narrator:
             f"score in {match_name(match.terms)}: {viewpoint.name}-{match.score[seat]} "
             f"{viewpoint.opponent}-{match.score[1 - seat]}"
         )
-        if viewpoint.playing:
+        if viewpoint.playing and not match.terms.correspondence:
             self._say(_NEXT_GAME)
 
     def _game_result(self, winner: Seat, points: str, ending: Ending) -> None:

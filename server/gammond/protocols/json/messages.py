@@ -125,6 +125,8 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
                 "saved": adjournment_json(match),
                 "ratings": shapes.ratings_json(match, rating),
             }
+        case events.HolidayChanged(name, until):
+            yield {"type": "holiday", "name": name, "until": until}
         case events.Blamed(matches):
             saved = [shapes.saved_json(each) for each in matches]
             yield {"type": "blamed", "saved": saved}
@@ -162,6 +164,7 @@ def _table(joined: TableJoined, listener: Listener) -> wire.Table:
         "players": [shapes.status_json(player) for player in joined.players],
         "terms": shapes.terms_json(info.terms),
         "watchers": joined.watchers,
+        "holidays": joined.holidays,
         "events": [event_json(transition) for transition in (*joined.missed, *joined.then)],
         "state": listener.state_of(info, seq, match),
     }

@@ -237,6 +237,7 @@ class Table(TypedDict):
     players: list[Player]
     terms: Terms
     watchers: Sequence[str]
+    holidays: tuple[datetime | None, datetime | None]
     events: list[TableEvent]
     state: State
 
@@ -257,6 +258,12 @@ class SavedMatchChanged(TypedDict):
     outcome: Outcome | None
     saved: Adjournment | None
     ratings: list[RatingChange] | None
+
+
+class HolidayChanged(TypedDict):
+    type: Literal["holiday"]
+    name: str
+    until: datetime | None
 
 
 class Blamed(TypedDict):
@@ -359,6 +366,7 @@ Message: TypeAlias = (
     | Table
     | Update
     | SavedMatchChanged
+    | HolidayChanged
     | Blamed
     | Invited
     | InvitationSent

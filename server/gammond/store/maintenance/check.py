@@ -17,6 +17,7 @@ from gammond.store.maintenance.contents import Progress, count_rows, snapshot
 from gammond.store.matches import SUMMARIES, SeatResult
 from gammond.store.schema import require_current
 from gammond.store.tables.accounts import users
+from gammond.store.tables.correspondence import turns
 from gammond.store.tables.matches import (
     VOIDED_RESULT,
     games,
@@ -67,7 +68,7 @@ async def _matches_after(connection: AsyncConnection, last_id: int) -> Sequence[
             grouped[row.match_id].append(row)
         return grouped
 
-    parts = [await by_match(table) for table in (journal, games, seats, rating_changes)]
+    parts = [await by_match(table) for table in (journal, games, seats, rating_changes, turns)]
     return [StoredMatch(row, *(part[row.id] for part in parts)) for row in rows]
 
 
@@ -87,4 +88,4 @@ async def _account_problems(
                     f"are counted, but its matches give {wins} and {losses}."
                 )
             problems += audit.account_problems(user)
-    return problems
+    return problems + await audit.pool_problems(connection)

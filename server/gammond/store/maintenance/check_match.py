@@ -1,5 +1,6 @@
 """Whether all that is stored about one match follows from its journal."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -7,12 +8,14 @@ from sqlalchemy import Row
 
 from gammond.formats.journal import decode_action
 from gammond.formats.position_key import standing_key
+from gammond.model.correspondence import Glance
 from gammond.rules import actions, dice
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.game import Game, GameResult
 from gammond.rules.journal import Entry, Transition
 from gammond.rules.match import Match, apply
+from gammond.rules.rating import pool_of
 from gammond.rules.terms import SEATS
 from gammond.store.matches import MatchStatus, MatchSummary, summary_of
 from gammond.store.recording import RATED_RESULT, seat_result, status_of
@@ -26,6 +29,7 @@ class StoredMatch(NamedTuple):
     games: Sequence[AnyRow]
     seats: Sequence[AnyRow]
     rating_changes: Sequence[AnyRow]
+    turns: Sequence[AnyRow]
 
 
 def entry_of(row: AnyRow) -> Entry:
@@ -64,6 +68,8 @@ def match_problems(stored: StoredMatch) -> Iterator[str]:
     yield from _game_problems(stored.games, played)
     yield from _summary_problems(summary, match)
     yield from _player_problems(stored, summary, match)
+    if played_here:
+        yield from _turn_problems(stored, summary, match)
 
 
 def _dice_fault(transition: Transition, seeds: Mapping[int, bytes]) -> str | None:
@@ -115,6 +121,23 @@ def _player_problems(stored: StoredMatch, summary: MatchSummary, match: Match) -
     rated = {row.user_id for row in stored.rating_changes if row.reason == RATED_RESULT}
     if rated != set(summary.player_ids if is_rated else ()):
         yield "it lacks a rating change." if is_rated else "it should have changed no rating."
+    if any(row.pool != pool_of(match.terms) for row in stored.rating_changes):
+        yield "it changed a rating of another kind of match."
+
+
+def _turn_problems(stored: StoredMatch, summary: MatchSummary, match: Match) -> Iterator[str]:
+    by_correspondence = match.terms.correspondence
+    yield from _differs("correspondence", stored.row.correspondence, by_correspondence)
+    flag = match.next_flag() if by_correspondence else None
+    if bool(flag) != bool(stored.turns):
+        yield "it has no deadline." if flag else "it should have no deadline."
+    elif flag and (game := match.game_in_play):
+        (turn,) = stored.turns
+        yield from _differs("the action of its deadline", turn.seq, len(stored.journal))
+        yield from _differs("the player awaited", turn.awaited_id, summary.player_ids[flag[1]])
+        yield from _differs("the time left", turn.due_ms - turn.since_ms, flag[0])
+        if turn.glance != json.loads(json.dumps(Glance.of(game))):
+            yield "the board that lists show is not the journal's."
 
 
 def _differs(what: str, stored: object, due: object) -> Iterator[str]:

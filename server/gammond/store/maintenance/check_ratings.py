@@ -1,17 +1,17 @@
 """Every rating, computed again from the results in the order of their commits."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from gammond.rules.rating import Standing, rate
+from gammond.rules.rating import LIVE_POOL, Standing, rate
 from gammond.store.maintenance.check_match import AnyRow
 from gammond.store.recording import RATED_RESULT
 from gammond.store.tables.accounts import users
-from gammond.store.tables.matches import matches, rating_changes
+from gammond.store.tables.matches import matches, rating_changes, ratings
 
 _TOLERANCE = 1e-6  # another machine's `pow` may differ in its last digit
 
@@ -41,7 +41,9 @@ class RatingAudit:
     """After a wrong change it goes on from the stored value, so that one fault is told once."""
 
     def __init__(self) -> None:
-        self._standings: dict[int, Standing] = defaultdict(Standing)
+        self._pools: dict[str, dict[int, Standing]] = defaultdict(lambda: defaultdict(Standing))
+        self._counts: Counter[tuple[str, int, bool]] = Counter()
+        """The results that stand, by pool, user and whether they are wins."""
         self._second_halves: dict[tuple[int, int], Standing] = {}
         """By match and user: what is due to the player whose row of a result is still to come."""
 
@@ -50,19 +52,37 @@ class RatingAudit:
             return [problem async for change in changes for problem in self._follow(change)]
 
     def account_problems(self, user: AnyRow) -> Iterator[str]:
-        stored, due = Standing(user.rating, user.experience), self._standings[user.id]
+        stored, due = Standing(user.rating, user.experience), self._pools[LIVE_POOL][user.id]
         yield from _differs(f"Account {user.name}: the rating", stored, due)
+
+    async def pool_problems(self, connection: AsyncConnection) -> list[str]:
+        """Of the ratings that are not kept with the accounts."""
+        problems: list[str] = []
+        missing = {
+            (p, user) for p, rated in self._pools.items() if p != LIVE_POOL for user in rated
+        }
+        for row in await connection.execute(select(ratings, users.c.name).join(users)):
+            missing.discard((row.pool, row.user_id))
+            whose = f"Account {row.name}: the {row.pool} rating"
+            stored = Standing(row.rating, row.experience)
+            problems += _differs(whose, stored, self._pools[row.pool][row.user_id])
+            due = [self._counts[row.pool, row.user_id, won] for won in (True, False)]
+            if [row.wins, row.losses] != due:
+                problems.append(f"{whose} counts other wins and losses than its results give.")
+        return problems + [f"Account #{user}: the {p} rating is missing." for p, user in missing]
 
     def _follow(self, change: AnyRow) -> Iterator[str]:
         before = Standing(change.rating_before, change.experience_before)
         after = Standing(change.rating_after, change.experience_after)
         whose = f"Match {change.match_id}: the rating of {change.name}"
-        yield from _differs(f"{whose} before it", before, self._standings[change.user_id])
+        yield from _differs(f"{whose} before it", before, self._pools[change.pool][change.user_id])
         yield from _differs(f"{whose} after it", after, self._due(change))
-        self._standings[change.user_id] = after
+        self._pools[change.pool][change.user_id] = after
+        won = change.user_id == (change.player1_id if change.winner else change.player0_id)
+        self._counts[change.pool, change.user_id, won] += 1 if change.reason == RATED_RESULT else -1
 
     def _due(self, change: AnyRow) -> Standing:
-        standings = self._standings
+        standings = self._pools[change.pool]
         standing = standings[change.user_id]
         if change.reason != RATED_RESULT:  # it takes a result back
             return Standing(

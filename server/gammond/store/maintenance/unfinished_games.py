@@ -19,7 +19,10 @@ from gammond.store.tables.matches import games, journal, matches
 
 
 async def void_unfinished_games(connection: AsyncConnection) -> int:
-    """Each match is left saved at its score, with its full time to be resumed."""
+    """Each match is left saved at its score, with its full time to be resumed.
+
+    A correspondence match stays in play, and the server starts its next game.
+    """
     with_a_secret = select(games.c.match_id).where(
         games.c.ending.is_(None), games.c.seed.is_not(None)
     )
@@ -40,7 +43,8 @@ async def _void_game(connection: AsyncConnection, summary: MatchSummary) -> None
     entries = [entry_of(row) for row in await connection.execute(query)]
     match = MatchLog(summary.players, summary.terms, entries).final_state()
     steps: list[Action] = [actions.VoidGame()]
-    if match.adjournment is None:
+    by_correspondence = summary.terms.correspondence
+    if match.adjournment is None and not by_correspondence:
         steps.append(actions.Adjourn(None, Departure.RESTART, None))
     transitions = []
     for number, action in enumerate(steps, len(entries) + 1):
@@ -49,4 +53,4 @@ async def _void_game(connection: AsyncConnection, summary: MatchSummary) -> None
         transitions.append(Transition(number, entry, before, match))
     first, second = summary.player_ids
     write = MatchWrite(summary.id, (first, second), summary.first_o, transitions, {})
-    await record(connection, [write])
+    await record(connection, [write._replace(uptime_ms=0) if by_correspondence else write])

@@ -14,8 +14,10 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
+from gammond.rules.rating import LIVE_POOL
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id, Moment, metadata
 
@@ -38,7 +40,9 @@ matches = Table(
     Column("started_at", Moment, nullable=False),
     Column("changed_at", Moment, nullable=False),  # when the status, score or blame last changed
     Column("absent_since", Moment),  # from when the days of a saved match are counted
+    Column("correspondence", Boolean, nullable=False, server_default=false()),  # as in the terms
     Index(None, "status", "changed_at"),
+    Index(None, "correspondence", "status", "id"),
     sqlite_autoincrement=True,  # or a deleted import's link would lead to the next match
 )
 
@@ -121,8 +125,22 @@ rating_changes = Table(
     Column("experience_before", Integer, nullable=False),
     Column("experience_after", Integer, nullable=False),
     Column("at", Moment, nullable=False),
+    Column("pool", Text, nullable=False, server_default=LIVE_POOL),
     UniqueConstraint("match_id", "user_id", "reason"),
     Index(None, "user_id", "id"),
+)
+
+# Every pool but the live one, whose ratings are in `users`. A row comes with the first result.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("user_id", Id, ForeignKey(users.c.id), primary_key=True),
+    Column("pool", Text, primary_key=True),
+    Column("rating", Double, nullable=False),
+    Column("experience", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("losses", Integer, nullable=False),
+    Index(None, "pool", "rating", "user_id"),
 )
 
 ownership = Table(

@@ -72,6 +72,7 @@ async def watch(connection: TextConnection, arguments: str) -> Reply:
     connection.hold_events()
     match_id = await connection.services.lobby.watch(connection.me.key, name)
     connection.watched = name
+    connection.services.sessions.close_match(connection.me)
     idle = [] if match_id else [f"{name} is not doing anything interesting."]
     return [f"You're now watching {name}.", *idle]
 

@@ -202,9 +202,11 @@ async def leave(connection: TextConnection, arguments: str) -> Reply:
     """Stop playing, and save the match.
 
     Resume it with 'invite NAME'. If you never do, you lose it: see 'help saved'.
+    A correspondence match is only closed, and goes on.
     """
+    opened = connection.me.opened
     await connection.leave_table()
-    return None
+    return f"** You close correspondence match {opened.info.id}." if opened else None
 
 
 def _plain_steps(typed: str, colour: Colour) -> Play:

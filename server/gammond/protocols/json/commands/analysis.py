@@ -56,6 +56,6 @@ async def analyse(connection: JsonConnection, request: Analyse) -> Progress:
 async def hint(connection: JsonConnection, request: AtTable) -> Hint:
     """Your best plays or cube actions. Only in an unrated game against a house bot."""
     services, me = connection.services, connection.me
-    table = await services.matches.view(me.table(request.match).info.id)
+    table = await services.matches.view((await connection.table(request.match)).info.id)
     decision = await services.hints.give(me.id, connection.address, table)
     return {"match": table.info.id, "seq": table.seq, "hint": decision}

@@ -148,7 +148,13 @@ async def watch(connection: JsonConnection, request: Watch) -> Watching:
     """Watch a player, or a match."""
     lobby, me = connection.services.lobby, connection.me
     if request.match is not None:
-        return {"match": await lobby.watch_match(me.key, request.match)}
+        try:
+            return {"match": await lobby.watch_match(me.key, request.match)}
+        except Refusal as refusal:
+            if refusal.reason is not Reason.NO_SUCH_MATCH:
+                raise
+        await connection.open_match(request.match)
+        return {"match": request.match}
     if request.name is not None:
         return {"match": await lobby.watch(me.key, request.name)}
     raise Refusal(Reason.BAD_REQUEST, "give a name or a match")
@@ -157,7 +163,11 @@ async def watch(connection: JsonConnection, request: Watch) -> Watching:
 @command("unwatch", Request)
 async def unwatch(connection: JsonConnection, request: Request) -> None:
     """Stop watching."""
-    await connection.services.lobby.unwatch(connection.me.key)
+    me = connection.me
+    if me.opened and me.id not in me.opened.info.player_ids and not me.listing.status.watching:
+        connection.services.sessions.close_match(me)
+    else:
+        await connection.services.lobby.unwatch(me.key)
 
 
 @command("look", Named)

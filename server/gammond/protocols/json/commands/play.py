@@ -88,17 +88,19 @@ _declare("next_game", commands.NextGame(), "Agree to start the next game.")
 @command("move", Move)
 async def move(connection: JsonConnection, request: Move) -> None:
     """Play the whole roll, given as steps or as written."""
-    table = connection.me.table(request.match)
-    steps = request.steps
+    match_id, steps = request.match, request.steps
     if (steps is None) == (request.notation is None):
+        await connection.table(match_id)  # "not playing" comes first
         raise Refusal(Reason.BAD_REQUEST, "give either steps or notation")
     if steps is None:
-        await connection.services.matches.check_fresh(table.info.id, request.seq)
+        table = await connection.table(match_id)
+        match_id = table.info.id
+        await connection.services.matches.check_fresh(match_id, request.seq)
         try:
             steps = parse_play(request.notation or "", *connection.me.roll_to_play(table))
         except NotationError as error:
             raise Refusal(Reason.BAD_NOTATION, str(error)) from None
-    await connection.play(commands.Move(steps), table.info.id, request.seq)
+    await connection.play(commands.Move(steps), match_id, request.seq)
 
 
 @command("resign", Resign)
@@ -123,16 +125,15 @@ async def leave(connection: JsonConnection, request: AtTable) -> None:
 @command("state", AtTable)
 async def state(connection: JsonConnection, request: AtTable) -> wire.StateReply:
     """The present state of a match that you play or watch."""
-    table = await connection.services.matches.view(
-        connection.me.table_in_view(request.match).info.id
-    )
+    info = (await connection.table(request.match, or_watched=True)).info
+    table = await connection.services.matches.view(info.id)
     return {"state": connection.listener.state_of(table.info, table.seq, table.match)}
 
 
 @command("plays", AtTable)
 async def plays(connection: JsonConnection, request: AtTable) -> LegalPlays:
     """Your legal plays, with their notation."""
-    table = connection.me.table(request.match)
+    table = await connection.table(request.match)
     position, dice = connection.me.roll_to_play(table)
     legal = distinct_plays(position, dice)
     listed = [LegalPlay(steps=steps, notation=format_play(position, steps)) for steps in legal]
@@ -142,7 +143,7 @@ async def plays(connection: JsonConnection, request: AtTable) -> LegalPlays:
 @command("steps", AtTable)
 async def steps(connection: JsonConnection, request: AtTable) -> Steps:
     """Every order in which your roll can be played, one checker at a time."""
-    table = connection.me.table(request.match)
+    table = await connection.table(request.match)
     nodes: list[list[Step]] = [
         [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
         for node in step_graph(*connection.me.roll_to_play(table))

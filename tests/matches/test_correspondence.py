@@ -1,0 +1,162 @@
+"""Matches that go on with nobody logged in."""
+
+import asyncio
+from datetime import UTC, datetime
+
+import pytest
+
+from gammond.matches import correspondence
+from gammond.model.refusals import Refusal
+from gammond.rules.terms import DAY, HOUR
+from gammond.store.maintenance.check import check_database
+from tests.support.correspondence import listed, mover_first, start, take_turn, wait
+from tests.support.json_play import start_match
+
+
+async def pair(server):
+    return await server.register("alice"), await server.register("bob")
+
+
+async def seconds_left(client, match_id):
+    deadline = datetime.fromisoformat((await listed(client, match_id))["deadline"])
+    return pytest.approx((deadline - datetime.now(UTC)).total_seconds(), abs=60)
+
+
+async def problems(server):
+    return (await check_database(server.parts.database, lambda *_: None)).problems
+
+
+async def test_a_whole_match_asks_only_for_real_decisions(server_on_each_database):
+    server = server_on_each_database
+    alice, bob = await pair(server)
+    match = await start(server, length=2)
+    while await listed(alice, match):
+        mover, _ = await mover_first(match, alice, bob)
+        state = await take_turn(mover, match)
+        seat = state["turn"]
+        if state["phase"] == "move":
+            assert len(state["plays"]) > 1
+        else:
+            assert "double" in state["allowed"][seat]
+            assert state["score"][seat] == 0
+        if state["seq"] % 10 == 0:
+            await server.parts.tables.drop_idle(0)
+
+    last = await bob.until(lambda: next((m for m in bob.heard if m.get("ratings")), None))
+    assert sorted(each["after"] > 1500 for each in last["ratings"]) == [False, True]
+    assert (await bob.ask("whois", name="alice"))["rating"] == 1500
+    assert await problems(server) == []
+
+
+async def test_it_takes_no_seat_and_outlasts_logouts_and_restarts(start_server):
+    server = await start_server(hold_seconds=0.01)
+    alice, bob = await pair(server)
+    first, second = await start(server), await start(server)
+    live = await start_match(alice, bob)
+    await alice.ask("leave", match=first)
+    await take_turn((await mover_first(first, alice, bob))[0], first)
+    before = (await alice.ask("inbox"))["matches"]
+    await bob.drop()
+    await server.stop()
+
+    server = await start_server()
+    alice = await server.login("alice")
+    after = (await alice.ask("inbox"))["matches"]
+    assert {each["match"] for each in after} == {first, second}
+    assert [m | {"deadline": 0} for m in after] == [m | {"deadline": 0} for m in before]
+    assert len(alice.welcome["saved"]) == 1
+    assert alice.welcome["saved"][0]["match"] not in (first, second), live
+    assert (await alice.ask("state", match=first))["state"]["saved"] is None
+    assert await problems(server) == []
+
+
+async def test_the_flag_falls_with_the_match_in_nobodys_memory(server_on_each_database):
+    server = server_on_each_database
+    alice, bob = await pair(server)
+    match = await start(server)
+    await wait(server, DAY + HOUR / 2)
+    slow, other = await mover_first(match, alice, bob)
+    assert await seconds_left(slow, match) == HOUR / 2
+    await take_turn(slow, match)
+    await take_turn(other, match)
+    assert await seconds_left(slow, match) == DAY + HOUR / 2
+
+    await server.parts.tables.drop_idle(0)
+    await wait(server, DAY + HOUR / 4)
+    assert await listed(slow, match)
+    await wait(server, HOUR / 4)
+
+    await other.until(lambda: other.state["outcome"])
+    assert other.state["outcome"] == {"winner": other.seat, "ending": "timeout"}
+    assert (await other.ask("whois", name=slow.name))["completion_rate"] == 1
+    assert await listed(slow, match) is None
+    assert await problems(server) == []
+
+
+async def test_a_holiday_stops_the_clock_and_is_counted(server_on_each_database):
+    server = server_on_each_database
+    alice, bob = await pair(server)
+    match = await start(server)
+    away, other = await mover_first(match, alice, bob)
+    await wait(server, HOUR)
+    until = (await away.ask("holiday", days=10))["until"]
+    assert (await other.expect("holiday", name=away.name))["until"] == until
+    assert (await listed(other, match))["holidays"][away.seat] == until
+    assert await seconds_left(other, match) == 11 * DAY
+
+    await wait(server, 4 * DAY)
+    clock = (await other.ask("state", match=match))["state"]["clocks"][away.seat]
+    assert clock["delay_ms"] / 1000 == pytest.approx(DAY - HOUR, abs=60)
+    assert (await away.ask("holiday", days=0))["seconds_left"] == pytest.approx(17 * DAY, abs=60)
+    await other.expect("holiday", until=None)
+    assert await seconds_left(other, match) == DAY
+
+    assert await away.refusal("holiday", days=22) == "bad_holiday"
+    await away.ask("holiday", days=21)
+    await wait(server, 17 * DAY + HOUR)
+    await other.expect("holiday", until=None)
+    assert await seconds_left(other, match) == DAY - HOUR
+    assert await away.refusal("holiday", days=1) == "no_holiday_left"
+    assert await problems(server) == []
+    await wait(server, DAY)
+    assert await listed(other, match) is None
+
+
+async def test_the_limit_holds_when_matches_start_together(server, monkeypatch):
+    monkeypatch.setattr(correspondence, "MOST_MATCHES", 3)
+    alice, _ = await pair(server)
+    begun = await asyncio.gather(*(start(server) for _ in range(5)), return_exceptions=True)
+    refused = [str(each) for each in begun if isinstance(each, Refusal)]
+    assert refused == ["alice already has 3 correspondence matches."] * 2
+
+    await alice.ask("concede", match=(await alice.ask("inbox"))["matches"][0]["match"])
+    await start(server)
+
+
+async def test_opening_shows_what_was_missed_and_others_only_watch(server):
+    alice, bob = await pair(server)
+    carol = await server.register("carol")
+    match = await start(server)
+    first, second = await mover_first(match, alice, bob)
+    await take_turn(first, match)
+    await take_turn(second, match)
+    await server.parts.tables.drop_idle(0)
+
+    await first.ask("open", match=match)
+    events = (await first.expect("table", how="opened"))["events"]
+    assert [(each["kind"], each["seat"]) for each in events[:3]] == [
+        ("roll", second.seat),
+        ("move", second.seat),
+        ("roll", first.seat),
+    ]
+
+    assert await carol.refusal("state", match=match) == "not_playing"
+    assert [each["match"] for each in (await carol.ask("correspondence"))["matches"]] == [match]
+    await carol.ask("watch", match=match)
+    assert not (await carol.expect("table", how="watching"))["playing"]
+    assert await carol.refusal("resign", match=match) == "not_playing"
+    state = await take_turn((await mover_first(match, alice, bob))[0], match)
+    assert "plays" not in (await carol.expect("update"))["state"]
+    assert await first.refusal("roll", match=match, seq=state["seq"]) == "stale"
+    await carol.ask("unwatch")
+    assert await carol.refusal("open", match=2**70) == "no_such_match"
