@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from gammond.matches.absence import Absence, Comeback, LivePolicy, Situation, Whereabouts
 from gammond.matches.automatic import unfold
@@ -27,6 +27,9 @@ POLICY = LivePolicy(PATIENCE, days=30)
 PLAYERS = Player(1, "alice"), Player(2, "bob")
 STAYER = 1
 seats = st.sampled_from([0, 0, 1])
+spells = st.sampled_from([1, 30, 59, 61, 299, 301, 3600, 10 * DAY, 29 * DAY])
+while_saved = precondition(lambda evening: evening.saved)
+while_called = precondition(lambda evening: evening.saved and evening.called_at)
 
 
 class Evening(RuleBasedStateMachine):
@@ -122,8 +125,9 @@ class Evening(RuleBasedStateMachine):
             if not self.may_misbehave(seat):
                 self.log_in(seat)
 
-    @rule(seat=seats)
-    def log_in(self, seat):
+    @precondition(lambda evening: not all(evening.here))
+    @rule(seat=seats, by_telnet=st.booleans())
+    def log_in(self, seat, by_telnet=False):
         if self.here[seat]:
             return
         other = 1 - seat
@@ -131,7 +135,7 @@ class Evening(RuleBasedStateMachine):
         self.missed_since = {other: self.now}
         if self.held_until.pop(seat, None):
             self.report(happenings.Returned(seat))
-        if not self.saved:
+        if by_telnet or not self.saved:
             return
         whereabouts = Whereabouts(True, self.away[other], self.now - self.came_at[other])
         comeback = POLICY.comeback(self.saved, seat, whereabouts if self.here[other] else None)
@@ -143,10 +147,12 @@ class Evening(RuleBasedStateMachine):
         if other in self.asking:
             self.ask(other)
 
+    @while_saved
     @rule(seat=st.sampled_from(SEATS))
     def step_away(self, seat):
         self.away[seat] = True
 
+    @while_saved
     @rule(seat=seats)
     def ask(self, seat):
         if not (self.here[seat] and self.saved):
@@ -159,31 +165,45 @@ class Evening(RuleBasedStateMachine):
             self.called_at.setdefault(1 - seat, self.now)
         self.report(happenings.Asked(seat))
 
+    @while_called
     @rule(seat=seats)
     def withdraw(self, seat):
         self.stop_asking(seat)
 
+    @while_called
     @rule(seat=st.sampled_from(SEATS))
     def accept(self, seat):
         if seat in self.called_at and self.saved:
             self.resume(warned=SEATS)
 
+    @while_called
     @rule(seat=st.sampled_from(SEATS))
     def decline(self, seat):
         if seat in self.called_at and self.may_misbehave(seat):
             self.report(happenings.Declined(seat), warned=[seat])
             self.stop_asking(1 - seat)
 
-    @rule()
-    def restart(self):
+    @while_saved
+    @rule(seconds=spells, then=spells)
+    def call_and_leave_again(self, seconds, then):
+        """The whole manoeuvre, which single steps would seldom come upon."""
+        self.log_in(0)
+        self.ask(0)
+        self.wait(seconds)
+        self.accept(1)
+        self.leave(0, logs_out=False)
+        self.wait(then)
+
+    @rule(by_telnet=st.booleans())
+    def restart(self, by_telnet):
         self.report(happenings.Interrupted(Departure.RESTART))
         self.here = [False, False]
         for lost in (self.held_until, self.called_at, self.missed_since, self.asking):
             lost.clear()
         if self.has_stayer:
-            self.log_in(STAYER)
+            self.log_in(STAYER, by_telnet)
 
-    @rule(seconds=st.sampled_from([1, 30, 59, 61, 299, 301, 3600, 10 * DAY, 29 * DAY]))
+    @rule(seconds=spells)
     def wait(self, seconds):
         end = self.now + seconds
         while self.now < end and not self.match.outcome:
@@ -243,5 +263,5 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(
-    max_examples=150, stateful_step_count=40, derandomize=True, deadline=None, database=None
+    max_examples=400, stateful_step_count=40, derandomize=True, deadline=None, database=None
 )
