@@ -114,6 +114,7 @@ class Limits:
         self.chat = Rate("messages", settings.chat_per_minute, _MINUTE)
         self.invitations = Rate("invitations", settings.invitations_per_minute, _MINUTE)
         self.hints = Rate("hints", settings.hints_per_minute, _MINUTE)
+        self.practice = Rate("answers", settings.answers_per_minute, _MINUTE)
         self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
         self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
         # Refusing takes time too, so an address that ignores its refusals is answered slowly.

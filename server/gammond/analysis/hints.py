@@ -8,6 +8,14 @@ from gammond.engine.report import Decision
 from gammond.engine.review import Question, judge_turn
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import TableView
+from gammond.rules.terms import Seat
+
+
+def require_hints(table: TableView, seat: Seat) -> None:
+    """Refuse unless the engine may advise this seat."""
+    # Anyone can flag an account as a bot, so only a house bot is sure not to be a person.
+    if table.match.terms.rated or not table.players[1 - seat].is_house_bot:
+        raise Refusal(Reason.NO_HINTS)
 
 
 class Hints:
@@ -19,9 +27,7 @@ class Hints:
     async def give(self, user_id: int, address: str, table: TableView) -> Decision:
         """The ranked options for the decision that the player faces."""
         match, seat = table.match, table.info.seat_of(user_id)
-        # Anyone can flag an account as a bot, so only a house bot is sure not to be a person.
-        if match.terms.rated or not table.players[1 - seat].is_house_bot:
-            raise Refusal(Reason.NO_HINTS)
+        require_hints(table, seat)
         game = match.game_in_play
         if game is None or game.awaited != seat or game.resignation:
             raise Refusal(Reason.NOTHING_TO_HINT)

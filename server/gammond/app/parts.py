@@ -13,6 +13,7 @@ from gammond.accounts.relations import Relations
 from gammond.analysis.hints import Hints
 from gammond.analysis.live_play import LivePlay
 from gammond.analysis.requests import AnalysisRequests
+from gammond.app.coaching import CoachingParts
 from gammond.archive.analyses import Analyses
 from gammond.archive.history import History
 from gammond.archive.imports import Imports
@@ -95,6 +96,7 @@ class Parts:
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.live_play = LivePlay(database)
         self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
+        self.coaching_parts = CoachingParts(database, self.engine, self.live_play, self.limits)
 
         self.policy = LivePolicy(settings.stall_seconds, settings.saved_match_days)
         policies = Policies(self.policy)
@@ -149,6 +151,7 @@ class Parts:
         tasks.repeat(60, self.open_offers.expire)
         tasks.repeat(SWEEP_SECONDS, self.correspondence.sweep)
         tasks.repeat(60, self.tables.drop_idle)
+        self.coaching_parts.start(tasks)
         tasks.repeat(60, self.limits.prune)
         tasks.repeat(60, self.login.guesses.prune)
         tasks.repeat(3600, self.login.forget_expired_tokens)
@@ -262,6 +265,7 @@ class Parts:
             analyses=Analyses(database),
             analysis_requests=self.analysis_requests,
             hints=Hints(self.engine, self.limits, self.live_play),
+            coaching=self.coaching_parts.coaching,
             reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
             staff=self.staff,
         )

@@ -1,10 +1,18 @@
 """Each player's collection of matches from elsewhere. `Library.add` puts them there."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from gammond.formats.reading.text import MAX_NAME, shortened
 from gammond.model.refusals import Reason, Refusal
-from gammond.store import imports
+from gammond.rules.terms import Seat
+from gammond.store import accounts, imports, own_names
 from gammond.store.database import Database
 from gammond.store.history import Page
 from gammond.store.matches import MatchSummary
+
+MOST_NAMES = 30
+_IMPORTS_FOR_SUGGESTIONS = 500
 
 
 class Imports:
@@ -25,3 +33,28 @@ class Imports:
         """With its analysis."""
         if not await imports.delete_import(self._database, owner_id, match_id):
             raise Refusal(Reason.NO_SUCH_MATCH)
+
+    async def names(self, owner_id: int) -> list[str]:
+        """What the owner has said that they are called in their files."""
+        return await own_names.names_of(self._database, owner_id)
+
+    async def set_names(self, owner_id: int, names: Sequence[str]) -> None:
+        """Names are cleaned as those in a file are, so that the two compare."""
+        cleaned = {shortened(name, MAX_NAME) for name in names} - {""}
+        if len(cleaned) > MOST_NAMES:
+            raise Refusal(Reason.LIST_FULL, number=MOST_NAMES)
+        await own_names.set_names(self._database, owner_id, cleaned)
+
+    async def frequent_names(self, owner_id: int) -> list[tuple[str, int]]:
+        """The names in the owner's latest imports with their counts, the commonest first."""
+        names = await own_names.players_in_imports(
+            self._database, owner_id, _IMPORTS_FOR_SUGGESTIONS
+        )
+        return Counter(names).most_common(MOST_NAMES)
+
+    async def own_seat(self, owner_id: int, players: tuple[str, str]) -> Seat | None:
+        """The owner's side in a file: by the names that they gave, or else by their account's."""
+        account = await accounts.get_account(self._database, owner_id)
+        seats = {name.casefold(): seat for seat, name in enumerate(players)}
+        names = [*await self.names(owner_id), *([account.name] if account else [])]
+        return next((seats[name.casefold()] for name in names if name.casefold() in seats), None)

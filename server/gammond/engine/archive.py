@@ -26,6 +26,10 @@ async def encode_report(analysis: Analysis) -> str:
     return "\n".join(lines)
 
 
+def decode_decision(line: str) -> Decision:
+    return _DECISION.validate_json(line)
+
+
 async def load_analysis(database: Database, match: MatchSummary) -> Analysis | None:
     """The finished analysis of a match, if there is one."""
     if (stored := await _load(database, match)) is None:
@@ -33,7 +37,7 @@ async def load_analysis(database: Database, match: MatchSummary) -> Analysis | N
     players, lines = stored
     decisions = []
     for line in lines:
-        decisions.append(_DECISION.validate_json(line))
+        decisions.append(decode_decision(line))
         await _pause_after_slice(len(decisions))
     return Analysis(players=players, decisions=decisions)
 

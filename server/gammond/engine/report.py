@@ -72,7 +72,7 @@ class _Decision(_Model):
     best: str
     loss: Figure
     mark: Mark | None
-    counted: bool = Field(description="False for a forced play or an obvious no-double")
+    counted: bool = Field(description="Whether it counts in the PR: not if forced or obvious")
 
 
 class PlayDecision(_Decision):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gammond.engine import search
+from gammond.engine import counting, search
 from gammond.engine.errors import CannotJudge
 from gammond.engine.report import (
     CubeDecision,
@@ -31,7 +31,7 @@ from gammond.formats.notation import format_play
 from gammond.formats.xgid import format_xgid
 from gammond.rules import actions
 from gammond.rules.game import Game, Phase
-from gammond.rules.journal import MatchLog, Transition
+from gammond.rules.journal import MatchLog
 from gammond.rules.match import Match
 from gammond.rules.position import Dice, Position, pips
 from gammond.rules.terms import Seat
@@ -40,8 +40,6 @@ if TYPE_CHECKING:
     from gammond.engine.sage import Sage
 
 MAX_TURNS = 5000
-OBVIOUS_NO_DOUBLE = 0.16
-"""Not doubling is no decision when doubling would lose this much. GNU Backgammon draws it here."""
 
 _OPTIONS_SHOWN = 5
 _FIRST_LOOK = Filter(plays=5, window=0.12)
@@ -83,7 +81,8 @@ def list_turns(_: Sage, log: MatchLog) -> list[list[Question]]:
     if objection := terms_objection(log.terms):
         raise CannotJudge(objection)
     turns: list[list[Question]] = []
-    for question in filter(None, map(_question, log.replay())):
+    questions = (question_of(t.number, t.before, t.action, t.after) for t in log.replay())
+    for question in filter(None, questions):
         previous = turns[-1][-1] if turns else None
         if (
             previous
@@ -111,9 +110,11 @@ def judge_turn(sage: Sage, turn: list[Question]) -> list[Decision]:
     ]
 
 
-def _question(transition: Transition) -> Question | None:
-    number, before, after = transition.number, transition.before, transition.after
-    match action := transition.action:
+def question_of(
+    number: int, before: Match, action: actions.Action, after: Match
+) -> Question | None:
+    """None for an action that the engine does not judge."""
+    match action:
         case actions.Move(seat) if after.game:
             return Question(number, before, seat, after.game.position(seat))
         case actions.Roll(seat) if not Situation.of(before, seat).has_live_cube:
@@ -157,7 +158,7 @@ def _judge_play(sage: Sage, question: Question, plays: dict[Dice, RankedPlay]) -
         **_verdict(sage, question, played.chances, best.equity - played.equity),
         chosen=next((option.notation for option in options if option.chosen), ""),
         best=options[0].notation,
-        counted=len(ranked) > 1,
+        counted=counting.is_play_decision([play.equity for play in ranked]),
         dice=dice,
         luck=plays[dice].equity - _equity_before_roll(sage, question, plays),
         options=options,
@@ -183,7 +184,6 @@ def _judge_double(sage: Sage, question: Question, plays: dict[Dice, RankedPlay])
     if question.chosen is not CubeAction.NO_DOUBLE or cube.no_double - cube.double < _CLOSE_CUBE:
         depth = 2
         cube = search.cube_equities(sage, question.situation, depth, plays)
-    obvious = cube.no_double - cube.double >= OBVIOUS_NO_DOUBLE
     return _cube_decision(
         sage,
         question,
@@ -191,13 +191,14 @@ def _judge_double(sage: Sage, question: Question, plays: dict[Dice, RankedPlay])
         cube.chances,
         depth=depth,
         if_taken=cube.taken,
-        counted=question.chosen is CubeAction.DOUBLE or not obvious,
+        counted=counting.is_double_decision(cube, doubled=question.chosen is CubeAction.DOUBLE),
     )
 
 
 def _judge_answer(sage: Sage, question: Question) -> CubeDecision:
     answers, chances = search.cube_answers(sage, question.match, depth=2)
-    return _cube_decision(sage, question, answers, chances, depth=2, if_taken=None, counted=True)
+    counted = counting.is_answer_decision(answers)
+    return _cube_decision(sage, question, answers, chances, depth=2, if_taken=None, counted=counted)
 
 
 def _cube_decision(

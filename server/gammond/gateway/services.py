@@ -24,6 +24,7 @@ from gammond.privacy.personal_data import PersonalData
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.settings import Settings
 from gammond.runtime.tasks import Tasks
+from gammond.study.coaching import Coaching
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +53,6 @@ class Services:
 
     analysis_requests: AnalysisRequests
     hints: Hints
+    coaching: Coaching
     reporting: Reporting
     staff: Staff

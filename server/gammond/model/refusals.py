@@ -146,6 +146,12 @@ class Reason(StrEnum):
         "That position stands in an unfinished match. Ask again once play has moved on.",
     )
     NO_HINTS = "no_hints", "Hints are only for unrated games against a house bot."
+    NO_SUCH_CARD = "no_such_card", "You have no such card."
+    NO_DECISION = "no_decision", "That position holds no decision to practise."
+    NEEDS_PLAY_ANSWER = "needs_play_answer", "This problem asks for a play, such as 8/5 6/5."
+    NEEDS_CUBE_ANSWER = "needs_cube_answer", "This problem asks for a cube action: {name}."
+    TOO_MANY_POSITIONS = "too_many_positions", "You may save {number} positions. Delete one first."
+    DAY_OVER = "day_over", "That day is over, and there is a new problem."
     NOTHING_TO_HINT = "nothing_to_hint", "You have no play or cube decision to make."
 
 

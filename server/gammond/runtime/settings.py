@@ -122,6 +122,8 @@ class Settings(BaseSettings):
     """Invitations and offers from one player."""
     hints_per_minute: Count = 30
     """Hints for one player."""
+    answers_per_minute: Count = 90
+    """Practice answers, saved positions and decisions shown to the tutor, for one player."""
     uploads_per_hour: Count = 300
     """Match files that one player may upload."""
     max_stored_messages: Count = 50

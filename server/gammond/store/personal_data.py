@@ -12,6 +12,7 @@ from gammond.store.tables.correspondence import holidays
 from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import imports, rating_changes, ratings, seats, unseen_results
 from gammond.store.tables.moderation import audit_log, reports
+from gammond.store.tables.practice import cards, daily_answers, own_names, tallies
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
 _ERASED = (
@@ -91,6 +92,16 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "imports": select(imports.c.match_id, imports.c.players, imports.c.shared)
         .where(imports.c.owner_id == user_id)
         .order_by(imports.c.match_id),
+        "own_names": select(own_names.c.name).where(own_names.c.user_id == user_id),
+        "cards": select(*(c for c in cards.c if c.name not in ("user_id", "solution")))
+        .where(cards.c.user_id == user_id)
+        .order_by(cards.c.id),
+        "tallies": select(*(c for c in tallies.c if c.name != "user_id"))
+        .where(tallies.c.user_id == user_id)
+        .order_by(tallies.c.match_id),
+        "daily_answers": select(daily_answers.c.day, daily_answers.c.answer, daily_answers.c.loss)
+        .where(daily_answers.c.user_id == user_id)
+        .order_by(daily_answers.c.day),
         "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)
         .where(reports.c.reporter_id == user_id, reports.c.subject_id == users.c.id)
         .order_by(reports.c.id),
@@ -119,5 +130,9 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         offers.c.owner_id,
         reports.c.reporter_id,
         unseen_results.c.user_id,
+        own_names.c.user_id,
+        cards.c.user_id,
+        tallies.c.user_id,
+        daily_answers.c.user_id,
     ):
         await transaction.execute(delete(column.table).where(column == user_id))

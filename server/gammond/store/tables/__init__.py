@@ -9,6 +9,7 @@ from gammond.store.tables import (
     matches,
     moderation,
     notifications,
+    practice,
 )
 from gammond.store.tables.base import metadata
 
@@ -22,4 +23,5 @@ __all__ = [
     "metadata",
     "moderation",
     "notifications",
+    "practice",
 ]

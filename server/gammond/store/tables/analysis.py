@@ -19,7 +19,9 @@ analyses = Table(
     Column("progress", Double, nullable=False),
     Column("error", Text),
     Column("report", Text),  # see engine/archive.py
+    Column("collected_at", Moment),  # when the report was turned into cards and tallies
     Index(None, "state", "free_at"),
+    Index(None, "collected_at", "state"),
     Index(None, "requested_by", "requested_at"),
 )
 

@@ -2,9 +2,19 @@
 
 from fastapi import APIRouter
 
-from gammond.web.api import account, analysis, imports, lobby, matches, results, session, users
+from gammond.web.api import (
+    account,
+    analysis,
+    imports,
+    lobby,
+    matches,
+    practice,
+    results,
+    session,
+    users,
+)
 from gammond.web.errors import Problem
 
 router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
-for module in (session, account, results, users, lobby, matches, imports, analysis):
+for module in (session, account, results, users, lobby, matches, imports, analysis, practice):
     router.include_router(module.router)

@@ -1,0 +1,1 @@
+"""Getting better at the game: positions to study, and practice from one's own errors."""

@@ -1,0 +1,146 @@
+"""A problem is an XGID with a decision to make: reading it, and reading an answer to it."""
+
+from typing import Literal, NamedTuple, Self
+
+from gammond.engine.review import Question
+from gammond.engine.situation import CubeAction, Situation, terms_objection
+from gammond.formats.notation import NotationError, parse_play
+from gammond.formats.xgid import InvalidXgid, format_xgid, parse_xgid
+from gammond.model.refusals import Reason, Refusal
+from gammond.rules.errors import IllegalAction
+from gammond.rules.game import CubeOffer, Game, Phase
+from gammond.rules.match import Match
+from gammond.rules.plays import legal_plays, steps_due
+from gammond.rules.position import CHECKERS, OFF, Play
+from gammond.rules.terms import Seat, Terms
+
+Kind = Literal["play", "cube"]
+
+# A verdict on the whole cube action, such as "double, pass", answers for either side.
+_OF_THE_DOUBLER = {
+    "no_double": CubeAction.NO_DOUBLE,
+    "roll": CubeAction.NO_DOUBLE,
+    "too_good": CubeAction.NO_DOUBLE,
+    "double": CubeAction.DOUBLE,
+    "double_take": CubeAction.DOUBLE,
+    "double_pass": CubeAction.DOUBLE,
+}
+_OF_THE_TAKER = {
+    "take": CubeAction.TAKE,
+    "no_double": CubeAction.TAKE,
+    "double_take": CubeAction.TAKE,
+    "drop": CubeAction.DROP,
+    "pass": CubeAction.DROP,
+    "double_pass": CubeAction.DROP,
+    "too_good": CubeAction.DROP,
+}
+_BEAVERS = {"redouble": CubeAction.REDOUBLE, "beaver": CubeAction.REDOUBLE}
+
+
+class Attempt(NamedTuple):
+    """An answer as it was written. A problem reads the part that fits it."""
+
+    notation: str | None = None
+    cube: str | None = None
+
+
+class Problem(NamedTuple):
+    match: Match
+
+    @classmethod
+    def of(cls, xgid: str) -> Self:
+        """Raises `Refusal`."""
+        try:
+            return cls(_match_at(xgid))
+        except InvalidXgid as error:
+            raise Refusal(Reason.BAD_POSITION, str(error)) from None
+
+    @property
+    def xgid(self) -> str:
+        return format_xgid(self.match)
+
+    @property
+    def game(self) -> Game:
+        assert self.match.game is not None
+        return self.match.game
+
+    @property
+    def seat(self) -> Seat:
+        """Who decides."""
+        return 1 - self.game.turn if self.game.offer else self.game.turn
+
+    @property
+    def kind(self) -> Kind:
+        return "play" if self.game.dice else "cube"
+
+    @property
+    def question(self) -> Question:
+        return Question(0, self.match, self.seat, chosen=None)
+
+    @property
+    def has_decision(self) -> bool:
+        """Whether there is a choice, and one that the engine can judge."""
+        game = self.game
+        if terms_objection(self.match.terms) or any(side[OFF] == CHECKERS for side in game.sides):
+            return False
+        if game.dice:
+            return len(legal_plays(game.position(game.turn), game.dice)) > 1
+        situation = Situation.of(self.match, game.turn)
+        return situation.has_live_cube or (
+            bool(game.offer) and self._undoubled.may_double(game.turn)
+        )
+
+    @property
+    def cube_actions(self) -> list[CubeAction]:
+        """The answers to a cube problem."""
+        return [] if self.game.dice else list(dict.fromkeys(self._cube_words.values()))
+
+    def read(self, attempt: Attempt) -> Play | CubeAction:
+        """Raises `Refusal` unless the attempt is a legal answer."""
+        if self.game.dice is None:
+            word = "_".join(
+                (attempt.cube or "").lower().replace(",", " ").replace("/", " ").split()
+            )
+            if word not in self._cube_words:
+                raise Refusal(Reason.NEEDS_CUBE_ANSWER, ", ".join(self.cube_actions))
+            return self._cube_words[word]
+        if attempt.notation is None:
+            raise Refusal(Reason.NEEDS_PLAY_ANSWER)
+        try:
+            return parse_play(attempt.notation, self.game.position(self.seat), self.game.dice)
+        except (NotationError, IllegalAction) as error:
+            raise Refusal(Reason.BAD_NOTATION, str(error)) from None
+
+    @property
+    def _undoubled(self) -> Match:
+        return self.match._replace(game=self.game._replace(phase=Phase.ROLL, offer=None))
+
+    @property
+    def _cube_words(self) -> dict[str, CubeAction]:
+        if not self.game.offer:
+            return _OF_THE_DOUBLER
+        return _OF_THE_TAKER | (_BEAVERS if self.match.terms.redoubles else {})
+
+
+def _match_at(text: str) -> Match:
+    xgid = parse_xgid(text)
+    has_cube = text.strip().split(":")[9:] != ["0"]
+    terms = Terms(
+        xgid.length,
+        cube=has_cube,
+        jacoby=xgid.jacoby and has_cube,
+        redoubles=int(xgid.beavers and has_cube),
+    )
+    bottom, top = xgid.position if xgid.turn == 0 else xgid.position.flipped()
+    game = Game(
+        crawford=xgid.crawford,
+        sides=(bottom, top),
+        phase=Phase.DOUBLED if xgid.doubled else Phase.MOVE if xgid.dice else Phase.ROLL,
+        turn=xgid.turn,
+        dice=xgid.dice,
+        steps_due=steps_due(xgid.position, xgid.dice) if xgid.dice else 0,
+        cube=xgid.cube,
+        offer=CubeOffer(xgid.turn, 2 * xgid.cube.value) if xgid.doubled else None,
+        has_played=(True, True),
+    )
+    return Match(terms, xgid.score, game)
