@@ -1,13 +1,26 @@
 /** A chat log with its input. */
 
+import { dayAndTime } from "../lib/day-and-time.js";
 import { find, html } from "../lib/dom.js";
+import { playerLink } from "./names.js";
 
-const MOST_LINES = 300;
+/** @typedef {{from: string, text: string, channel?: string, sent_at?: string, seq?: number | null}} Said */
+/** @typedef {Said & {sent_at: string}} KeptLine */
+
+const MOST_LINES = 800;
+const MOST_FETCHES = 3;
+const ADDRESSEES = new Map([
+  ["alert", " (to you)"],
+  ["whisper", " (to watchers)"],
+]);
 
 export class Chat {
   #log;
   /** @type {WeakMap<Element, number>} */
   #places = new WeakMap();
+  #heard = 0;
+  #restorings = 0;
+  #liveness;
 
   /**
    * @param {HTMLElement} panel
@@ -15,6 +28,7 @@ export class Chat {
    */
   constructor(panel, send) {
     this.#log = find(".chat-log", HTMLElement, panel);
+    this.#liveness = this.#log.ariaLive;
     const input = find("input", HTMLInputElement, panel);
     panel.addEventListener("submit", async (event) => {
       event.preventDefault();
@@ -29,12 +43,31 @@ export class Chat {
   }
 
   /**
-   * @param {string} speaker
-   * @param {string} text
+   * @param {Said} said
    * @param {number} [place] as for `add`
    */
-  say(speaker, text, place) {
-    this.add(html("p", {}, html("b", {}, speaker), " ", html("bdi", {}, text)), place);
+  say(said, place) {
+    this.#heard++;
+    this.add(lineOf(said), place);
+  }
+
+  /**
+   * Show what the server has kept, in place of all that was said so far.
+   * @param {() => Promise<{lines: KeptLine[]}>} fetch
+   */
+  async restore(fetch) {
+    const restoring = ++this.#restorings;
+    let [heard, fetches, lines] = [-1, 0, /** @type {KeptLine[]} */ ([])];
+    // A line that comes meanwhile may or may not be among them.
+    while (heard !== this.#heard && fetches++ < MOST_FETCHES) {
+      heard = this.#heard;
+      ({ lines } = await fetch());
+      if (restoring !== this.#restorings) return;
+    }
+    this.#log.ariaLive = "off"; // old lines are not news
+    for (const line of this.#log.querySelectorAll(".said")) line.remove();
+    for (const line of lines) this.add(lineOf(line), line.seq ?? 0);
+    requestAnimationFrame(() => setTimeout(() => (this.#log.ariaLive = this.#liveness)));
   }
 
   /** @param {string} text something that happened, as opposed to something said */
@@ -43,6 +76,7 @@ export class Chat {
   }
 
   clear() {
+    this.#restorings++;
     this.#log.replaceChildren();
   }
 
@@ -63,4 +97,13 @@ export class Chat {
   #scrollToEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
   }
+}
+
+/** @param {Said} said */
+function lineOf({ from, text, channel = "", sent_at: sent, seq }) {
+  const speaker = html("b", {}, playerLink(from), ADDRESSEES.get(channel));
+  // At a table, the moves around a line say when it was.
+  const when = sent && !seq && html("time", { datetime: sent }, dayAndTime(sent));
+  const kept = { class: channel === "alert" ? undefined : "said" };
+  return html("p", kept, speaker, " ", html("bdi", {}, text), when);
 }

@@ -7,8 +7,10 @@ import { Chat } from "../chat.js";
 import { toast } from "../notices.js";
 import { ensureLogin, session, untilSettled } from "../session.js";
 import { on, request } from "../socket.js";
+import "./contacts.js";
 import "./invitations.js";
 import { loadMatches } from "./live.js";
+import "./messages.js";
 import { openBotGame, openChallenge, openInvite, openSeek } from "./new-match.js";
 import { loadOffers } from "./offers.js";
 import { findPlayer, loadPlayers } from "./online.js";
@@ -24,11 +26,15 @@ let motd = "";
 const chat = new Chat(find("#lobby-chat"), async (text) => {
   await ensureLogin();
   const said = await request("shout", { text });
-  chat.say(session.you?.name ?? "", said.text);
+  chat.say({ from: session.you?.name ?? "", text: said.text });
 });
 
 function load() {
   return Promise.all([loadPlayers(), loadMatches(), loadOffers(), followInviteLink()]);
+}
+
+function restoreChat() {
+  return chat.restore(() => request("chat_log"));
 }
 
 async function followInviteLink() {
@@ -45,22 +51,18 @@ on("anonymous", load);
 on("welcome", (/** @type {Welcome} */ welcome) => {
   if (welcome.motd && welcome.motd !== motd) chat.note(welcome.motd.trim());
   motd = welcome.motd;
-  return request("subscribe").then(load);
+  return Promise.all([request("subscribe").then(load), restoreChat()]);
 });
+
+on("relation", ({ relation }) => relation === "ignores" && restoreChat());
 
 // The lobby's news leaves out the user's own match.
 on("leave_table", load);
 
 on("chat", ({ channel, from, text }) => {
-  if (channel === "shout") chat.say(from, text);
-  if (channel === "tell" || channel === "alert") chat.say(`${from} (to you)`, text);
+  if (channel === "shout" || channel === "alert") chat.say({ channel, from, text });
   if (channel === "alert") toast(`${from}: ${text}`);
 });
-on("message", ({ from, text }) => {
-  chat.say(`${from} (to you)`, text);
-  if (find("#lobby").hidden) toast(`${from}: ${text}`);
-});
-on("told", ({ name, text }) => chat.say(`You (to ${name})`, text));
 on("awaited", ({ by }) => chat.note(`${by} is waiting for you.`));
 
 find("#play-bot").addEventListener("click", () => untilSettled().then(openBotGame));

@@ -2,12 +2,13 @@
 
 import { find, html, icon } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
+import { openPlayer } from "../names.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
 import { fetchBots, strengthWords } from "./bots.js";
 import { rating, row, ROWS_AT_ONCE, showList } from "./listing.js";
 import { openInvite } from "./new-match.js";
-import { openPlayer, watch } from "./player.js";
+import { watch } from "./player.js";
 
 /** @import { Player } from "../protocol.js" */
 

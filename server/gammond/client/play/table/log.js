@@ -1,23 +1,17 @@
 /** The table's log: the match's events in order, with what was said between them. */
 
 import { find, html } from "../../lib/dom.js";
-import { load, save } from "../../lib/storage.js";
 import { Chat } from "../chat.js";
+import { request } from "../socket.js";
 import { writtenPlay } from "./words.js";
 
 /** @import { TableEvent } from "../protocol.js" */
 /** @import { Table } from "./table.js" */
-/** @typedef {{speaker: string, text: string, after: number}} Remark `after` is an event's `seq` */
-
-const TALK_KEY = "table-talk";
-const MOST_REMARKS = 100;
+/** @import { Said } from "../chat.js" */
 
 export class Log {
   #chat;
   #input;
-  #owner = "";
-  /** @type {Remark[]} the server keeps none, so the tab does, for a reload */
-  #remarks = [];
 
   /**
    * @param {HTMLElement} panel
@@ -29,27 +23,28 @@ export class Log {
   }
 
   /** @param {Table} table */
-  open({ seating: { match, seat, playing } }) {
+  open({ seating: { playing } }) {
     this.#chat.clear();
     this.#input.placeholder = playing ? "Say something" : "Whisper to the watchers";
     this.#input.ariaLabel = this.#input.placeholder;
     find("#whisper-note").hidden = playing;
-    this.#owner = playing ? `${match}/${seat}` : `${match}`;
-    const kept = load(TALK_KEY, { owner: "", remarks: this.#remarks }, "sessionStorage");
-    this.#remarks = kept.owner === this.#owner ? kept.remarks : [];
-    for (const { speaker, text, after } of this.#remarks) this.#chat.say(speaker, text, after);
+  }
+
+  /** @param {number} match whose chat the server has kept */
+  restore(match) {
+    return this.#chat.restore(() => request("chat_log", { match }));
   }
 
   close() {
     this.#chat.clear();
-    save(TALK_KEY, null, "sessionStorage");
   }
 
-  /** @param {Remark} remark */
-  say(remark) {
-    this.#chat.say(remark.speaker, remark.text, remark.after);
-    this.#remarks = [...this.#remarks, remark].slice(-MOST_REMARKS);
-    save(TALK_KEY, { owner: this.#owner, remarks: this.#remarks }, "sessionStorage");
+  /**
+   * @param {Said} said
+   * @param {number} seq of the event that it follows
+   */
+  say(said, seq) {
+    this.#chat.say(said, seq);
   }
 
   /**

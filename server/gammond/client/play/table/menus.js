@@ -2,7 +2,7 @@
 
 import { html, icon } from "../../lib/dom.js";
 import { button, closeDialog, openDialog } from "../dialogs.js";
-import { openPlayer } from "../lobby/player.js";
+import { openPlayer } from "../names.js";
 import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";

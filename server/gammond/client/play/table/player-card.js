@@ -2,6 +2,7 @@
 
 import { fill, html } from "../../lib/dom.js";
 import { plural } from "../../lib/plural.js";
+import { playerLink } from "../names.js";
 
 /** @import { Clock, Player, State } from "../protocol.js" */
 
@@ -34,13 +35,14 @@ export class PlayerCard {
     const absent = state.disconnected[seat] && html("span", { class: "error" }, "offline");
     this.#element.ariaLabel = name;
     this.#element.classList.toggle("awaited", isAwaited(state, seat));
+    const hadFocus = this.#about.matches(":focus-within");
     fill(
       this.#about,
       html("span", { class: light ? "token light" : "token" }),
       html(
         "span",
         { class: "name" },
-        html("span", {}, name),
+        playerLink(name),
         " ",
         html("span", { class: "rating" }, rating),
       ),
@@ -52,6 +54,7 @@ export class PlayerCard {
       html("span", { class: "score" }, state.score[seat], length),
       html("span", { class: "last-play", "aria-hidden": "true" }, lastPlay),
     );
+    if (hadFocus) this.#about.querySelector("a")?.focus();
   }
 
   /**

@@ -1,10 +1,11 @@
 /** Opens and closes the table, and passes it the server's messages and the user's keys. */
 
-import { find } from "../../lib/dom.js";
+import { fill, find } from "../../lib/dom.js";
 import { closeDialog } from "../dialogs.js";
+import { playerLinks } from "../names.js";
 import { announce, clearToasts, toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
-import { on, Refusal, request } from "../socket.js";
+import { emit, on, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
 import { pressKey } from "./keys.js";
 import { Log } from "./log.js";
@@ -25,30 +26,34 @@ let watchers = new Set();
 async function speak(text) {
   if (!view.table || !session.you) return;
   const { seating, inPlay, opponent } = view.table;
+  if (seating.playing && !inPlay) {
+    // The opponent may have left, and must still get it.
+    const said = await request("message", { text, name: opponent });
+    return emit("chat_sent", { channel: "tell", to: opponent, text: said.text });
+  }
   // Watchers whisper among themselves, so that they cannot advise a player.
-  if (!seating.playing) await request("whisper", { text, match: seating.match });
-  else if (inPlay) await request("kibitz", { text, match: seating.match });
-  else await request("tell", { text, name: opponent });
-  logRemark(seating.playing ? "kibitz" : "whisper", session.you.name, text);
+  const channel = seating.playing ? "kibitz" : "whisper";
+  const said = await request(channel, { text, match: seating.match });
+  log.say({ channel, from: session.you.name, text: said.text }, view.table?.seq ?? 0);
 }
 
 /**
- * @param {string} channel
- * @param {string} from
- * @param {string} text
+ * A FIBS client's user talks to the opponent by `tell`, so the table shows that too.
+ * @param {{from: string, text: string}} message
  */
-function logRemark(channel, from, text) {
-  const labels = new Map([
-    ["tell", `${from} (to you)`],
-    ["whisper", `${from} (to watchers)`],
-  ]);
-  log.say({ speaker: labels.get(channel) ?? from, text, after: view.table?.seq ?? 0 });
+function hearPrivately({ from, text }) {
+  const { table } = view;
+  if (!table?.seating.playing || from !== table.opponent) return;
+  log.say({ from, text }, table.seq);
+  const isSeen =
+    !document.hidden && find("#table-chat").checkVisibility({ visibilityProperty: true });
+  if (isSeen) return request("mark_read", { name: from });
 }
 
 function showWatchers() {
   const line = find("#watchers");
   line.hidden = !watchers.size;
-  line.textContent = `Watching: ${[...watchers].join(", ")}`;
+  fill(line, "Watching: ", ...playerLinks([...watchers], ", "));
 }
 
 /** @param {boolean} open */
@@ -108,6 +113,7 @@ on("table", (/** @type {Seating & Update} */ message) => {
   watchers = new Set(message.watchers);
   showWatchers();
   table.receive(message, true);
+  if (message.how !== "started") return log.restore(message.match);
 });
 
 on("update", (/** @type {Update} */ update) => tableOf(update.match)?.receive(update));
@@ -159,11 +165,28 @@ on("watcher", ({ name, watching, match }) => {
   showWatchers();
 });
 
-on("chat", ({ channel, from, text }) => {
-  if (!view.table || channel === "shout") return;
-  logRemark(channel, from, text);
+on("chat", ({ channel, from, text, match }) => {
+  if (channel === "tell") return hearPrivately({ from, text });
+  if (channel === "shout" || channel === "alert") return;
+  const table = match === null ? view.table : tableOf(match);
+  if (table) log.say({ channel, from, text }, table.seq);
+  if (from === session.you?.name) return;
+  if (!table) return toast(match ? `${from} says in match ${match}: ${text}` : `${from}: ${text}`);
   announce(channel === "whisper" ? `${from} whispers: ${text}` : `${from} says: ${text}`);
   if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
+});
+
+on("message", hearPrivately);
+
+on("chat_sent", ({ channel, to, text, match }) => {
+  const { table } = view;
+  if (!table?.seating.playing || !session.you) return;
+  const belongsHere = channel === "tell" ? to === table.opponent : tableOf(match);
+  if (belongsHere) log.say({ from: session.you.name, text }, table.seq);
+});
+
+on("relation", ({ relation }) => {
+  if (relation === "ignores" && view.table?.inPlay) return log.restore(view.table.seating.match);
 });
 
 on("notice", async ({ topic }) => {

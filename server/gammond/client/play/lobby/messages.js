@@ -1,0 +1,100 @@
+/** The list of private conversations, and the badges that count what is unread. */
+
+import { fill, find, html } from "../../lib/dom.js";
+import { plural } from "../../lib/plural.js";
+import { button } from "../dialogs.js";
+import { playerLink } from "../names.js";
+import { announce, toast } from "../notices.js";
+import { on, request } from "../socket.js";
+import { row, showList } from "./listing.js";
+
+/** @import { KeptLine } from "../chat.js" */
+/** @typedef {{name: string, unread: number, last: KeptLine}} Conversation */
+
+const ROWS_AT_FIRST = 4;
+
+const inLobby = find("#unread");
+const atTable = find("#unread-at-table");
+const more = find("#conversations-more");
+
+/** @type {Conversation[]} the unread ones first */
+let conversations = [];
+let rows = ROWS_AT_FIRST;
+/** @type {"idle" | "loading" | "outdated"} */
+let fetching = "idle";
+
+/** @param {string} name */
+export async function openConversation(name) {
+  (await import("./conversation.js")).showConversation(name);
+}
+
+/** A burst of messages, as at login, costs two requests. */
+async function reload() {
+  if (fetching !== "idle") return void (fetching = "outdated");
+  try {
+    while (fetching !== "loading") {
+      fetching = "loading";
+      ({ conversations } = await request("conversations"));
+    }
+  } finally {
+    fetching = "idle";
+  }
+  show();
+}
+
+function unreadCount() {
+  return conversations.reduce((sum, { unread }) => sum + unread, 0);
+}
+
+/** @param {number} count */
+function unreadWords(count) {
+  return plural(count, "1 unread message", `${count} unread messages`);
+}
+
+function show() {
+  const count = unreadCount();
+  showList("conversations", conversations.slice(0, rows), conversationRow);
+  more.hidden = conversations.length <= rows;
+  inLobby.hidden = atTable.hidden = !count;
+  inLobby.textContent = atTable.ariaLabel = unreadWords(count);
+  fill(atTable, html("span", { class: "badge unread" }, count));
+}
+
+/** @param {Conversation} conversation */
+function conversationRow({ name, unread, last }) {
+  const open = button("Open", () => openConversation(name), unread ? "small primary" : "small");
+  open.ariaLabel = `Open the conversation with ${name}`;
+  const badge = unread > 0 && html("span", { class: "badge unread" }, `${unread} new`);
+  const preview = last.from === name ? last.text : `You: ${last.text}`;
+  return row(null, [playerLink(name), " ", badge], preview, open);
+}
+
+/** @param {{from: string, text: string}} message */
+function received({ from, text }) {
+  const isOpen = document.querySelector(`dialog[open] [data-with="${from}"]`);
+  if (!isOpen) toast(`${from} writes: ${text}`);
+  return reload();
+}
+
+on("welcome", async () => {
+  const before = unreadCount();
+  await reload();
+  if (unreadCount() > before) announce(unreadWords(unreadCount()));
+});
+on("anonymous", () => {
+  conversations = [];
+  show();
+});
+on("message", received);
+on("chat", (chat) => chat.channel === "tell" && received(chat));
+on("chat_sent", ({ channel }) => channel === "tell" && reload());
+on("conversation_read", reload);
+on("relation", ({ relation }) => relation === "ignores" && reload());
+
+for (const badge of [inLobby, atTable]) {
+  badge.addEventListener("click", () => openConversation(conversations[0].name));
+}
+more.addEventListener("click", () => {
+  rows = Infinity;
+  show();
+});

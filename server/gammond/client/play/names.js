@@ -1,0 +1,37 @@
+/** Players' names, each of which leads to the dialog about that player. */
+
+import { html } from "../lib/dom.js";
+import { session } from "./session.js";
+
+/** @param {string} name */
+export function profileAddress(name) {
+  return `/players/${encodeURIComponent(name)}`;
+}
+
+/** @param {string} name */
+export async function openPlayer(name) {
+  if (!session.you) return location.assign(profileAddress(name));
+  await (await import("./lobby/player-dialog.js")).openPlayerDialog(name);
+}
+
+/**
+ * A link, so that it can also be opened in a new tab.
+ * @param {string} name
+ */
+export function playerLink(name) {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    return openPlayer(name);
+  };
+  return html("a", { class: "player-link", href: profileAddress(name), onclick }, name);
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} separator
+ */
+export function playerLinks(names, separator) {
+  return names.flatMap((name) => [separator, playerLink(name)]).slice(1);
+}
