@@ -16,3 +16,21 @@ export function fromNow(seconds) {
   const format = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
   return format.format(Math.floor(seconds / size), unit);
 }
+
+/**
+ * Such as "3 days" or "2d 5h": the largest unit and, if there is a rest, the next. It rounds down.
+ * @param {number} seconds
+ * @param {"long" | "narrow"} unitDisplay
+ */
+export function timeSpan(seconds, unitDisplay) {
+  /** @type {[string, number][]} */
+  const units = [...UNITS, ["second", 1]];
+  const first = units.findIndex(([, size]) => seconds >= size || size === 1);
+  const { lang } = document.documentElement;
+  const parts = units.slice(first, first + 2).flatMap(([unit, size], index) => {
+    const count = Math.floor((index ? seconds % units[first][1] : seconds) / size);
+    const format = new Intl.NumberFormat(lang, { style: "unit", unit, unitDisplay });
+    return count || !index ? [format.format(count)] : [];
+  });
+  return new Intl.ListFormat(lang, { type: "unit", style: "narrow" }).format(parts);
+}

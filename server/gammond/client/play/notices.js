@@ -7,6 +7,9 @@ const TOAST_MS = 6000;
 const MOST_TOASTS = 3;
 const MOST_ANNOUNCEMENTS = 12;
 
+/** @type {{reason: string | null, turns: number}} */
+const tab = { reason: null, turns: 0 };
+
 /** @param {string} text */
 export function announce(text) {
   if (text) appendBounded(find("#announcements"), html("p", {}, text), MOST_ANNOUNCEMENTS);
@@ -36,5 +39,17 @@ function appendBounded(list, item, most) {
 
 /** @param {string | null} reason shown in the browser's tab, until it is set to null */
 export function flagTab(reason) {
-  document.title = reason ? `● ${reason} · gammond` : PLAIN_TITLE;
+  tab.reason = reason;
+  showTitle();
+}
+
+/** @param {number} turns how many correspondence matches wait for the user */
+export function countInTab(turns) {
+  tab.turns = turns;
+  showTitle();
+}
+
+function showTitle() {
+  const title = tab.reason ? `● ${tab.reason} · gammond` : PLAIN_TITLE;
+  document.title = tab.turns ? `(${tab.turns}) ${title}` : title;
 }

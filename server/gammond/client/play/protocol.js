@@ -13,6 +13,7 @@
  * @property {number} redoubles
  * @property {number} auto_doubles
  * @property {{reserve: number, delay: number} | null} clock
+ * @property {boolean} correspondence
  */
 /**
  * @typedef {object} Player
@@ -97,12 +98,30 @@
 /**
  * @typedef {object} Seating
  * @property {number} match
- * @property {"started" | "resumed" | "returned" | "watching"} how
+ * @property {"started" | "resumed" | "returned" | "opened" | "watching"} how
  * @property {number} seat one's own or, for a watcher, that of the player watched
  * @property {boolean} playing
  * @property {Player[]} players
  * @property {Terms} terms
  * @property {string[]} watchers
+ * @property {(string | null)[]} holidays by seat, until when a correspondence clock stands
+ */
+/**
+ * @typedef {object} ListedMatch a correspondence match; only the user's own have the last three
+ * @property {number} match
+ * @property {string[]} players
+ * @property {Terms} terms
+ * @property {number[]} score
+ * @property {number} awaited
+ * @property {"roll" | "move" | "double" | "resignation"} decision
+ * @property {string} deadline
+ * @property {(string | null)[]} holidays
+ * @property {Sides} board
+ * @property {number[] | null} dice
+ * @property {{value: number, owner: number | null}} cube
+ * @property {number} seat
+ * @property {string} opponent
+ * @property {boolean} your_turn
  */
 /**
  * @typedef {object} Welcome

@@ -1,6 +1,7 @@
 /** A match's terms: in words, and as the fields of a form. */
 
 import { html } from "../lib/dom.js";
+import { timeSpan } from "../lib/from-now.js";
 import { checkbox, field, segments, valuesOf } from "./dialogs.js";
 
 /** @import { Values } from "./dialogs.js" */
@@ -8,6 +9,13 @@ import { checkbox, field, segments, valuesOf } from "./dialogs.js";
 
 const REDOUBLES = ["beavers", "raccoons", "otters"];
 const LONGEST_RATED = 25;
+const DAY = 86_400;
+/** By days a move, the pool of a correspondence clock in days a point. */
+const POOLS = new Map([
+  ["1", 0.5],
+  ["3", 1],
+  ["7", 2],
+]);
 
 /** @param {number} length */
 export function lengthWords(length) {
@@ -22,7 +30,8 @@ export function detailWords(terms) {
   const { clock, redoubles } = terms;
   return [
     terms.rated ? "rated" : "unrated",
-    clock && `clock ${clock.reserve}+${clock.delay}`,
+    clock && !terms.correspondence && `clock ${clock.reserve}+${clock.delay}`,
+    clock && terms.correspondence && `${timeSpan(clock.delay, "long")} a move`,
     !terms.cube && "no cube",
     terms.cube && terms.length > 1 && !terms.crawford && "no Crawford rule",
     terms.jacoby && "Jacoby rule",
@@ -43,8 +52,9 @@ export function termsWords(terms) {
  * @param {object} options
  * @param {string} options.length the one chosen at first
  * @param {boolean | null} options.rated whether it is at first; null if it cannot be
+ * @param {string} [options.days] a move, at first; empty for a live match
  */
-export function termsFields({ length, rated }) {
+export function termsFields({ length, rated, days = "" }) {
   /** @type {Map<HTMLFieldSetElement, (values: Values) => unknown>} */
   const conditions = new Map();
   /**
@@ -67,6 +77,15 @@ export function termsFields({ length, rated }) {
     when((values) => values.length === "other", number("Points to win", "points", 11, 1, 99)),
     when(
       lengthOf,
+      segments("Pace", "days", days, [
+        ["", "Live"],
+        ["1", "1 day", "a move"],
+        ["3", "3 days", "a move"],
+        ["7", "7 days", "a move"],
+      ]),
+    ),
+    when(
+      (values) => lengthOf(values) && !values.days,
       segments("Clock (seconds a point + delay)", "clock", "", [
         ["", "None"],
         ["120+12", "Normal", "120+12"],
@@ -120,8 +139,6 @@ export function termsFields({ length, rated }) {
  */
 export function termsOf(values) {
   const length = lengthOf(values);
-  const custom = values.clock === "custom";
-  const times = custom ? [values.reserve, values.delay] : values.clock?.split("+");
   const cube = length === 1 || "cube" in values;
   return {
     length,
@@ -131,8 +148,17 @@ export function termsOf(values) {
     jacoby: "jacoby" in values,
     redoubles: Number(values.redoubles ?? 0),
     auto_doubles: Number(values.auto_doubles ?? 0),
-    clock: values.clock ? { reserve: Number(times[0]), delay: Number(times[1]) } : null,
+    clock: clockOf(values),
+    correspondence: !!values.days,
   };
+}
+
+/** @param {Values} values */
+function clockOf({ days, clock, reserve, delay }) {
+  if (days) return { reserve: (POOLS.get(days) ?? 0) * DAY, delay: Number(days) * DAY };
+  if (!clock) return null;
+  const times = clock === "custom" ? [reserve, delay] : clock.split("+");
+  return { reserve: Number(times[0]), delay: Number(times[1]) };
 }
 
 /** @param {Values} values */

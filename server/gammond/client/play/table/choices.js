@@ -1,5 +1,7 @@
 /** What the user is asked in each state, and the buttons that answer. */
 
+import { wayOn } from "./correspondence.js";
+import { isAwaited } from "./player-card.js";
 import { PLAY_KEPT, redoubleLabel } from "./words.js";
 
 /** @import { Action } from "./actions.js" */
@@ -28,10 +30,13 @@ export function choices(table) {
     const next = { label: "Next game", run: () => table.send("next_game"), primary: true };
     return ["", allowed.includes("next_game") ? [show, { ...next, onDice: true }] : [show]];
   }
+  const { playing, terms, seat } = table.seating;
+  const onward = playing && terms.correspondence && !isAwaited(state, seat);
+  const idle = onward ? [wayOn(state.match)] : [];
   if (resignation) {
     const prompt = narrator.resignation(resignation);
     const accept = action("Accept", "accept", "a", { ...answer, primary: true });
-    return [prompt, answering ? [action("Play on", "reject", "n", answer), accept] : []];
+    return [prompt, answering ? [action("Play on", "reject", "n", answer), accept] : idle];
   }
   if (offer) {
     const prompt = narrator.offer(offer);
@@ -42,14 +47,14 @@ export function choices(table) {
     if (allowed.includes("redouble")) {
       answers.push(action(redoubleLabel(offer.redoubles), "redouble", "e", { grave: true }));
     }
-    return [prompt, answering ? answers : []];
+    return [prompt, answering ? answers : idle];
   }
   if (allowed.includes("roll")) {
     const roll = action("Roll", "roll", "r", { primary: true, onDice: true });
     const double = action("Double", "double", "d", { grave: true });
     return ["", allowed.includes("double") ? [double, roll] : [roll]];
   }
-  return whileMoving(table);
+  return onward ? ["", idle] : whileMoving(table);
 }
 
 /**

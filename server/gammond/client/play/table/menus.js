@@ -20,6 +20,7 @@ const KEYS = [
   ["R D", "Roll, double"],
   ["T P E", "Take, pass, beaver"],
   ["A N", "Accept a resignation, or play on"],
+  ["M", "Go to your next correspondence match"],
   ["B", "Have a screen reader read the board"],
   ["Esc", "Leave the chat; hide the result, or show it again"],
 ];
@@ -27,7 +28,9 @@ const KEYS = [
 /** @param {Table} table */
 export function openMenu(table) {
   const { playing } = table.seating;
-  const leave = playing && table.inPlay ? () => openLeave(table) : () => emit("leave_table");
+  const isSlow = table.seating.terms.correspondence;
+  const leave =
+    playing && table.inPlay && !isSlow ? () => openLeave(table) : () => emit("leave_table");
   /** @type {(symbol: string, label: string, run: () => unknown) => HTMLElement} */
   const item = (symbol, label, run) =>
     html("button", { type: "button", onclick: run }, icon(symbol), label);
@@ -42,6 +45,7 @@ export function openMenu(table) {
       item("user", playing ? "Opponent" : "Player", () => openPlayer(table.opponent)),
       html("button", { type: "button", "data-switch-theme": true }, icon("theme"), "Theme"),
       item("keyboard", "Keys", openKeys),
+      isSlow && playing && table.inPlay && item("flag", "Concede", () => openConcede(table)),
     ),
     settingsFields(),
     html(
@@ -91,6 +95,13 @@ export function openResign(table) {
     choice(LEVEL_LABELS[level], () => request("resign", { match: state.match, level })),
   );
   ask("Resign this game", `What do you offer to lose? ${opponent} may accept or play on.`, offers);
+}
+
+/** @param {Table} table */
+function openConcede({ state: { match }, opponent }) {
+  ask("Concede the match", `${opponent} wins the match, as if it had been played out.`, [
+    choice("Concede the match", () => request("concede", { match }), "danger"),
+  ]);
 }
 
 /** @param {Table} table */

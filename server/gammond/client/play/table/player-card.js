@@ -1,6 +1,7 @@
 /** A player's name, score, pips and clock. */
 
 import { fill, html } from "../../lib/dom.js";
+import { timeSpan } from "../../lib/from-now.js";
 import { plural } from "../../lib/plural.js";
 import { playerLink } from "../names.js";
 
@@ -8,6 +9,8 @@ import { playerLink } from "../names.js";
 
 const LOW_MS = 20_000;
 const TICK_MS = 200;
+const SLOW_TICK_MS = 1000;
+const SLOW_LOW_MS = 3_600_000;
 
 export class PlayerCard {
   #element;
@@ -79,6 +82,27 @@ export class PlayerCard {
     tick();
     this.#face.classList.toggle("running", clock.running);
     if (clock.running) this.#ticker = setInterval(tick, TICK_MS);
+  }
+
+  /**
+   * A correspondence clock shows all the time that is left for this decision, or the next.
+   * @param {Clock} clock
+   * @param {boolean} onHoliday
+   */
+  setSlowClock(clock, onHoliday) {
+    this.stopClock();
+    this.#face.hidden = false;
+    const since = Date.now();
+    const tick = () => {
+      const left = Math.max(0, clock.reserve_ms + clock.delay_ms - (Date.now() - since));
+      this.#time.textContent = onHoliday ? "" : timeSpan(Math.ceil(left / 1000), "narrow");
+      this.#delay.textContent = onHoliday ? "On holiday" : "";
+      this.#face.classList.toggle("low", left < SLOW_LOW_MS);
+    };
+    tick();
+    if (!clock.running || onHoliday) return;
+    this.#face.classList.add("running");
+    this.#ticker = setInterval(tick, SLOW_TICK_MS);
   }
 
   stopClock() {

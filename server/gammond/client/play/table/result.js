@@ -4,6 +4,7 @@ import { fill, html, icon } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
 import { toast } from "../notices.js";
 import { emit, request } from "../socket.js";
+import { wayOn } from "./correspondence.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Result } from "../protocol.js" */
@@ -67,6 +68,7 @@ function gameOver(table, result) {
 function matchOver(table, outcome) {
   const { seat, playing, match } = table.seating;
   const rating = playing && table.ratings?.[seat];
+  const next = playing && table.seating.terms.correspondence && wayOn(match);
   return [
     html("h2", {}, table.narrator.matchHeadline(outcome)),
     remark(table.narrator.ending(outcome)),
@@ -78,6 +80,7 @@ function matchOver(table, outcome) {
       html("a", { class: "button", href: `/matches/${match}` }, "Review"),
       lobbyButton(),
     ),
+    next && next.primary && row(button(next.label, next.run)),
     html(
       "p",
       { class: "small" },

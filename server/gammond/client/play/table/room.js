@@ -7,6 +7,7 @@ import { announce, clearToasts, toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, on, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
+import { followChanges, greetNewMatch, linkedOwnMatch, openMatch } from "./correspondence.js";
 import { pressKey } from "./keys.js";
 import { Log } from "./log.js";
 import { openMenu, openResign } from "./menus.js";
@@ -79,6 +80,7 @@ function tableOf(match) {
 }
 
 async function followWatchLink() {
+  if (linkedOwnMatch()) return openMatch(linkedOwnMatch());
   const match = linkedMatch();
   if (!match) return;
   const giveUp = () => {
@@ -95,6 +97,8 @@ async function followWatchLink() {
 }
 
 on("table", (/** @type {Seating & Update} */ message) => {
+  const { correspondence } = message.terms;
+  if (correspondence && message.how === "started") return greetNewMatch(view, message);
   let table = tableOf(message.match);
   if (table?.seating.playing === message.playing) {
     table.seating = { ...message, seat: table.seating.seat }; // a watcher's board must not turn
@@ -106,10 +110,11 @@ on("table", (/** @type {Seating & Update} */ message) => {
     view.open(table);
     const [one, other] = message.state.players;
     announce(`${one} against ${other}.`);
-    if (message.playing && message.how !== "returned") sound("notice");
+    if (message.playing && message.how !== "returned" && !correspondence) sound("notice");
   }
   if (message.how === "resumed") clearToasts(); // they may still call for it to be resumed
-  history.replaceState(null, "", message.playing ? "/" : `#watch=${message.match}`);
+  const own = correspondence ? `#match=${message.match}` : "/";
+  history.replaceState(null, "", message.playing ? own : `#watch=${message.match}`);
   watchers = new Set(message.watchers);
   showWatchers();
   table.receive(message, true);
@@ -130,6 +135,7 @@ on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
   if (!table) return matches.length || followWatchLink();
   if (!table.seating.playing) return matches.length || rejoin(view);
   if (table.state.outcome || matches.includes(table.seating.match)) return;
+  if (table.seating.terms.correspondence) return matches.length || openMatch(table.seating.match);
   const adjourned = saved.find(({ match }) => match === table.seating.match);
   if (adjourned) return table.stop({ saved: adjourned });
   closeTable();
@@ -139,11 +145,18 @@ on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
 on("anonymous", () => {
   closeTable();
   if (linkedMatch()) return ensureLogin();
+  if (linkedOwnMatch()) toast("Log in to open your match.");
 });
 
 on("leave_table", async () => {
-  const watching = view.table && !view.table.seating.playing;
+  const { table } = view;
+  const watching = table && !table.seating.playing;
   closeTable();
+  if (linkedOwnMatch()) history.replaceState(null, "", "/");
+  if (table?.seating.terms.correspondence && table.inPlay) {
+    await request("leave", { match: table.seating.match });
+    return;
+  }
   if (!watching) return;
   await request("unwatch").catch((refusal) => {
     if (!(refusal instanceof Refusal && refusal.code === "not_watching")) throw refusal;
@@ -157,6 +170,7 @@ on("watch_ended", ({ watched, blinded }) => {
 });
 
 rejoinOnNews(view);
+followChanges(view);
 
 on("watcher", ({ name, watching, match }) => {
   if (!tableOf(match)) return;
@@ -205,7 +219,13 @@ view.stage.addEventListener("pointerdown", () => setChatOpen(false));
 find("#hint").addEventListener("click", () => view.table?.showHint());
 find("#resign").addEventListener("click", () => view.table && openResign(view.table));
 find("#table-menu").addEventListener("click", () => view.table && openMenu(view.table));
-addEventListener("hashchange", () => linkedMatch() && ensureLogin().then(followWatchLink));
+addEventListener("hashchange", () => {
+  if (linkedMatch()) return ensureLogin().then(followWatchLink);
+  const { table } = view;
+  if (table?.inPlay && table.seating.playing && !table.seating.terms.correspondence) return;
+  if (linkedOwnMatch()) return session.you && followWatchLink();
+  if (table?.seating.terms.correspondence) emit("leave_table"); // the browser's back button
+});
 
 document.addEventListener("keydown", (event) => {
   const { table } = view;

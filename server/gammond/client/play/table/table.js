@@ -5,6 +5,7 @@ import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
 import { catchUp } from "./catch-up.js";
+import { rewound } from "./correspondence.js";
 import { nonceFor } from "./dice-notes.js";
 import { withContext } from "./events.js";
 import { Narrator } from "./narrator.js";
@@ -30,7 +31,7 @@ export class Table {
   resultDismissed = false;
   /** The number of the last event that has arrived. */
   seq = 0;
-  /** @type {(Update & {past: boolean})[]} the first is being acted out */
+  /** @type {(Update & {past: boolean, replayed: boolean})[]} the first is being acted out */
   #backlog = [];
   #sending = false;
   #turnKey = "";
@@ -83,6 +84,9 @@ export class Table {
    */
   receive(update, fresh = false) {
     const { state } = update;
+    const replayed = fresh && this.seating.how === "opened" && !this.seq;
+    if (replayed) update = this.#rewind(update);
+    else if (fresh) update = { ...update, events: update.events.filter((e) => e.seq > this.seq) };
     if (fresh) {
       this.#noncedGame = 0;
       this.#reachable = true;
@@ -94,7 +98,7 @@ export class Table {
     if (this.seating.playing) this.#seed(state);
     session.seen = { [state.match]: state.seq };
     this.#view.setClocks(state, this.seating.seat);
-    if (this.#backlog.push({ ...update, past }) === 1) this.#actOut();
+    if (this.#backlog.push({ ...update, past, replayed }) === 1) this.#actOut();
   }
 
   /**
@@ -168,6 +172,19 @@ export class Table {
     }
   }
 
+  /**
+   * Go back to before what the user has missed of this game, so that it can be acted out.
+   * @param {Update} update
+   */
+  #rewind(update) {
+    const start = update.events.findLastIndex(({ kind }) => kind === "start_game");
+    const missed = update.events.slice(0, Math.max(start, 0)).findLast(({ result }) => result);
+    if (missed?.result) toast(this.narrator.gameHeadline(missed.result));
+    const events = update.events.slice(Math.max(start, 0));
+    Object.assign(this.scene, { sides: rewound(update.state.board, events), dice: null });
+    return { ...update, events };
+  }
+
   get #hasCube() {
     return this.seating.terms.cube && this.seating.terms.length !== 1;
   }
@@ -182,7 +199,8 @@ export class Table {
   }
 
   #pace() {
-    const behind = this.#backlog[0]?.past || this.#backlog.length > LONGEST_BACKLOG;
+    const [current] = this.#backlog;
+    const behind = (current?.past && !current.replayed) || this.#backlog.length > LONGEST_BACKLOG;
     if (behind || document.hidden || !this.#showing) return 0;
     return this.state.clocks ? CLOCKED_PACE : 1;
   }
@@ -197,7 +215,7 @@ export class Table {
   async #actOut() {
     const you = this.seating.playing ? this.seating.seat : null;
     while (this.#backlog.length && this.#showing) {
-      const { events, state, ratings, past } = this.#backlog[0];
+      const { events, state, ratings, past, replayed } = this.#backlog[0];
       if (turnKey(state) !== this.#turnKey) this.#dropTurn();
       const before = this.state;
       const crawfordGame = state.crawford ? state.game : null;
@@ -208,7 +226,7 @@ export class Table {
         this.#view.report(this, event);
         if (event.result && you !== null) sound(event.result.winner === you ? "win" : "loss");
       }
-      if (past) this.scene.trail = null; // the events may not lead on from what was showing
+      if (past && !replayed) this.scene.trail = null; // the events may not lead on from what was showing
       this.state = state;
       this.ratings = ratings ?? this.ratings;
       if (stopKey(state) !== stopKey(before)) this.resultDismissed = false;

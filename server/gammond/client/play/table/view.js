@@ -107,7 +107,8 @@ export class View {
     const isEasilyMissed =
       kind === "opening_roll" ? !!value : isTheirs && ["reject_resignation", "take"].includes(kind);
     (isEasilyMissed ? toast : announce)(narrator.event(event));
-    if (result) announce(narrator.gameHeadline(result));
+    // By correspondence the next game starts at once, so no card shows this one's result.
+    if (result) (seating.terms.correspondence ? toast : announce)(narrator.gameHeadline(result));
     this.log.event(table, event);
   }
 
@@ -138,7 +139,9 @@ export class View {
   setClocks({ clocks, disconnected, saved }, near) {
     for (const [index, card] of this.#cards.entries()) {
       const seat = index ? 1 - near : near;
-      card.setClock(clocks?.[seat], disconnected[seat] || !!saved);
+      const { terms, holidays } = this.table?.seating ?? {};
+      if (clocks && terms?.correspondence) card.setSlowClock(clocks[seat], !!holidays?.[seat]);
+      else card.setClock(clocks?.[seat], disconnected[seat] || !!saved);
     }
   }
 
@@ -183,7 +186,7 @@ export class View {
       if (showResult(this.#result, table) && !isBusyElsewhere()) this.focusNext();
       if (yourTurn && !this.#wasYourTurn && document.hidden) sound("notice");
       this.#wasYourTurn = yourTurn;
-      flagTab(yourTurn ? "Your turn" : null);
+      flagTab(yourTurn && !seating.terms.correspondence ? "Your turn" : null);
     } else {
       this.actions.show(table.scene.caption, []);
       this.#result.hidden = true;

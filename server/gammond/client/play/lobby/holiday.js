@@ -1,0 +1,43 @@
+/** Stopping one's correspondence clocks, and starting them again. */
+
+import { html } from "../../lib/dom.js";
+import { timeSpan } from "../../lib/from-now.js";
+import { field, form, openDialog } from "../dialogs.js";
+import { request } from "../socket.js";
+
+const DAY = 86_400;
+const USUAL_DAYS = 7;
+
+/** @param {string} moment */
+export function dayOf(moment) {
+  const { lang } = document.documentElement;
+  return new Date(moment).toLocaleDateString(lang, { day: "numeric", month: "short" });
+}
+
+export async function openHoliday() {
+  const { until, seconds_left } = await request("holiday");
+  const left = html("p", {}, `You have ${timeSpan(seconds_left, "long")} left this year.`);
+  if (until) {
+    const state = html("p", {}, `Your correspondence clocks stand until ${dayOf(until)}.`);
+    const end = () => request("holiday", { days: 0 });
+    return openDialog("Holiday", form("End the holiday now", end, state, left));
+  }
+  if (!seconds_left) return openDialog("Holiday", html("p", {}, "You have none left this year."));
+  const most = Math.ceil(seconds_left / DAY);
+  const value = Math.min(USUAL_DAYS, most);
+  return openDialog(
+    "Holiday",
+    form(
+      "Stop my clocks",
+      ({ days }) => request("holiday", { days: Number(days) }),
+      html(
+        "p",
+        {},
+        "All your correspondence clocks stand, and your opponents see until when. " +
+          "Come back early, and you keep the rest.",
+      ),
+      left,
+      field("Days", { type: "number", name: "days", value, min: 1, max: most, required: true }),
+    ),
+  );
+}

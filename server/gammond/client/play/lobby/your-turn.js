@@ -1,0 +1,142 @@
+/** The top of the home page: the user's correspondence matches. */
+
+import { Board } from "../../board/board.js";
+import { fill, find, html } from "../../lib/dom.js";
+import { timeSpan } from "../../lib/from-now.js";
+import { plural } from "../../lib/plural.js";
+import { button, checkbox } from "../dialogs.js";
+import { toast } from "../notices.js";
+import { session } from "../session.js";
+import { on, request } from "../socket.js";
+import { dayOf, openHoliday } from "./holiday.js";
+import { row, showList } from "./listing.js";
+
+/** @import { ListedMatch } from "../protocol.js" */
+
+/** The less urgent turns beyond these get no board. */
+const MOST_BOARDS = 12;
+const URGENT_SECONDS = 6 * 3600;
+const REDRAW_MS = 60_000;
+const TASKS = {
+  roll: "Roll or double",
+  move: "Your move",
+  double: "Take or pass",
+  resignation: "A resignation is offered",
+};
+
+const title = html("h2", { id: "your-turn-title" });
+const waitingTitle = html("summary");
+const waiting = html(
+  "details",
+  {},
+  waitingTitle,
+  html("section", {}, html("ul", { id: "their-turn", class: "listing" })),
+);
+const holiday = button("", openHoliday, "small");
+const bearOff = checkbox("Bear off for me once contact is over", { onchange: setBearOff });
+const section = fill(
+  find("#your-turn"),
+  title,
+  html("section", {}, html("ul", { id: "turn-boards" })),
+  html("section", {}, html("ul", { id: "more-turns", class: "listing" })),
+  waiting,
+  html("div", { class: "turn-options" }, bearOff, holiday),
+);
+/** @type {Map<number, Board>} by match, since a board listens to the page for good */
+const boards = new Map();
+/** @type {ListedMatch[]} */
+let shown = [];
+
+document.head.append(html("link", { rel: "stylesheet", href: "/static/css/your-turn.css" }));
+setInterval(() => showTurns(shown), REDRAW_MS);
+
+on("correspondence_over", ({ listed: { seat, opponent, match }, state: { outcome } }) => {
+  if (location.hash === `#match=${match}`) return; // its table says so
+  if (outcome.winner === null) toast(`Your match against ${opponent} is void.`);
+  else if (outcome.winner === seat) toast(`You have won your match against ${opponent}.`);
+  else toast(`You have lost your match against ${opponent}.`);
+});
+
+/** @param {ListedMatch[]} matches */
+export function showTurns(matches) {
+  shown = matches;
+  section.hidden = !matches.length;
+  if (find("#lobby").hidden) return;
+  const described = matches.map((match) => ({ ...match, time: timeWords(match) }));
+  const yours = described.filter(({ your_turn }) => your_turn);
+  const theirs = described.filter(({ your_turn }) => !your_turn);
+  title.textContent = yours.length ? `Your turn (${yours.length})` : "No match waits for you";
+  showList("turn-boards", yours.slice(0, MOST_BOARDS), tile);
+  showList("more-turns", yours.slice(MOST_BOARDS), matchRow);
+  showList("their-turn", theirs, matchRow);
+  waiting.hidden = !theirs.length;
+  waitingTitle.textContent = plural(
+    theirs.length,
+    "1 match waits for your opponent",
+    `${theirs.length} matches wait for your opponents`,
+  );
+  const until = matches[0]?.holidays[matches[0].seat];
+  holiday.textContent = until ? `On holiday until ${dayOf(until)}` : "Take a holiday";
+  find("input", HTMLInputElement, bearOff).checked = !!session.preferences.autobearoff;
+}
+
+/** @param {ListedMatch & {time: string}} listed */
+function tile(listed) {
+  const { match, seat, board, dice, cube, terms, opponent, decision, time } = listed;
+  const host = html("div", { "aria-hidden": "true" });
+  const small = boards.get(match) ?? new Board(host);
+  boards.set(match, small);
+  host.append(small.element);
+  const offered = decision === "double" && { ...cube, value: 2 * cube.value, offeredTo: seat };
+  small.show({
+    sides: board,
+    near: seat,
+    dice: decision === "move" && dice ? { seat, values: dice } : null,
+    cube: terms.cube && terms.length > 1 ? offered || cube : null,
+  });
+  const isUrgent = !listed.holidays[seat] && secondsLeft(listed) < URGENT_SECONDS;
+  const link = html(
+    "a",
+    { href: `#match=${match}` },
+    host,
+    html("strong", {}, opponent),
+    html("span", { class: "small" }, `${TASKS[decision]} · ${scoreWords(listed)}`),
+    html("span", { class: isUrgent ? "small error" : "small muted" }, time),
+  );
+  return html("li", {}, link);
+}
+
+/** @param {ListedMatch & {time: string}} listed */
+function matchRow(listed) {
+  const { match, opponent, time } = listed;
+  const label = `Open your match against ${opponent}`;
+  const link = { class: "button small", href: `#match=${match}`, "aria-label": label };
+  return row(null, [opponent], `${scoreWords(listed)} · ${time}`, html("a", link, "Open"));
+}
+
+/** @param {ListedMatch} listed */
+function scoreWords({ score, seat, terms }) {
+  return `${score[seat]}–${score[1 - seat]} to ${terms.length}`;
+}
+
+/** @param {ListedMatch} listed */
+function timeWords(listed) {
+  const until = listed.holidays[listed.awaited];
+  if (until) return `On holiday until ${dayOf(until)}`;
+  return `${timeSpan(secondsLeft(listed), "long")} left`;
+}
+
+/** @param {ListedMatch} listed */
+function secondsLeft({ deadline }) {
+  return Math.max(0, (Date.parse(deadline) - Date.now()) / 1000);
+}
+
+/** @param {{target: HTMLInputElement}} event */
+async function setBearOff({ target }) {
+  try {
+    const set = { autobearoff: target.checked };
+    session.preferences = (await request("preferences", { set })).preferences;
+  } finally {
+    target.checked = !!session.preferences.autobearoff;
+  }
+}

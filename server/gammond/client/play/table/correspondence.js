@@ -1,0 +1,81 @@
+/** What differs at the table of a correspondence match: coming to it, and going on to the next. */
+
+import { BAR } from "../../board/position.js";
+import { toast } from "../notices.js";
+import { emit, on, Refusal, request } from "../socket.js";
+import { waitingMatches } from "../turns.js";
+
+/** @import { Sides } from "../../board/position.js" */
+/** @import { Seating, TableEvent, Update } from "../protocol.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { View } from "./view.js" */
+
+/** The match that the address asks to open, or NaN. */
+export function linkedOwnMatch() {
+  return Number(/^#match=(\d{1,15})$/.exec(location.hash)?.[1]);
+}
+
+/** @param {number} match */
+export async function openMatch(match) {
+  try {
+    await request("open", { match });
+  } catch (refusal) {
+    if (refusal instanceof Refusal && refusal.code === "no_such_match") emit("leave_table");
+    throw refusal;
+  }
+}
+
+/**
+ * The button that leads on from a match, once it no longer waits for the user.
+ * @param {number} match
+ * @returns {Action}
+ */
+export function wayOn(match) {
+  const { length } = waitingMatches(match);
+  if (!length) return { label: "Lobby", run: () => emit("leave_table") };
+  const run = () => openMatch(waitingMatches(match)[0].match);
+  return { label: `Next match (${length})`, key: "m", primary: true, run };
+}
+
+/**
+ * The checkers before `events`, which are all of one game.
+ * @param {Sides} board
+ * @param {TableEvent[]} events
+ */
+export function rewound(board, events) {
+  const sides = board.map((side) => [...side]);
+  for (const { seat, steps, hits } of events.filter(({ kind }) => kind === "move").reverse()) {
+    for (const [index, [from, to]] of [...steps.entries()].reverse()) {
+      sides[seat][to] -= 1;
+      sides[seat][from] += 1;
+      if (!hits[index]) continue;
+      sides[1 - seat][BAR] -= 1;
+      sides[1 - seat][BAR - to] += 1;
+    }
+  }
+  return sides;
+}
+
+/**
+ * A new match takes no seat, so it interrupts nothing.
+ * @param {View} view
+ * @param {Seating & Update} message
+ */
+export function greetNewMatch(view, { match, seat, state }) {
+  const isBusy = view.table?.inPlay || document.hidden || document.querySelector("dialog[open]");
+  if (!isBusy) return openMatch(match);
+  return toast(`Your correspondence match against ${state.players[1 - seat]} has begun.`);
+}
+
+/** @param {View} view */
+export function followChanges(view) {
+  on("turns", () => view.table?.seating.terms.correspondence && view.draw({}));
+  on("holiday", async ({ name, until }) => {
+    const { table } = view;
+    const seat = table?.state.players.indexOf(name) ?? -1;
+    if (!table?.seating.terms.correspondence || !table.inPlay || seat < 0) return;
+    table.seating.holidays[seat] = until;
+    const { state } = await request("state", { match: table.seating.match });
+    if (view.table === table) view.setClocks(state, table.seating.seat);
+  });
+}

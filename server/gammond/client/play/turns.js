@@ -1,0 +1,62 @@
+/** The user's correspondence matches, kept up to date. Each change emits "turns". */
+
+import { find } from "../lib/dom.js";
+import { countInTab } from "./notices.js";
+import { emit, on, request } from "./socket.js";
+import { isAwaited } from "./table/player-card.js";
+
+/** @import { ListedMatch, Update } from "./protocol.js" */
+
+/** @type {ListedMatch[]} the most urgent first */
+let matches = [];
+/** @type {"idle" | "asking" | "outdated"} */
+let fetching = "idle";
+/** @type {Promise<typeof import("./lobby/your-turn.js")> | undefined} */
+let section;
+
+/** @param {number} but a match to leave out */
+export function waitingMatches(but) {
+  return matches.filter(({ match, your_turn }) => your_turn && match !== but);
+}
+
+/** @param {number} id */
+export function ownMatch(id) {
+  return matches.find(({ match }) => match === id);
+}
+
+/** @param {ListedMatch[]} latest */
+async function show(latest) {
+  matches = latest;
+  countInTab(waitingMatches(0).length);
+  emit("turns");
+  if (matches.length) section ??= import("./lobby/your-turn.js");
+  (await section)?.showTurns(matches);
+}
+
+/** However many changes come meanwhile, they cause one more request. */
+async function reload() {
+  if (fetching !== "idle") return void (fetching = "outdated");
+  try {
+    do {
+      fetching = "asking";
+      await show((await request("inbox")).matches);
+    } while (fetching !== "asking");
+  } finally {
+    fetching = "idle";
+  }
+}
+
+on("welcome", reload);
+on("anonymous", () => show([]));
+on("holiday", reload);
+on("leave_table", () => matches.length && reload());
+on("table", ({ terms, how }) => terms.correspondence && how === "started" && reload());
+
+on("update", (/** @type {Update} */ { match, state }) => {
+  const listed = ownMatch(match);
+  if (!listed) return;
+  if (state.outcome) emit("correspondence_over", { listed, state });
+  if (state.outcome || !find("#lobby").hidden) return reload();
+  listed.your_turn = isAwaited(state, listed.seat); // at a table, only the count shows
+  return show(matches);
+});
