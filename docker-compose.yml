@@ -26,6 +26,8 @@ services:
     environment:
       <<: *database
       GAMMOND_PUBLIC_URL:
+      GAMMOND_SMTP_URL:
+      GAMMOND_MAIL_FROM:
       GAMMOND_TRUSTED_PROXIES: 172.29.43.2/32 # Caddy
     ports:
       - "4321:4321"

@@ -14,6 +14,7 @@ SECTIONS = {
     "no_bots": "Bots and analysis",
     "hold_seconds": "Interrupted matches",
     "registration": "Accounts",
+    "smtp_url": "Notifications",
     "max_connections": "Limits",
     "log_level": "Logs and metrics",
 }

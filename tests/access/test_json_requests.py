@@ -11,10 +11,11 @@ from tests.support.json_client import Refused
 ACCESS = access.by_name(
     access.STAFF_ORDERS,
     {
-        access.ANYONE: "ping who bots matches offers offer",
-        access.STRANGERS: "register login guest recover",
+        access.ANYONE: "confirm_email ping who bots matches offers offer",
+        access.STRANGERS: "register login guest recover reset_password",
         access.MEMBERS: """logout preferences account export_account delete_account report
             inbox open correspondence holiday
+            notifications push_subscribe push_unsubscribe
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             invitations
             accept_offer saved concede roll move double redouble accept reject resign next_game
@@ -25,6 +26,7 @@ ACCESS = access.by_name(
     },
 )
 EITHER_OR = {
+    "push_subscribe": {"keys": {"p256dh": "", "auth": ""}},
     "concede": {"name": "nobody"},
     "watch": {"name": "nobody"},
     "move": {"notation": "8/5 6/5"},
@@ -33,11 +35,11 @@ EITHER_OR = {
 
 def well_formed(name):
     fields = COMMANDS[name].model.model_fields
-    return EITHER_OR.get(name, {}) | {
+    return {
         key: 1 if field.annotation is int else "nobody"
         for key, field in fields.items()
         if field.is_required() and key != "type"
-    }
+    } | EITHER_OR.get(name, {})
 
 
 async def code_of(client, name, /, **fields):

@@ -23,6 +23,13 @@ ACCESS = {
     "GET /protocol.json": access.ANYONE,
     "GET /static/favicon.svg": access.ANYONE,
     "GET /openapi.json": access.ANYONE,
+    "GET /service-worker.js": access.ANYONE,
+    "GET /manifest.webmanifest": access.ANYONE,
+    "GET /confirm-email": access.ANYONE,
+    "POST /confirm-email": access.ANYONE,
+    "GET /unsubscribe": access.ANYONE,
+    "POST /unsubscribe": access.ANYONE,
+    "POST /api/v1/password-resets": access.ANYONE,
     "GET /healthz": access.ANYONE,
     "GET /readyz": access.ANYONE,
     "GET /metrics": NOBODY,  # no account opens it: only the machine itself, or the metrics token
@@ -66,7 +73,7 @@ ACCESS = {
     "PATCH /api/v1/imports/{match_id}": access.MEMBERS,
     "DELETE /api/v1/imports/{match_id}": access.MEMBERS,
 }
-BODY = {"name": "alice", "password": "wrong", "text": "x", "shared": True}
+BODY = {"email": "a@example.org", "name": "alice", "password": "wrong", "text": "x", "shared": True}
 MATCH_FILE = Path(__file__).parents[1] / "formats" / "files" / "short.mat"
 
 

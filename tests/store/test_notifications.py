@@ -13,8 +13,10 @@ async def test_only_a_player_who_can_be_reached_and_wants_it_is_owed(start_serve
     await execute(
         database_url,
         "INSERT INTO notification_channels"
-        " (user_id, medium, address, secrets, created_at, failures)"
-        " VALUES (1, 'mail', 'a', '{}', '2026-01-01', 0), (1, 'push', 'b', '{}', '2026-01-01', 0)",
+        " (user_id, medium, address, secrets, unsubscribed, resets_password, created_at, failures)"
+        " VALUES (1, 'mail', 'a', '{}', false, false, '2026-01-01', 0),"
+        " (1, 'push', 'b', '{}', false, false, '2026-01-01', 0),"
+        " (2, 'mail', 'c', '{}', true, false, '2026-01-01', 0)",
         "INSERT INTO notifications_off VALUES (1, 'message')",
     )
     async with server.parts.database.transaction() as transaction:

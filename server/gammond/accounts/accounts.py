@@ -41,8 +41,7 @@ class Accounts:
         """The address is public, as on FIBS."""
         if email is not None:
             require_voice(account)
-            if len(email) > _MAX_EMAIL or not _EMAIL.fullmatch(email):
-                raise Refusal(Reason.BAD_EMAIL, email)
+            check_email(email, _MAX_EMAIL)
         await self._change(account, email=email)
 
     async def set_display_name(self, account: Account, text: str) -> str | None:
@@ -76,6 +75,11 @@ class Accounts:
     async def _change(self, account: Account, **fields: object) -> None:
         await accounts.update_account(self._database, account.id, **fields)
         self._bus.publish(AccountChanged(account.id, fields))
+
+
+def check_email(email: str, longest: int) -> None:
+    if len(email) > longest or not _EMAIL.fullmatch(email):
+        raise Refusal(Reason.BAD_EMAIL, email)
 
 
 def require_voice(account: Account) -> None:

@@ -116,6 +116,8 @@ class Limits:
         self.hints = Rate("hints", settings.hints_per_minute, _MINUTE)
         self.practice = Rate("answers", settings.answers_per_minute, _MINUTE)
         self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
+        self.mailed_codes = Rate("mails", settings.mailed_codes_per_hour, _HOUR)
+        self.notification_mails = Rate("mails", settings.notification_mails_per_day, 24 * _HOUR)
         self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
         # Refusing takes time too, so an address that ignores its refusals is answered slowly.
         self.refusals = Rate("refusals", 2000, 4)

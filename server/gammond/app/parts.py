@@ -14,6 +14,7 @@ from gammond.analysis.hints import Hints
 from gammond.analysis.live_play import LivePlay
 from gammond.analysis.requests import AnalysisRequests
 from gammond.app.coaching import CoachingParts
+from gammond.app.notifying import Notifying
 from gammond.archive.analyses import Analyses
 from gammond.archive.history import History
 from gammond.archive.imports import Imports
@@ -92,6 +93,7 @@ class Parts:
         self.accounts = Accounts(database, bus)
         self.mailbox = Mailbox(database, settings.max_stored_messages)
         self.relations, self.chat_log = Relations(database), ChatLog(database)
+        self.notifying = Notifying(settings, database, self.limits, self.tasks)
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.live_play = LivePlay(database)
@@ -258,6 +260,7 @@ class Parts:
             accounts=self.accounts,
             house_rules=self.house_rules,
             personal_data=self.personal_data,
+            notifications=self.notifying.notifications,
             library=self.library,
             history=History(database),
             players=Players(database),

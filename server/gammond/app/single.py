@@ -65,6 +65,7 @@ async def running(settings: Settings) -> AsyncIterator[Server]:
         stack.push_async_callback(_cancel, writing)
         parts = Parts(settings, database, writer)
         await parts.open()
+        await parts.notifying.start(parts.lobby.is_logged_in, _port(http))
         services = parts.services
         parts.tasks.supervise(measure_loop_lag)
         await stack.enter_async_context(listening(services, telnet))

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 @with_settings()
@@ -57,10 +56,9 @@ async def _serve(settings: Settings) -> None:
 
 
 def _directions(settings: Settings, server: "Server") -> str:
-    host = settings.host.replace(",", " ").split()[0].strip("[]")
-    host = "localhost" if host in _EVERY_ADDRESS else host
+    host = settings.local_host
     site = f"[{host}]" if ":" in host else host
-    url = (settings.public_url or f"http://{site}:{server.http_port}").rstrip("/")
+    url = settings.browser_url(server.http_port)
     socket_url = url.replace("http", "ws", 1)
     return "\n".join(
         [

@@ -20,6 +20,7 @@ from gammond.lobby.interface import Lobby
 from gammond.matches.interface import Matches
 from gammond.moderation.reporting import Reporting
 from gammond.moderation.staff import Staff
+from gammond.notifications.interface import Notifications
 from gammond.privacy.personal_data import PersonalData
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.settings import Settings
@@ -44,6 +45,7 @@ class Services:
     accounts: Accounts
     house_rules: HouseRules
     personal_data: PersonalData
+    notifications: Notifications
 
     library: Library
     history: History

@@ -1,5 +1,6 @@
 """What a player can be told while away, and by which ways."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -29,3 +30,38 @@ class Notification(NamedTuple):
     match_id: int | None = None
     tournament_id: int | None = None
     tournament_name: str | None = None
+
+
+class Subscription(NamedTuple):
+    """What a browser's push service gave it."""
+
+    endpoint: str
+    p256dh: str
+    auth: str
+
+
+class Choices(NamedTuple):
+    """How one player wants to be told, and what this server can do."""
+
+    kinds: dict[NotificationKind, bool]
+    email: str | None
+    """The confirmed private address."""
+    unconfirmed_email: str | None
+    mail: bool
+    """Whether notifications go to `email`."""
+    resets_password: bool
+    devices: int
+    mail_available: bool
+    push_key: str | None
+    """The public key that a browser subscribes with. None if the operator allows no push."""
+
+
+class Deliveries(NamedTuple):
+    """How one medium has fared since the server started."""
+
+    configured: bool
+    sent: int
+    failed: int
+    waiting: int
+    last_failure: str | None
+    last_failed_at: datetime | None

@@ -50,6 +50,34 @@ class Phrase(StrEnum):
     ACCOUNT_DELETED = "account_deleted", "Your account is deleted."
     TOO_MANY_DEVICES = "too_many_devices", "An account has at most {most} connections."
 
+    YOUR_TURN = "your_turn", "It is your turn against {name}."
+    TIME_LOW = "time_low", "Your time is running low against {name}."
+    CHALLENGED = "challenged", "{name} challenges you to a match."
+    YOU_WON = "you_won", "You won your match against {name}."
+    YOU_LOST = "you_lost", "You lost your match against {name}."
+    MATCH_OVER = "match_over", "Your match against {name} is over."
+    MESSAGE_WAITS = "message_waits", "{name} has left you a message."
+    YOUR_TOURNAMENT_BEGAN = "your_tournament_began", "The tournament {tournament} has started."
+    YOU_ARE_PAIRED = "you_are_paired", "You play {name} in the tournament {tournament}."
+    SEVERAL_WAIT = "several_wait", "You have {number} notifications."
+    MAIL_FOOTER = "mail_footer", "You get this mail as {name} at {site}. To unsubscribe:\n{link}"
+    CONFIRM_SUBJECT = "confirm_subject", "Confirm your address for {site}"
+    CONFIRM_MAIL = (
+        "confirm_mail",
+        "The player {name} at {site} asks for notifications at this address.\n"
+        "If that is you, open this link within a day:\n\n{link}\n\n"
+        "Or type this in telnet: notify confirm {code}\n\n"
+        "If it is not you, do nothing, and you will get no notifications.",
+    )
+    RESET_SUBJECT = "reset_subject", "A new password for {site}"
+    RESET_MAIL = (
+        "reset_mail",
+        "To choose a new password for {name} at {site}, open this link within an hour:\n\n"
+        "{link}\n\nOr type this at telnet's login prompt: recover {name} {code}\n\n"
+        "If you did not ask for this, do nothing. Your password stays as it is.",
+    )
+    RESET_ASKED = "reset_asked", "If that address is confirmed here, a mail is on its way to it."
+
     KICKED = "kicked", "A moderator has logged you out."
     BANNED = "banned", f"You are banned {_UNTIL}."
     MUTED = "muted", f"You are muted {_UNTIL}."

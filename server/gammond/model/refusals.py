@@ -49,6 +49,16 @@ class Reason(StrEnum):
     BAD_INVITATION_CODE = "bad_invitation_code", "That code is wrong, used up or expired."
     BAD_RECOVERY_CODE = "bad_recovery_code", "Wrong name or recovery code."
 
+    NO_MAIL = "no_mail", "This server sends no mail."
+    BAD_EMAIL_CODE = "bad_email_code", "That code is wrong, used or expired. Ask for a new one."
+    NO_CONFIRMED_EMAIL = "no_confirmed_email", "Confirm an email address first."
+    BAD_UNSUBSCRIBE_LINK = (
+        "bad_unsubscribe_link",
+        "That link is incomplete, or its address is no longer in use.",
+    )
+    PUSH_SERVICE_REFUSED = "push_service_refused", "This server does not use that push service."
+    BAD_PUSH_KEYS = "bad_push_keys", "Those are not the keys of a push subscription."
+
     SERVER_FULL = "server_full", "The server is full. Try again later."
     TOO_MANY_CONNECTIONS = "too_many_connections", "Too many connections from your address."
     RATE_LIMITED = "rate_limited", "Too many {name}. Try again in {seconds}."

@@ -38,6 +38,7 @@ COMMIT_SECONDS = _Latency("gammond_commit_seconds", "Writing one batch of the jo
 LOOP_LAG_SECONDS = _Latency("gammond_event_loop_lag_seconds", "How late a timer fires.")
 REFUSALS = Counter("gammond_refusals", "Commands and connections refused.", ["reason"])
 FAILURES = Counter("gammond_failures", "Exceptions in background work and in listeners.")
+DELIVERIES = Counter("gammond_deliveries", "Mails and pushes tried.", ["medium", "outcome"])
 
 # These are set when they are asked for.
 READY = Gauge("gammond_ready", "1 while a move would be committed.")

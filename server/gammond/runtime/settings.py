@@ -1,7 +1,9 @@
 """Every setting. Each is a flag of `gammond serve` and a `GAMMOND_<NAME>` variable."""
 
+import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, FilePath, ValidationError, model_validator
@@ -10,6 +12,15 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from gammond.runtime.errors import OperatorError
 
 ENV_PREFIX = "GAMMOND_"
+_ADDRESS = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+"
+_SENDER = rf"^({_ADDRESS}|[^<>,;:@\r\n]*<{_ADDRESS}>)$"
+_BROWSERS_PUSH_SERVICES = (
+    "https://fcm.googleapis.com",
+    "https://*.push.services.mozilla.com",
+    "https://*.push.apple.com",
+    "https://*.notify.windows.com",
+)
+_EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 class BadSetting(OperatorError):
@@ -22,6 +33,24 @@ def _parse_networks(value: object) -> object:
     return value
 
 
+def _parse_origins(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    hosts = [host.rstrip("/") for host in value.lower().replace(",", " ").split() if host != "none"]
+    for host in hosts:
+        if not re.fullmatch(r"(https?://)?(\*\.)?[a-z0-9.-]+(:[0-9]+)?", host):
+            raise ValueError(f"{host} is not a host such as push.example.org or *.example.org")
+    return tuple(host if "://" in host else f"https://{host}" for host in hosts)
+
+
+def _is_smtp_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("smtp", "smtps") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+
+
 def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('gammond') / 'gammond.sqlite3'}"
 
@@ -29,6 +58,7 @@ def _default_database_url() -> str:
 Networks = Annotated[
     tuple[IPv4Network | IPv6Network, ...], NoDecode, BeforeValidator(_parse_networks)
 ]
+Origins = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_parse_origins)]
 Port = Annotated[int, Field(ge=0, le=65535)]
 Count = Annotated[int, Field(ge=1)]
 Duration = Annotated[float, Field(gt=0, le=1e8)]
@@ -94,6 +124,19 @@ class Settings(BaseSettings):
     token_days: Duration = 90
     """Days that a login token lasts."""
 
+    smtp_url: str | None = Field(default=None, repr=False)
+    """The mail server, as `smtp://USER:PASSWORD@HOST:PORT` or `smtps://`. Without it, no mail."""
+    mail_from: Annotated[str, Field(pattern=_SENDER)] | None = None
+    """The sender of mails, such as `Club <club@example.org>`; by default `gammond@` the site."""
+    notify_after_seconds: Annotated[float, Field(ge=0, le=86_400)] = 300
+    """How long a notification waits before it is mailed, or pushed to a player who is on."""
+    push_services: Origins = _BROWSERS_PUSH_SERVICES
+    """Hosts that pushes may go to, separated by commas, or `none`. By default, the browsers'."""
+    notification_mails_per_day: Count = 24
+    """Mails of notifications to one player. What is due past it is gathered into a later one."""
+    mailed_codes_per_hour: Count = 10
+    """Mails to confirm an address or reset a password that one network address may ask for."""
+
     max_connections: Count = 12_000
     """Telnet and websocket connections in all. As many again may be plain HTTP."""
     max_connections_per_address: Count = 100
@@ -151,6 +194,23 @@ class Settings(BaseSettings):
         if self.tls_port is not None and not (self.tls_cert and self.tls_key):
             raise ValueError("--tls-port needs --tls-cert and --tls-key")
         return self
+
+    @model_validator(mode="after")
+    def _smtp_url_is_usable(self) -> "Settings":
+        """Not the field's own check, whose message would show the password."""
+        if self.smtp_url and not _is_smtp_url(self.smtp_url):
+            raise ValueError("--smtp-url is smtp://USER:PASSWORD@HOST:PORT, or the same with smtps")
+        return self
+
+    @property
+    def local_host(self) -> str:
+        """A name by which this machine reaches the server."""
+        host = self.host.replace(",", " ").split()[0].strip("[]")
+        return "localhost" if host in _EVERY_ADDRESS else host
+
+    def browser_url(self, http_port: int) -> str:
+        host = f"[{self.local_host}]" if ":" in self.local_host else self.local_host
+        return (self.public_url or f"http://{host}:{http_port}").rstrip("/")
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select, tuple_, update
 
+from gammond.model.notifications import Notification, NotificationKind
 from gammond.store.database import Database
+from gammond.store.notifications import owe
 from gammond.store.tables.accounts import messages, users
 from gammond.store.tables.company import chat_lines
 
@@ -35,6 +37,7 @@ async def store_message(
             return False
         row = {"sender_id": sender_id, "recipient_id": recipient_id, "text": text}
         await connection.execute(insert(messages), row)
+        await owe(connection, Notification(NotificationKind.MESSAGE, recipient_id, sender_id))
     return True
 
 

@@ -18,7 +18,7 @@ _IS_OFF = exists().where(switched_off.c.user_id == _USER, switched_off.c.kind ==
 _OWE = insert(notifications).from_select(
     ["channel_id", *_GIVEN],
     select(channels.c.id, *_GIVEN.values())
-    .where(channels.c.user_id == _USER, ~_IS_OFF)
+    .where(channels.c.user_id == _USER, ~channels.c.unsubscribed, ~_IS_OFF)
     # Or a channel that is being removed could fail the caller's transaction.
     .with_for_update(read=True, key_share=True, of=channels),
 )

@@ -6,12 +6,14 @@ from sqlalchemy import Select, delete, select, update
 
 from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
+from gammond.store.mailed_codes import disown_codes
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
 from gammond.store.tables.correspondence import holidays
 from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import imports, rating_changes, ratings, seats, unseen_results
 from gammond.store.tables.moderation import audit_log, reports
+from gammond.store.tables.notifications import channels, mailed_codes, notifications, switched_off
 from gammond.store.tables.practice import cards, daily_answers, own_names, tallies
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
@@ -72,6 +74,18 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "offers": select(*(c for c in offers.c if c.name != "owner_id"))
         .where(offers.c.owner_id == user_id)
         .order_by(offers.c.expires_at),
+        "notification_channels": select(
+            *channels.c["medium", "address", "unsubscribed", "resets_password", "created_at"]
+        ).where(channels.c.user_id == user_id),
+        "notifications_off": select(switched_off.c.kind).where(switched_off.c.user_id == user_id),
+        "notifications_owed": select(
+            channels.c.medium, *notifications.c["kind", "match_id", "due_at"]
+        )
+        .join(notifications)
+        .where(channels.c.user_id == user_id),
+        "mailed_codes": select(*mailed_codes.c["purpose", "address", "asked_at"]).where(
+            mailed_codes.c.user_id == user_id
+        ),
         "rating_changes": select(*(c for c in changes if c.name not in ("id", "user_id")))
         .where(changes.user_id == user_id)
         .order_by(changes.id),
@@ -116,9 +130,12 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
     blank = dict.fromkeys(_ERASED) | {"kind": Kind.DELETED, "role": Role.PLAYER, "preferences": {}}
     renamed = {"name": new_name, "name_key": new_name.lower()}
     await transaction.execute(update(users).where(users.c.id == user_id), blank | renamed)
+    await disown_codes(transaction, user_id)
     for column in (
         tokens.c.user_id,
         holidays.c.user_id,
+        channels.c.user_id,
+        switched_off.c.user_id,
         messages.c.sender_id,
         messages.c.recipient_id,
         chat_lines.c.sender_id,

@@ -7,8 +7,11 @@ from datetime import timedelta
 from sqlalchemy import LargeBinary, bindparam, delete, insert, select, update
 
 from gammond.model.accounts import Account
+from gammond.model.notifications import Medium
 from gammond.store.accounts import ACCOUNTS, UNCHANGED, as_read, change_account, first_account
+from gammond.store.channels import remove_channels
 from gammond.store.database import Database, Transaction
+from gammond.store.mailed_codes import use_reset_code, void_codes
 from gammond.store.tables.accounts import tokens, users
 from gammond.store.tables.base import Moment, now
 
@@ -45,7 +48,8 @@ async def revoke_token(database: Database, token: str) -> int | None:
 
 
 async def revoke_all_tokens(database: Database, user_id: int) -> None:
-    await database.execute(delete(tokens).where(tokens.c.user_id == user_id))
+    async with database.transaction() as transaction:
+        await _forget_devices(transaction, user_id)
 
 
 async def replace_secrets(
@@ -57,12 +61,20 @@ async def replace_secrets(
     """Nothing that the old password could have obtained is left: no token, no recovery code."""
     values = {"password_hash": password_hash, "recovery_hash": recovery_hash}
     await change_account(transaction, user_id, values)
+    await void_codes(transaction, user_id)
+    await _forget_devices(transaction, user_id)
+
+
+async def _forget_devices(transaction: Transaction, user_id: int) -> None:
     await transaction.execute(delete(tokens).where(tokens.c.user_id == user_id))
+    await remove_channels(transaction, user_id=user_id, medium=Medium.PUSH)
 
 
 async def use_recovery_code(transaction: Transaction, user_id: int, code_hash: bytes) -> bool:
+    """The one that the player keeps, or one that was mailed."""
     theirs = update(users).where(users.c.id == user_id, users.c.recovery_hash == code_hash)
-    return (await transaction.execute(theirs, {"recovery_hash": None})).rowcount == 1
+    used = await transaction.execute(theirs, {"recovery_hash": None})
+    return used.rowcount == 1 or await use_reset_code(transaction, user_id, code_hash)
 
 
 async def forget_expired_tokens(database: Database) -> None:

@@ -30,7 +30,7 @@ function openLogin() {
       "div",
       { class: "pair" },
       button("Register", openRegistration),
-      button("Lost password", openRecovery, "quiet"),
+      button("Lost password", () => openRecovery(), "quiet"),
     ),
   );
 }
@@ -50,18 +50,18 @@ function openRegistration() {
   );
 }
 
-function openRecovery() {
-  openDialog(
-    "Lost password",
-    html("p", { class: "muted" }, "Use your recovery code, or ask the server's operator for one."),
-    form(
-      "Set the password",
-      (values) => enter({ action: "recover", ...values }),
-      nameField(),
-      field("Recovery code", { name: "code", required: true, autocomplete: "off" }),
-      newPasswordField("New password", "password"),
-    ),
-  );
+/** @param {URLSearchParams} [mailed] */
+async function openRecovery(mailed) {
+  (await import("./lost-password.js")).openRecovery(mailed);
+}
+
+async function openNotifications() {
+  await (await import("./notifications.js")).openNotifications();
+}
+
+/** @param {"renew" | "unsubscribe"} action */
+async function updatePush(action) {
+  if (window.Notification?.permission === "granted") await (await import("./push.js"))[action]();
 }
 
 function openAccount() {
@@ -79,10 +79,11 @@ function openAccount() {
     html(
       "div",
       { class: "pair choices" },
+      button("Notifications", openNotifications),
       ...(guest ? forGuests : forMembers),
       html("a", { class: "button", href: `/players/${name}` }, "My matches"),
       html("a", { class: "button", href: "/api/v1/account/export", download: true }, "Export data"),
-      button("Log out", () => logOut().then(closeDialog)),
+      button("Log out", () => updatePush("unsubscribe").finally(logOut).then(closeDialog)),
       button("Delete account", () => openDeletion(guest), "danger"),
     ),
   );
@@ -95,6 +96,7 @@ function openPasswordChange(name) {
     await request("password", values);
     // The change has revoked the cookie, like every other login.
     await callApi("POST", "/session", { name, password: values.new });
+    await updatePush("renew");
     toast("Your password is changed, and your other devices are logged out.");
   };
   const fields = [passwordField("Old password", "old"), newPasswordField("New password", "new")];
@@ -153,9 +155,18 @@ function newPasswordField(label, name) {
 }
 
 on("welcome", showAccount);
+on("welcome", () => updatePush("renew"));
 on("anonymous", showAccount);
 
 if (location.hash === "#login") {
   history.replaceState(null, "", "/");
   openLogin();
 }
+
+function openMailedLink() {
+  if (!location.hash.startsWith("#reset&")) return;
+  openRecovery(new URLSearchParams(location.hash));
+  history.replaceState(null, "", "/");
+}
+addEventListener("hashchange", openMailedLink);
+openMailedLink();

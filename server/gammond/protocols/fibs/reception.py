@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeAlias
 
 from gammond.model.accounts import Account
+from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import one_word
 from gammond.model.views import Arrival
@@ -23,6 +24,7 @@ _MOST_FAILURES = 3  # some clients send the same wrong password at every prompt
 _CLIP_LOGIN = re.compile(r"login +(\S.{0,99}?) +(1[0-9]{3}|9999) +(\S+) +(.+)", re.IGNORECASE)
 _AUTOLOGIN = re.compile(r"connect +(\S+) +(.+)", re.IGNORECASE)
 _RECOVERY = re.compile(r"recover +(\S+) +(.+)", re.IGNORECASE)
+_RESET = re.compile(r"recover +(\S+@\S+)", re.IGNORECASE)
 _MISMATCH = "** The two passwords were not identical. Please give them again. Password: "
 
 # Clients wait for the last line of the banner, and for the first and last of the guest's welcome.
@@ -87,6 +89,10 @@ class Reception:
         elif login := _AUTOLOGIN.fullmatch(line):
             if account := await self._authenticate(*login.groups()):
                 await self._enter(account, Mode.AUTOLOGIN, habits_of(f"connect {account.name}"))
+        elif reset := _RESET.fullmatch(line):
+            addresses = self._connection.services.notifications.addresses
+            await addresses.ask_for_reset(reset[1], self._connection.address)
+            self._connection.say(Phrase.RESET_ASKED().in_english())
         elif recovery := _RECOVERY.fullmatch(line):
             self._connection.say("Choose a new password.")
             self._ask_for_password(partial(self._recover, *recovery.groups()))

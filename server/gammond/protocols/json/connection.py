@@ -26,6 +26,8 @@ class JsonConnection(Connection[bytes]):
         super().__init__(services, wire, address)
         self.token = cookie
         """The token of this login; before it, the one in the browser's cookie."""
+        self.gave_password = False
+        """Whether this login was more than a token, which a borrowed browser has too."""
         self.unanswered: Envelope | None = None
         """The request under way, until its `ok` is sent."""
 

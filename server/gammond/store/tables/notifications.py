@@ -1,6 +1,6 @@
 """Where players can be reached while away, and what they have yet to be told."""
 
-from sqlalchemy import JSON, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id, Moment, metadata, now
@@ -14,9 +14,11 @@ channels = Table(
     Column("user_id", Id, ForeignKey(users.c.id), nullable=False, index=True),
     Column("medium", Text, nullable=False),
     Column("address", Text, nullable=False, index=True),
-    Column("secrets", JSON, nullable=False),  # what a push is encrypted for
+    Column("secrets", JSON, nullable=False),  # a push's keys, or the unsubscribe link's token
+    Column("unsubscribed", Boolean, nullable=False, default=False),
+    Column("resets_password", Boolean, nullable=False, default=False),
     Column("created_at", Moment, nullable=False, default=now),
-    Column("quiet_until", Moment),  # after a mail, or a failure
+    Column("quiet_until", Moment),  # while the player is on, or after a failure
     Column("failures", Integer, nullable=False, default=0),  # in a row
     sqlite_autoincrement=True,  # an unsubscribe link names the id
 )

@@ -51,6 +51,10 @@ class Suggestion(BaseModel):
     name: str
 
 
+class ResetRequest(BaseModel):
+    email: str
+
+
 class Token(BaseModel):
     token: str
 
@@ -131,3 +135,13 @@ async def close_session(response: Response, services: TheServices, token: TheTok
     if token:
         await services.login.revoke_token(token)
     response.delete_cookie(COOKIE)
+
+
+@router.post("/password-resets", status_code=202)
+async def ask_for_password_reset(
+    request: ResetRequest, services: TheServices, visitor: TheVisitor
+) -> None:
+    """Mail a recovery code to a confirmed address. The answer is the same for any address."""
+    if visitor.origin and not visitor.same_origin:
+        raise Refusal(Reason.FOREIGN_ORIGIN)
+    await services.notifications.addresses.ask_for_reset(request.email, visitor.address)

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from gammond.web.pages import matches, play, players, reference
+from gammond.web.pages import matches, notifications, play, players, reference
 
 router = APIRouter()
-for module in (play, players, matches, reference):
+for module in (play, players, matches, reference, notifications):
     router.include_router(module.router)

@@ -3,14 +3,15 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
+from gammond.web.context import TheServices
 from gammond.web.templating import render
 
 router = APIRouter()
 
 
 @router.get("/")
-async def lobby() -> HTMLResponse:
-    return render("play.html")
+async def lobby(services: TheServices) -> HTMLResponse:
+    return render("play.html", sends_mail=bool(services.settings.smtp_url))
 
 
 @router.get("/learn")

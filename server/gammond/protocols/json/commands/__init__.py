@@ -11,6 +11,7 @@ from gammond.protocols.json.commands import (
     login,
     matchmaking,
     moderation,
+    notifications,
     personal_data,
     play,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "login",
     "matchmaking",
     "moderation",
+    "notifications",
     "personal_data",
     "play",
 ]

@@ -135,6 +135,7 @@ async def _enter(
     services = connection.services
     issued = None if token else await services.login.issue_token(account)
     connection.token = token or issued
+    connection.gave_password = token is None
     client_name = one_word(request.client) or None
     arrival = Arrival(
         connection.address, client_name, True, request.seats, request.alongside, request.several

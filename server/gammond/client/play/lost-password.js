@@ -1,0 +1,42 @@
+/** Setting a new password with a recovery code, or with one that is mailed. */
+
+import { html } from "../lib/dom.js";
+import { request as callApi } from "../lib/request.js";
+import { button, field, form, openDialog } from "./dialogs.js";
+import { enter } from "./session.js";
+
+/** @import { Values } from "./dialogs.js" */
+
+/** @param {URLSearchParams} [mailed] the name and code of a mailed link */
+export function openRecovery(mailed) {
+  const [name, code] = ["name", "code"].map((key) => mailed?.get(key) ?? "");
+  const typing = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
+  const secret = { type: "password", autocomplete: "new-password", autofocus: Boolean(mailed) };
+  const advice = "Use your recovery code, or ask the server's operator for one.";
+  openDialog(
+    "Lost password",
+    !mailed && html("p", { class: "muted" }, advice),
+    form(
+      "Set the password",
+      (values) => enter({ action: "recover", ...values }),
+      field("Name", { name: "name", value: name, required: true, autofocus: !mailed, ...typing }),
+      field("Recovery code", { name: "code", value: code, required: true, autocomplete: "off" }),
+      field("New password", { name: "password", required: true, ...secret }),
+    ),
+    !mailed &&
+      document.querySelector("meta[name=sends-mail]") &&
+      button("Reset by email", openReset),
+  );
+}
+
+function openReset() {
+  const typing = { type: "email", autocomplete: "email", required: true, autofocus: true };
+  /** @param {Values} values */
+  const ask = async (values) => {
+    await callApi("POST", "/password-resets", values);
+    const answer = "If that address is confirmed here, a mail is on its way to it.";
+    openDialog("Look in your mail", html("p", {}, answer));
+  };
+  const address = field("Email address", { name: "email", ...typing });
+  openDialog("Reset by email", form("Mail me a link", ask, address));
+}
