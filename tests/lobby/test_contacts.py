@@ -83,3 +83,33 @@ async def test_friends_and_ignoring_at_a_terminal(server):
     assert await zoe.refusal("tell", name="alice", text="Hello") == "gagged_by"
     assert await alice.ask("unignore zoe") == ["** You do not ignore zoe."]
     await zoe.ask("tell", name="alice", text="Hello")
+
+
+async def test_ignoring_closes_and_bars_invitations_offers_and_links(server):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    slow = {"length": 3, "correspondence": True, "clock": {"reserve": 3600, "delay": 86_400}}
+    await bob.ask("invite", name="alice", length=1)
+    await bob.ask("invite", name="alice", **slow)
+    offer = (await alice.ask("seek", **slow))["offer"]["id"]
+    link = (await alice.ask("challenge", **slow))["offer"]["id"]
+
+    await alice.ask("ignore", name="bob")
+    assert [each["why"] for each in await bob.unread("invitation_closed")] == ["declined"] * 2
+    assert (await alice.ask("inbox"))["invitations"] == []
+    assert await bob.refusal("invite", name="alice", length=1) == "opponent_not_ready"
+    assert await alice.refusal("invite", name="bob", length=1) == "ignoring"
+
+    await alice.ask("logout")
+    assert await bob.refusal("invite", name="alice", **slow) == "opponent_not_ready"
+    for each in (offer, link):
+        assert await bob.refusal("accept_offer", offer=each) == "opponent_not_ready"
+    assert (await bob.ask("seek", **slow))["offer"], "the two offers must not be paired"
+
+
+async def test_a_call_to_resume_passes_but_not_the_note_that_declines_it(server):
+    alice, bob = await seated_pair(server)
+    await bob.ask("leave")
+    await alice.ask("ignore", name="bob")
+    await alice.ask("resume", name="bob")
+    await bob.ask("decline", name="alice", text="Never")
+    assert (await alice.expect("invitation_closed"))["text"] == ""

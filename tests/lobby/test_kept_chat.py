@@ -9,6 +9,7 @@ from gammond.store import chat
 from gammond.store.maintenance.check import check_database
 from gammond.store.tables.base import now
 from gammond.store.tables.company import chat_lines
+from tests.support import correspondence
 from tests.support import text_client as text
 from tests.support.json_play import seated_pair
 from tests.support.server import PASSWORD
@@ -148,3 +149,29 @@ async def test_chat_and_relations_are_exported_and_deleted(server_on_each_databa
     left = await server.parts.database.execute(chat_lines.select())
     assert [row.text for row in left] == ["Stays"]
     assert (await check_database(server.parts.database, lambda *_: None)).problems == []
+
+
+async def test_a_correspondence_match_has_its_chat_whoever_is_there(server_on_each_database):
+    server = server_on_each_database
+    alice = await server.register("alice")
+    await (await server.register("bob")).ask("logout")
+    match = await correspondence.start(server)
+    carol, dave = await server.register("carol"), await server.register("dave")
+    for watcher in (carol, dave):
+        await watcher.ask("watch", match=match)
+    assert (await alice.ask("say", text="Between us", match=match))["heard"] == 0
+    stored = await server.parts.database.execute(chat_lines.select())
+    assert [row.text for row in stored] == ["Between us"]
+    await alice.ask("kibitz", text="For all", match=match)
+    await carol.ask("whisper", text="A blunder")
+    assert [each["text"] for each in await dave.unread("chat")] == ["For all", "A blunder"]
+    assert await alice.unread("chat") == []
+
+    bob = await text.login(server, "bob")
+    await alice.ask("say", text="There you are", match=match)
+    await bob.expect(rf"^\*\* In match {match}: <alice> There you are$")
+    shown = [line.partition(" UTC <alice> ")[2] for line in await bob.ask(f"open {match}")]
+    assert [each for each in shown if each] == ["Between us", "For all", "There you are"]
+    assert await bob.ask("kibitz Hello") == ["19 Hello", "** It is kept with the match."]
+    await alice.expect("chat", text="Hello", match=match)
+    assert "A blunder" not in "".join(bob.heard)

@@ -185,7 +185,7 @@ class Parts:
         seating = Seating(roster, watching, post, bus)
         accounts, relations, log = self.accounts, self.relations, self.chat_log
         talk = Talk(roster, post, accounts, self.mailbox, self.limits, relations, log, matches)
-        contacts = Contacts(self.database, log, relations, accounts, matches, roster, post, bus)
+        contacts = Contacts(self.database, log, relations, accounts, matches, roster, post)
         pairing = Pairing(
             matches=matches,
             roster=roster,

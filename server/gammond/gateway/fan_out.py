@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from gammond.gateway.session import Feed, Session
 from gammond.model.correspondence import OpenedMatch
 from gammond.model.events import Joining, TableJoined, TableUpdate
-from gammond.model.facts import AccountChanged, CorrespondenceStarted, MatchChanged
+from gammond.model.facts import AccountChanged, CorrespondenceStarted, MatchChanged, SaidToWatchers
 from gammond.runtime.bus import Bus
 
 
@@ -15,6 +15,7 @@ class FanOut:
         self._feeds: dict[int, Feed] = {}
         bus.subscribe(CorrespondenceStarted, self._correspondence_started)
         bus.subscribe(MatchChanged, self.match_changed)
+        bus.subscribe(SaidToWatchers, self._said_to_watchers)
         bus.subscribe(AccountChanged, self._account_changed)
 
     def match_changed(self, change: MatchChanged) -> None:
@@ -90,6 +91,12 @@ class FanOut:
             )
             for session in self.sessions_of(user_id):
                 session.send(joined)
+
+    def _said_to_watchers(self, said: SaidToWatchers) -> None:
+        feed = self._feeds.get(said.match_id)
+        for session in list(feed.sessions) if feed else ():
+            if session.id not in said.but_not:
+                session.send(said.event)
 
     def _tell_players_elsewhere(self, change: MatchChanged, feed: Feed | None) -> None:
         """A player's connections hear of every correspondence match, opened or not."""

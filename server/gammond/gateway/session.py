@@ -92,6 +92,16 @@ class Session:
     def has_opened(self, match_id: int | None) -> bool:
         return self.opened is not None and match_id in (None, self.opened.info.id)
 
+    def chat_table(self, match_id: int | None = None) -> int | None:
+        """The match that talk at a table is meant for; None leaves that to the lobby."""
+        if match_id is None and self.opened and not (self.tables or self.watched):
+            return self.opened.info.id
+        return match_id
+
+    def is_at(self, match_id: int) -> bool:
+        looked_at = (feed.info.id for feed in (self.watched, self.opened) if feed)
+        return match_id in self.tables or match_id in looked_at
+
     def table_in_view(self, match_id: int | None = None) -> Feed:
         """The table that the user sits at or watches."""
         if self.watched and match_id in (None, self.watched.info.id):

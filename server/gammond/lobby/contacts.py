@@ -6,13 +6,12 @@ from gammond.lobby.chat_log import ChatLog
 from gammond.lobby.post import Post
 from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
+from gammond.lobby.talk import require_unblinded
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account
 from gammond.model.chat import Conversation, Line, Relation
 from gammond.model.events import Channel, ConversationRead, RelationChanged
-from gammond.model.facts import Ignored
 from gammond.model.refusals import Reason, Refusal
-from gammond.runtime.bus import Bus
 from gammond.store import chat
 from gammond.store.database import Database
 
@@ -30,7 +29,6 @@ class Contacts:
         matches: Matches,
         roster: Roster,
         post: Post,
-        bus: Bus,
     ) -> None:
         self._database = database
         self._log = log
@@ -39,17 +37,13 @@ class Contacts:
         self._matches = matches
         self._roster = roster
         self._post = post
-        self._bus = bus
 
-    async def relate(self, user: Presence, kind: Relation, name: str, on: bool) -> str:
-        """Returns the name as its owner writes it."""
+    async def relate(self, user: Presence, kind: Relation, name: str, on: bool) -> Account:
         other = await self._accounts.named(name)
         await self._log.flush()  # ignoring marks their lines as read
         await self._relations.change(user.id, kind, other.id, on)
         self._post.send(user, RelationChanged(other.name, kind, on))
-        if on and kind is Relation.IGNORES:
-            self._bus.publish(Ignored(user.id, other.id))
-        return other.name
+        return other
 
     async def related(self, user: Presence, kind: Relation) -> list[Account]:
         return await self._relations.listed(user.id, kind)
@@ -91,7 +85,5 @@ class Contacts:
             return Channel.SAY, Channel.KIBITZ
         if not table.match.in_play:
             raise Refusal(Reason.NOT_PLAYING)
-        for player in self._roster.among(table.info.player_ids):
-            if user.name in player.blinded:
-                raise Refusal(Reason.BLINDED, player.name)
+        require_unblinded(user, self._roster.among(table.info.player_ids))
         return Channel.KIBITZ, Channel.WHISPER

@@ -78,6 +78,11 @@ class Finding:
         if not undone:
             raise Refusal(Reason.NO_INVITATION)
 
+    async def close_between(self, user_id: int, other_id: int) -> None:
+        """End the invitations to new matches that either has sent to the other."""
+        self._live.close_between(user_id, other_id)
+        await self._stored.close_between(user_id, other_id)
+
     async def withdraw_live(self, user: Presence) -> bool:
         """Whether there was anything to take back."""
         undone = [self._live.withdraw(user), self._resuming.stop_asking(user)]

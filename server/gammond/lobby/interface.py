@@ -160,7 +160,11 @@ class Lobby:
 
     async def relate(self, session: SessionId, kind: Relation, name: str, on: bool) -> str:
         """Follow or ignore a player, or cease to. Returns their name."""
-        return await self._parts.contacts.relate(self._user(session), kind, name, on)
+        user = self._user(session)
+        other = await self._parts.contacts.relate(user, kind, name, on)
+        if on and kind is Relation.IGNORES:
+            await self._parts.finding.close_between(user.id, other.id)
+        return other.name
 
     async def related(self, session: SessionId, kind: Relation) -> list[Account]:
         return await self._parts.contacts.related(self._user(session), kind)
@@ -250,7 +254,7 @@ class Lobby:
 
     async def decline(self, session: SessionId, name: str, which: Which, text: str) -> Invitation:
         user = self._user(session)
-        line = self._parts.talk.utter(user, text) if text.strip() else ""
+        line = await self._parts.talk.note_for(user, name, text) if text.strip() else ""
         return await self._parts.finding.decline(user, name, which, line)
 
     async def withdraw(

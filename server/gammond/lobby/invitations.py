@@ -109,6 +109,14 @@ class Invitations:
             self._close(standing, Closure.WITHDRAWN)
         return bool(meant)
 
+    def close_between(self, user_id: int, other_id: int) -> None:
+        """A call to resume stays, since the blame depends on its answer."""
+        for inviter, invitee in itertools.permutations(self._roster.among([user_id, other_id]), 2):
+            standing = self._between(inviter, invitee)
+            if standing and not standing.invitation.resumes:
+                is_own = inviter.id == user_id
+                self._close(standing, Closure.WITHDRAWN if is_own else Closure.DECLINED)
+
     def forget(self, user: Presence, *, by_accident: bool = False) -> None:
         """The user can no longer accept or be accepted."""
         self.withdraw(user)

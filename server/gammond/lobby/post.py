@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gammond.lobby.presence import Presence
 from gammond.model.events import Event, NewsItem
-from gammond.model.facts import Addressed, Announced, StatusChanged
+from gammond.model.facts import Addressed, Announced, SaidToWatchers, StatusChanged
 from gammond.model.views import SessionId
 from gammond.runtime.bus import Bus
 
@@ -26,6 +26,10 @@ class Post:
     def send_to(self, user_id: int, event: Event, *, but_not: SessionId | None = None) -> None:
         """For a user who need not be logged in."""
         self._bus.publish(Addressed(user_id, event, None, but_not))
+
+    def send_to_watchers(self, match_id: int, event: Event, but_not: Iterable[int]) -> None:
+        """Of a correspondence match."""
+        self._bus.publish(SaidToWatchers(match_id, event, list(but_not)))
 
     def announce(self, item: NewsItem, but_not: Iterable[Presence] = ()) -> None:
         self._bus.publish(Announced(item, [user.id for user in but_not]))

@@ -91,6 +91,13 @@ class StoredInvitations:
         async with self._pairing.both(stored.inviter_id, stored.invitee_id):
             return await self._close(stored, Closure.WITHDRAWN)
 
+    async def close_between(self, user_id: int, other_id: int) -> None:
+        async with self._pairing.both(user_id, other_id):
+            for stored in await self._between(user_id, other_id):
+                await self._close(stored, Closure.WITHDRAWN)
+            for stored in await self._between(other_id, user_id):
+                await self._close(stored, Closure.DECLINED)
+
     async def expire(self) -> None:
         for stored in await invitations.expired_invitations(self._database):
             await self._close(stored, Closure.EXPIRED)

@@ -53,8 +53,8 @@ class Talk:
 
     async def say(self, user: Presence, on: SessionId, text: str, match_id: int | None) -> Said:
         """To the opponent, who need not be logged in."""
-        table = await self._seated_at(user, match_id)
-        if table is None:
+        table = await self._in_play(user, match_id)
+        if table is None or user.id not in table.info.player_ids:
             raise Refusal(Reason.NOT_PLAYING)
         info = table.info
         seat = 1 - info.seat_of(user.id)
@@ -110,6 +110,12 @@ class Talk:
             raise Refusal(Reason.GAGGING, other_name)
         if self._relations.ignores(user.id, other_id):
             raise Refusal(Reason.IGNORING, other_name)
+
+    async def note_for(self, user: Presence, name: str, text: str) -> str:
+        """A line that goes with an answer to an invitation; empty if they would not hear it."""
+        line = self.utter(user, text)
+        listener = await self._accounts.named(name)
+        return "" if self.is_ignored(user, by=listener.id) else line
 
     def is_ignored(self, user: Presence, by: int) -> bool:
         return self._relations.ignores(by, user.id)
@@ -193,6 +199,11 @@ class Talk:
         for listener in listeners:
             self._post.send(listener, event)
         self._post.send(user, event, but_not=on)
+        if table and table.info.terms.correspondence:
+            deaf = (each.id for each in self._roster if self._shuns(each, user))
+            self._post.send_to_watchers(
+                table.info.id, event, [user.id, *table.info.player_ids, *deaf]
+            )
         said = Said(event.text, heard=len(listeners))
         if table:
             await self._keep_at(table, channel, user, said)
@@ -213,34 +224,42 @@ class Talk:
         if len(self._roster.among(info.player_ids)) < len(info.player_ids):
             await self._log.secure()
 
-    async def _seated_at(self, user: Presence, match_id: int | None) -> TableView | None:
-        """The user's match in play of that id or, with none, their newest."""
-        if match_id is None:
-            newest = user.newest_table
-            return await self._matches.view(newest.info.id) if newest else None
+    async def _in_play(self, user: Presence, match_id: int | None) -> TableView | None:
+        """The match of that id or, with none, the user's newest."""
+        if match_id is None and user.newest_table:
+            match_id = user.newest_table.info.id
         try:
-            table = await self._matches.view(match_id)
+            table = None if match_id is None else await self._matches.view(match_id)
         except Refusal:
             return None
-        return table if user.id in table.info.player_ids and table.match.in_play else None
+        return table if table and table.match.in_play else None
 
     async def _audience(
         self, user: Presence, match_id: int | None
     ) -> tuple[TableView | None, Iterable[Presence], Iterable[Presence]]:
         """The table, its players and its watchers; or an idle player and those who watch them."""
         watch = user.watch
-        table = await self._seated_at(user, match_id)
-        if table:
-            company = user.tables.get(table.info.id)
-        elif company := watch.table if watch else None:
+        table = await self._in_play(user, match_id)
+        if table and table.info.terms.correspondence:  # anyone may open it, unknown to the lobby
+            players = self._roster.among(table.info.player_ids)
+            if user not in players:
+                require_unblinded(user, players)
+            return table, players, ()
+        company = user.tables.get(table.info.id) if table else None
+        if company is None and (company := watch.table if watch else None):
             table = await self._matches.view(company.info.id)
-        if table:
-            watchers = company.watchers if company else ()
-            return table, self._roster.among(table.info.player_ids), watchers
+        if company:
+            return table, self._roster.among(company.info.player_ids), company.watchers
         if watch:
             idle = [each for each in watch.player.watchers if each.watch and not each.watch.table]
             return None, [watch.player], idle
         raise Refusal(Reason.NO_AUDIENCE)
+
+
+def require_unblinded(watcher: Presence, players: Iterable[Presence]) -> None:
+    for player in players:
+        if watcher.name in player.blinded:
+            raise Refusal(Reason.BLINDED, player.name)
 
 
 def add_name(names: set[str], name: str) -> None:

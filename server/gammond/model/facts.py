@@ -103,11 +103,12 @@ class InvitationEnded(NamedTuple):
     """Whether a connection broke or was replaced, so that nobody chose this."""
 
 
-class Ignored(NamedTuple):
-    """The user has begun to ignore the other."""
+class SaidToWatchers(NamedTuple):
+    """For whoever has opened a correspondence match to watch it, which the lobby does not know."""
 
-    user_id: int
-    other_id: int
+    match_id: int
+    event: Event
+    but_not: Sequence[int]
 
 
 class Announced(NamedTuple):

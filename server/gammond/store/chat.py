@@ -56,13 +56,14 @@ class NewLine(NamedTuple):
 async def add_lines(database: Database, lines: Sequence[NewLine]) -> None:
     """Leaves out those from or to an account that has been deleted meanwhile."""
     named = {each for line in lines for each in (line.sender_id, line.recipient_id) if each}
-    living = select(users.c.id).where(users.c.id.in_(named), users.c.kind != Kind.DELETED)
+    deleted = select(users.c.id).where(users.c.id.in_(named), users.c.kind == Kind.DELETED)
     async with database.transaction() as connection:
-        known = {None, *await connection.scalars(living.with_for_update(read=True, key_share=True))}
-        kept = [line for line in lines if {line.sender_id, line.recipient_id} <= known]
-        if kept:
-            await connection.execute(insert(chat_lines), [line._asdict() for line in kept])
-        for line in {_place_of(line): line for line in kept}.values():
+        # Writing comes first: a deletion then has either ended or waits for this transaction.
+        await connection.execute(insert(chat_lines), [line._asdict() for line in lines])
+        if gone := list(await connection.scalars(deleted)):
+            theirs = _line.sender_id.in_(gone) | _line.recipient_id.in_(gone)
+            await connection.execute(delete(chat_lines).where(theirs))
+        for line in {_place_of(line): line for line in lines}.values():
             await connection.execute(_trim(_beside(line)))
 
 

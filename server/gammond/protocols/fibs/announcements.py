@@ -50,6 +50,8 @@ def announce(
 ) -> Iterator[str]:
     """`clip_version` is 0 outside CLIP mode."""
     match event:
+        case events.Chat(_, sender, text, int(match_id)) if not reader.is_at(match_id):
+            yield habits.remark(f"** In match {match_id}: <{sender}> {text}")
         case events.Chat(channel, sender, text):
             if channel is Channel.ALERT and 0 < clip_version < _CLIP_WITH_ALERTS:
                 channel = Channel.TELL

@@ -34,21 +34,24 @@ async def tellx(connection: TextConnection, arguments: str) -> Reply:
 )
 async def say(connection: TextConnection, arguments: str) -> Reply:
     """Say something to your opponent."""
-    return _told(connection, await connection.services.lobby.say(connection.me.key, arguments))
+    me, lobby = connection.me, connection.services.lobby
+    return _told(connection, await lobby.say(me.key, arguments, me.chat_table()))
 
 
 @command("kibitz", "TEXT", in_fibs=True, repeatable=False)
 async def kibitz(connection: TextConnection, arguments: str) -> Reply:
     """Say something to the players and the watchers."""
-    said = await connection.services.lobby.kibitz(connection.me.key, arguments)
-    return [_echo(connection, 19, "kibitz", said), _heard(said)]
+    me = connection.me
+    said = await connection.services.lobby.kibitz(me.key, arguments, me.chat_table())
+    return [_echo(connection, 19, "kibitz", said), _heard(connection, said)]
 
 
 @command("whisper", "TEXT", in_fibs=True, repeatable=False)
 async def whisper(connection: TextConnection, arguments: str) -> Reply:
     """Say something to the watchers. The players never hear it."""
-    said = await connection.services.lobby.whisper(connection.me.key, arguments)
-    return [_echo(connection, 18, "whisper", said), _heard(said)]
+    me = connection.me
+    said = await connection.services.lobby.whisper(me.key, arguments, me.chat_table())
+    return [_echo(connection, 18, "whisper", said), _heard(connection, said)]
 
 
 @command("shout", "TEXT", in_fibs=True, repeatable=False)
@@ -166,7 +169,9 @@ def _echo(connection: TextConnection, number: int, verb: str, said: Said) -> str
     return f"{number} {said.text}" if connection.is_clip else f"** You {verb}: {said.text}"
 
 
-def _heard(said: Said) -> str:
+def _heard(connection: TextConnection, said: Said) -> str:
+    if connection.me.chat_table():
+        return "** It is kept with the match."
     return f"** {counted(said.heard, 'user')} heard you."
 
 

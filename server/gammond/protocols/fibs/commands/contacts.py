@@ -7,6 +7,7 @@ from gammond.protocols.fibs.command_table import command
 from gammond.protocols.fibs.connection import Reply, TextConnection
 
 _LINES_SHOWN = 40
+_NOTHING = "** Nothing has been said."
 
 
 @command("follow", "NAME")
@@ -59,7 +60,7 @@ async def messages(connection: TextConnection, arguments: str) -> Reply:
     if arguments:
         lines = await lobby.conversation(key, arguments)
         await lobby.mark_read(key, arguments)
-        return _transcript(lines)
+        return transcript(lines) or _NOTHING
     return [
         f"** With {each.name}: {each.unread} unread, last on {each.last.sent_at:%Y-%m-%d}."
         for each in await lobby.conversations(key)
@@ -72,7 +73,8 @@ async def chatlog(connection: TextConnection, arguments: str) -> Reply:
     if arguments and not (arguments.isdecimal() and len(arguments) < 19):
         return "** usage: chatlog [match number]"
     match_id = int(arguments) if arguments else None
-    return _transcript(await connection.services.lobby.earlier_chat(connection.me.key, match_id))
+    lines = await connection.services.lobby.earlier_chat(connection.me.key, match_id)
+    return transcript(lines) or _NOTHING
 
 
 async def _relate(connection: TextConnection, kind: Relation, name: str, on: bool) -> str:
@@ -89,9 +91,9 @@ def _friend(account: Account, status: Status | None) -> str:
     return f"** Friend {account.name}: not on."
 
 
-def _transcript(lines: list[Line]) -> Reply:
+def transcript(lines: list[Line]) -> list[str]:
     """In none of FIBS's words, so that no client takes an old line for a new one."""
     return [
         f"** {line.sent_at:%Y-%m-%d %H:%M} UTC <{line.sender}> {line.text}"
         for line in lines[-_LINES_SHOWN:]
-    ] or "** Nothing has been said."
+    ]

@@ -1,10 +1,12 @@
 """Correspondence matches. Once one is opened, the commands of any match apply to it."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from gammond.model.correspondence import OpenMatch
 from gammond.model.refusals import Reason, Refusal
 from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.commands.contacts import transcript
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.correspondence import local_time
 from gammond.runtime.wording import duration
@@ -15,6 +17,7 @@ _DECISIONS = {
     "double": "take or drop",
     "resignation": "answer",
 }
+_CHAT_LINES = 5
 _ROW = "{:>7} {:<20} {:<10} {:<15} {}"
 
 
@@ -51,7 +54,10 @@ async def open_match(connection: TextConnection, arguments: str) -> Reply:
     if me.listing.status.watching:
         connection.watched = None
         await services.lobby.unwatch(me.key)
-    return f"** You open correspondence match {waiting[0]}."
+    said = []
+    with suppress(Refusal):  # a finished match's chat is its players' alone
+        said = await services.lobby.earlier_chat(me.key, waiting[0])
+    return [f"** You open correspondence match {waiting[0]}.", *transcript(said[-_CHAT_LINES:])]
 
 
 @command("holiday", "[DAYS|off]")

@@ -78,21 +78,28 @@ async def message(connection: JsonConnection, request: TextTo) -> Spoken:
 @command("say", TextAtTable)
 async def say(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To your opponent."""
-    said = await connection.services.lobby.say(connection.me.key, request.text, request.match)
+    me = connection.me
+    said = await connection.services.lobby.say(me.key, request.text, me.chat_table(request.match))
     return _spoken(said)
 
 
 @command("kibitz", TextAtTable)
 async def kibitz(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To the players and watchers of your table."""
-    said = await connection.services.lobby.kibitz(connection.me.key, request.text, request.match)
+    me = connection.me
+    said = await connection.services.lobby.kibitz(
+        me.key, request.text, me.chat_table(request.match)
+    )
     return _spoken(said)
 
 
 @command("whisper", TextAtTable)
 async def whisper(connection: JsonConnection, request: TextAtTable) -> Spoken:
     """To the watchers of your table."""
-    said = await connection.services.lobby.whisper(connection.me.key, request.text, request.match)
+    me = connection.me
+    said = await connection.services.lobby.whisper(
+        me.key, request.text, me.chat_table(request.match)
+    )
     return _spoken(said)
 
 
