@@ -17,7 +17,7 @@ ACCESS = access.by_name(
             inbox open correspondence holiday
             notifications push_subscribe push_unsubscribe
             subscribe whois last invite resume rematch join decline withdraw seek challenge
-            invitations
+            invitations recent_results
             accept_offer saved concede roll move double redouble accept reject resign next_game
             nonce leave state plays steps fairdice analyse hint tell message say kibitz whisper
             shout follow ignore contacts conversations conversation mark_read chat_log

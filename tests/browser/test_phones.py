@@ -6,6 +6,7 @@ from tests.support.browser import (
     accessibility_violations,
     button,
     checkers_that_can_move,
+    covered_by_notices,
     overflow,
     register,
     sit_down,
@@ -17,14 +18,6 @@ SIDEWAYS = {"width": 568, "height": 320}
 WIDEST_NAME = "W" * 20
 
 _NUMBER_SIZE = "text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a"
-_COVERED_BY_NOTICES = """() => [...document.querySelectorAll("button, nav a, #board .frame")]
-    .filter((part) => part.checkVisibility() && !part.closest("#notices, #cursor"))
-    .filter((part) => {
-        const {x, y, width, height} = part.getBoundingClientRect();
-        return [0.1, 0.5, 0.9].some((across) => [0.1, 0.5, 0.9].some((down) =>
-            document.elementFromPoint(x + width * across, y + height * down)?.closest("#notices")));
-    })
-    .map((part) => part.outerHTML)"""
 _TEXT_OUTSIDE_ITS_BOX = """() => [...document.querySelectorAll(
         "dialog, dialog *, #result, #result *, #actions p, .toast, .listing li, .listing .about")]
     .filter((part) => part.clientWidth && part.scrollWidth > part.clientWidth + 12)
@@ -41,7 +34,7 @@ async def each_way_up(page):
 async def assert_fits(page):
     assert (await overflow(page))[0] == 0
     assert await page.evaluate(_TEXT_OUTSIDE_ITS_BOX) == []
-    assert await page.evaluate(_COVERED_BY_NOTICES) == []
+    assert await covered_by_notices(page) == []
 
 
 async def test_the_table_on_the_smallest_phone(server, open_page, rolls):

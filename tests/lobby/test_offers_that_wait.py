@@ -1,5 +1,6 @@
 """Stored offers and links, and several invitations and offers out at once."""
 
+import asyncio
 from datetime import timedelta
 
 from gammond.model.views import Arrival, Which
@@ -24,6 +25,31 @@ async def own(player):
 async def vanish(server, player):
     await player.drop()
     await eventually(lambda: not server.parts.directory.status_of(player.name))
+
+
+async def test_offers_and_links_survive_a_restart_and_are_used_once(start_server, database_url):
+    server = await start_server(database_url=database_url)
+    alice = await server.register("alice")
+    offer, link = await post(alice, **SLOW), await post(alice, "challenge", **SLOW)
+    live_link = await post(alice, "challenge")
+    await server.stop()
+
+    server = await start_server(database_url=database_url)
+    takers = bob, carol = await server.register("bob"), await server.register("carol")
+    assert await listed(bob) == [offer]
+    asks = (taker.ask("accept_offer", offer=link) for taker in takers)
+    replies = await asyncio.gather(*asks, return_exceptions=True)
+    assert [each.code for each in replies if isinstance(each, Exception)] == ["no_such_offer"]
+    assert (await carol.ask("seek", **SLOW))["offer"] is None
+    assert (await bob.ask("offer", offer=live_link))["offer"]["owner_is"] == "absent"
+    assert await bob.refusal("accept_offer", offer=live_link) == "not_online"
+    await server.stop()
+
+    server = await start_server(database_url=database_url)
+    alice, bob = await server.login("alice"), await server.login("bob")
+    assert await own(alice) == [live_link]
+    await bob.ask("accept_offer", offer=live_link)
+    await alice.expect("table", how="started")
 
 
 async def test_an_offer_expires(server, monkeypatch):

@@ -1,14 +1,17 @@
 """Invitations to correspondence matches: they wait, survive a restart, and start one match."""
 
 import asyncio
+import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlalchemy import func, select, update
 
 from gammond.lobby import stored_invitations
 from gammond.store.maintenance.check import check_database
 from gammond.store.tables.finding import invitations
 from gammond.store.tables.matches import matches
+from tests.support import text_client
 from tests.support.server import PASSWORD
 from tests.support.staff import operator
 
@@ -144,3 +147,30 @@ async def test_the_check_finds_unreadable_terms(server):
     await server.parts.database.execute(update(invitations), {"terms": {"length": 3}})
     problems = (await check_database(server.parts.database, lambda *_: None)).problems
     assert problems == [f"Invitation {invitation['id']}: its terms cannot be read."]
+
+
+@pytest.mark.parametrize("mode", ["clip", "telnet"])
+async def test_over_telnet_in_words_that_no_fibs_client_takes_for_an_invitation(server, mode):
+    await (await text_client.register(server, "bob")).send("bye")  # and not ready
+    alice = await text_client.player(server, "alice", mode)
+    assert "waits for bob: 3 points" in " ".join(await alice.ask("invite bob 3 correspondence"))
+    bob = await text_client.login(server, "bob", mode)
+    await bob.expect("You have 1 correspondence challenge to answer")
+    for length in (5, 7, 9):
+        await alice.ask(f"invite bob {length} correspondence")
+    await bob.expect("A challenge from alice: 9 points")
+    await bob.lines()
+
+    assert "use 'invitations accept alice'" in (await bob.ask("join alice"))[-1]
+    assert await lengths_begun(server) == []
+    assert re.search("from alice 2 +5 points", "\n".join(await bob.ask("invitations")))
+    await bob.ask("invitations accept alice 2")
+    await bob.ask("join alice yes")
+    await bob.ask("invitations decline alice 2 Too long")
+    await alice.expect("Too long")
+    assert "no open invitation" in (await alice.ask("unseek"))[-1]
+    await alice.ask("invitations withdraw bob")
+    assert "no correspondence challenges" in (await bob.ask("invitations"))[-1]
+    assert await lengths_begun(server) == [5, 3]
+    heard = "\n".join(alice.heard + bob.heard)
+    assert not re.search("wants to|Type 'join|You invited|board:|has joined you", heard)

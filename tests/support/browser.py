@@ -17,6 +17,14 @@ SIDEWAYS = {"width": 640, "height": 360}
 _RUN_AXE = """async () => (await axe.run()).violations
     .filter(({impact}) => impact === "serious" || impact === "critical")
     .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`))"""
+_COVERED_BY_NOTICES = """() => [...document.querySelectorAll("button, nav a, #board .frame")]
+    .filter((part) => part.checkVisibility() && !part.closest("#notices, #cursor"))
+    .filter((part) => {
+        const {x, y, width, height} = part.getBoundingClientRect();
+        return [0.1, 0.5, 0.9].some((across) => [0.1, 0.5, 0.9].some((down) =>
+            document.elementFromPoint(x + width * across, y + height * down)?.closest("#notices")));
+    })
+    .map((part) => part.outerHTML)"""
 _OVERFLOW = """() => {
     const root = document.documentElement;
     return [root.scrollWidth - root.clientWidth, root.scrollHeight - root.clientHeight];
@@ -43,6 +51,10 @@ async def accessibility_violations(page):
 async def overflow(page):
     """By how many pixels the page can be scrolled: across, and down."""
     return tuple(await page.evaluate(_OVERFLOW))
+
+
+async def covered_by_notices(page):
+    return await page.evaluate(_COVERED_BY_NOTICES)
 
 
 async def spot(page, point):

@@ -23,6 +23,10 @@ class History:
         """Newest first."""
         return await history.matches_of(self._database, user_id, wanted, before=before, limit=limit)
 
+    async def latest_results(self, limit: int) -> list[MatchSummary]:
+        """Of everyone, the last to end first."""
+        return await history.latest_results(self._database, limit)
+
     async def ratings(
         self, user_id: int, *, before: int | None = None, limit: int = 100
     ) -> Page[RatingPoint]:

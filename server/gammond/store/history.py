@@ -8,7 +8,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, Select, case, func, select, tuple_, union_all
 
 from gammond.store.database import Database
-from gammond.store.matches import SUMMARIES, MatchSummary, SeatResult, is_voided, summary_of
+from gammond.store.matches import (
+    SUMMARIES,
+    MatchStatus,
+    MatchSummary,
+    SeatResult,
+    is_voided,
+    summary_of,
+)
 from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import MAX_ID
@@ -99,6 +106,14 @@ async def matches_of(
         rows = await connection.execute(SUMMARIES.where(matches.c.id.in_(page.items)))
         by_id = {row.id: summary_of(row) for row in rows}
     return Page([by_id[match_id] for match_id in page.items], page.next)
+
+
+async def latest_results(database: Database, limit: int) -> list[MatchSummary]:
+    """Everyone's matches that have a winner, the last to end first."""
+    played = matches.c
+    decided = played.status == MatchStatus.FINISHED, played.winner.is_not(None)
+    query = SUMMARIES.where(*decided, ~is_voided(played.id)).order_by(played.changed_at.desc())
+    return [summary_of(row) for row in await database.execute(query.limit(limit))]
 
 
 async def rating_history(

@@ -21,7 +21,7 @@ function showAccount() {
   );
 }
 
-function openLogin() {
+export function openLogin() {
   const fields = [nameField(), passwordField("Password", "password")];
   openDialog(
     "Log in",
@@ -35,7 +35,7 @@ function openLogin() {
   );
 }
 
-function openRegistration() {
+export function openRegistration() {
   const code = field("Invitation code", { name: "code", autocomplete: "off" });
   openDialog(
     "Register",

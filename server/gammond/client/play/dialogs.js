@@ -13,15 +13,18 @@ import { html, icon } from "../lib/dom.js";
 export function openDialog(title, ...content) {
   closeDialog();
   const close = { class: "quiet square", "aria-label": "Close", onclick: closeDialog };
+  const heading = html("h2", { tabindex: -1 }, title);
   /** @type {HTMLDialogElement} */
   const dialog = html(
     "dialog",
     { "aria-label": title, closedby: "any", onclose: () => dialog.remove() },
-    html("header", {}, html("h2", {}, title), html("button", close, icon("close"))),
+    html("header", {}, heading, html("button", close, icon("close"))),
     html("div", { class: "stack" }, ...content),
   );
   document.body.append(dialog);
   dialog.showModal();
+  // Not on Close, nor on a button that a key meant for the page would press.
+  if (!dialog.querySelector("[autofocus]")) heading.focus();
   return dialog;
 }
 

@@ -39,6 +39,7 @@
  * @property {Terms} terms
  * @property {number | null} resumes
  * @property {number | null} replaces
+ * @property {string | null} expires_at
  */
 /**
  * @typedef {object} Offer
@@ -49,6 +50,9 @@
  * @property {number | null} min_rating
  * @property {number | null} max_rating
  * @property {boolean} private
+ * @property {boolean} people_only
+ * @property {boolean} bot
+ * @property {"free" | "playing" | "absent"} owner_is
  */
 /** @typedef {{reserve_ms: number, delay_ms: number, allowance_ms: number, running: boolean}} Clock */
 /** @typedef {{winner: number | null, points: number, level: Level, ending: string}} Result */

@@ -106,7 +106,13 @@ function turnedAway(refusal) {
 }
 
 on("hello", () => {
-  const options = { client: "browser", plays: false, alongside: true, seen: session.seen };
+  const options = {
+    client: "browser",
+    plays: false,
+    alongside: true,
+    several: true,
+    seen: session.seen,
+  };
   request("login", options).then(arrive, turnedAway);
 });
 

@@ -1,24 +1,38 @@
 /** Invitations, received and sent. Whoever sends one emits "inviting" with the reply. */
 
 import { find, html } from "../../lib/dom.js";
-import { button, closeDialog, form, openDialog } from "../dialogs.js";
+import { button, field, form, openDialog } from "../dialogs.js";
 import { announce, flagTab, toast } from "../notices.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
 import { sound } from "../sound.js";
 import { termsWords } from "../terms.js";
 import { row, showList } from "./listing.js";
-import { withdraw } from "./offers.js";
 
 /** @import { Invitation } from "../protocol.js" */
 
-/** @type {Map<string, Invitation>} by inviter, since each has at most one out */
-const open = new Map();
+/** @type {Map<number, Invitation>} */
+let open = new Map();
+/** @type {{id: number, dialog: HTMLDialogElement} | null} it closes with its invitation */
+let shown = null;
+
+/** @param {{received: Invitation[], sent: Invitation[]}} outstanding */
+export function setInvitations({ received, sent }) {
+  open = new Map([...received, ...sent].map((invitation) => [invitation.id, invitation]));
+  show();
+}
 
 function show() {
-  showList("invitations", [...open.values()], invitationRow);
-  const received = [...open.values()].some((invitation) => !isMine(invitation));
-  if (!find("#lobby").hidden) flagTab(received ? "Invitation" : null);
+  const listed = [...open.values()].sort((a, b) => rank(a) - rank(b));
+  showList("invitations", listed, invitationRow);
+  if (shown && !open.has(shown.id)) shown.dialog.close();
+  const isCalled = listed.some((each) => !isMine(each) && !each.terms.correspondence);
+  if (!find("#lobby").hidden) flagTab(isCalled ? "Invitation" : null);
+}
+
+/** @param {Invitation} invitation those to be answered come first, and of those the live ones */
+function rank(invitation) {
+  return 2 * Number(isMine(invitation)) + Number(invitation.terms.correspondence);
 }
 
 /** @param {Invitation} invitation */
@@ -28,8 +42,8 @@ function isMine({ from }) {
 
 /** @param {Invitation} invitation */
 function describe({ terms, resumes, replaces }) {
-  const warning = replaces ? ". It replaces your saved match." : "";
-  return `${resumes ? "Resume: " : ""}${termsWords(terms)}${warning}`;
+  if (resumes) return `Resume: ${termsWords(terms)}`;
+  return replaces ? `${termsWords(terms)}. It replaces your saved match.` : termsWords(terms);
 }
 
 /** @param {Invitation} invitation */
@@ -38,62 +52,103 @@ function accept({ id, from }) {
 }
 
 /** @param {Invitation} invitation */
-function decline({ from }) {
-  closeDialog();
-  return request("decline", { name: from });
+function openDecline({ id, from }) {
+  /** @param {Record<string, string>} values */
+  const decline = ({ text }) => request("decline", { name: from, invitation: id, text });
+  const reason = field("Reason (optional)", { name: "text", autocomplete: "off", autofocus: true });
+  const dialog = openDialog(
+    `Decline the invitation from ${from}`,
+    form("Decline", decline, reason),
+  );
+  shown = { id, dialog };
+}
+
+/** @param {Invitation} invitation */
+function openInvitation(invitation) {
+  const dialog = openDialog(
+    `${invitation.from} invites you`,
+    form("Accept", () => accept(invitation), html("p", {}, describe(invitation))),
+    button("Decline", () => openDecline(invitation)),
+  );
+  shown = { id: invitation.id, dialog };
 }
 
 /** @param {Invitation} invitation */
 function invitationRow(invitation) {
   if (isMine(invitation)) {
-    const cancel = button("Cancel", withdraw, "small");
+    const cancel = button(
+      "Cancel",
+      () => request("withdraw", { invitation: invitation.id }),
+      "small",
+    );
     return row(null, [`Waiting for ${invitation.to}…`], describe(invitation), cancel);
   }
   return row(
     null,
     [`${invitation.from} invites you`],
     describe(invitation),
-    button("Decline", () => decline(invitation), "small quiet"),
+    button("Decline", () => openDecline(invitation), "small quiet"),
     button("Accept", () => accept(invitation), "small primary"),
   );
 }
 
-function clear() {
-  open.clear();
+/**
+ * @param {Invitation} invitation
+ * @param {string} why
+ * @param {string} reason
+ * @returns {string | undefined} what the user has to be told, if anything
+ */
+function closingWords(invitation, why, reason) {
+  const { from, to } = invitation;
+  /** @type {Record<string, string>} */
+  const words = isMine(invitation)
+    ? {
+        accepted: `Your correspondence match with ${to} has begun.`,
+        declined: reason ? `${to} has declined: “${reason}”` : `${to} has declined.`,
+        unavailable: `${to} is no longer free.`,
+        expired: `Your invitation to ${to} has expired.`,
+      }
+    : {
+        accepted: `Your correspondence match with ${from} has begun.`,
+        withdrawn: `${from} has taken the invitation back.`,
+      };
+  return words[why];
+}
+
+/** @param {{invitation: Invitation | null}} message */
+function add({ invitation }) {
+  if (invitation) open.set(invitation.id, invitation);
   show();
 }
 
-on("inviting", ({ invitation }) => {
-  if (invitation) open.set(invitation.from, invitation);
-  show();
-});
+on("inviting", add);
+on("invitation_sent", add);
 
 on("invited", (/** @type {{invitation: Invitation}} */ { invitation }) => {
-  const title = `${invitation.from} invites you`;
-  const repeated = open.get(invitation.from)?.id === invitation.id;
-  open.set(invitation.from, invitation);
-  show();
+  const repeated = open.has(invitation.id);
+  add({ invitation });
   if (repeated) return;
   sound("notice");
-  if (!find("#lobby").hidden) {
-    const { top } = find("#invitations").getBoundingClientRect();
-    const tell = top > 0 && top < innerHeight ? announce : toast;
-    return tell(`${title}: ${describe(invitation)}`);
-  }
-  openDialog(
-    title,
-    form("Accept", () => accept(invitation), html("p", {}, describe(invitation))),
-    button("Decline", () => decline(invitation)),
-  );
+  const inLobby = !find("#lobby").hidden;
+  if (!inLobby && !invitation.terms.correspondence) return openInvitation(invitation);
+  const { top } = find("#invitations").getBoundingClientRect();
+  const tell = top > 0 && top < innerHeight ? announce : toast;
+  tell(`${invitation.from} invites you: ${describe(invitation)}`);
 });
 
 on("invitation_closed", ({ invitation, why, text }) => {
-  if (open.get(invitation.from)?.id === invitation.id) open.delete(invitation.from);
+  open.delete(invitation.id);
   show();
-  if (!isMine(invitation) || why === "withdrawn") return;
-  const verdict = why === "declined" ? "has declined" : "is no longer free";
-  toast(`${invitation.to} ${verdict}. ${text}`);
+  const words = closingWords(invitation, why, text);
+  if (words) toast(words);
 });
 
-on("table", ({ playing }) => playing && clear());
-on("hello", clear);
+// An accepted live invitation ends with no message but its table.
+on("table", ({ playing, state, terms }) => {
+  if (!playing || terms.correspondence) return;
+  for (const each of open.values()) {
+    const isTheirs = state.players.includes(each.from) && state.players.includes(each.to);
+    if (isTheirs && !each.terms.correspondence) open.delete(each.id);
+  }
+  show();
+});

@@ -8,11 +8,17 @@ import { toast } from "../notices.js";
 import { ensureLogin, session, untilSettled } from "../session.js";
 import { on, request } from "../socket.js";
 import "./contacts.js";
-import "./invitations.js";
+import { setInvitations } from "./invitations.js";
 import { loadMatches } from "./live.js";
 import "./messages.js";
-import { openBotGame, openChallenge, openInvite, openSeek } from "./new-match.js";
-import { loadOffers } from "./offers.js";
+import {
+  openBotGame,
+  openChallenge,
+  openCorrespondenceInvite,
+  openInvite,
+  openSeek,
+} from "./new-match.js";
+import { loadOffers, setOwnOffers } from "./offers.js";
 import { findPlayer, loadPlayers } from "./online.js";
 import "./saved.js";
 
@@ -30,7 +36,23 @@ const chat = new Chat(find("#lobby-chat"), async (text) => {
 });
 
 function load() {
-  return Promise.all([loadPlayers(), loadMatches(), loadOffers(), followInviteLink()]);
+  return Promise.all([loadPlayers(), loadMatches(), loadOffers(), loadOwn(), followLinks()]);
+}
+
+/** What only someone who is logged in sees. */
+async function loadOwn() {
+  const none = { received: [], sent: [], offers: [] };
+  const outstanding = session.you ? await request("invitations") : none;
+  setInvitations(outstanding);
+  setOwnOffers(outstanding.offers);
+  if (session.you && !session.you.guest) {
+    await (await import("./recent-results.js")).loadRecentResults();
+  }
+}
+
+async function followLinks() {
+  if (!location.hash.startsWith("#challenge=")) return followInviteLink();
+  await (await import("./challenge-link.js")).followChallengeLink();
 }
 
 function restoreChat() {
@@ -43,7 +65,7 @@ async function followInviteLink() {
   history.replaceState(null, "", "/");
   const player = await findPlayer(name);
   if (player) openInvite(player);
-  else toast(`${name} is not logged in.`);
+  else openCorrespondenceInvite(name);
 }
 
 on("anonymous", load);
@@ -68,7 +90,7 @@ on("awaited", ({ by }) => chat.note(`${by} is waiting for you.`));
 find("#play-bot").addEventListener("click", () => untilSettled().then(openBotGame));
 find("#seek").addEventListener("click", () => untilSettled().then(openSeek));
 find("#challenge").addEventListener("click", () => untilSettled().then(openChallenge));
-addEventListener("hashchange", followInviteLink);
+addEventListener("hashchange", followLinks);
 setInterval(() => session.you || document.hidden || load(), POLL_MS);
 
 new Board(find("#welcome-board")).show({

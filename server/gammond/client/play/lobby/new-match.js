@@ -2,7 +2,8 @@
 
 import { html } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
-import { field, form, openDialog, segments } from "../dialogs.js";
+import { checkbox, field, form, openDialog, segments } from "../dialogs.js";
+import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
@@ -10,7 +11,7 @@ import { fetchBots } from "./bots.js";
 import { postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
-/** @import { Player } from "../protocol.js" */
+/** @import { Player, Terms } from "../protocol.js" */
 
 export async function openBotGame() {
   const bots = await fetchBots();
@@ -40,21 +41,48 @@ export function openInvite({ name, guest, house_bot }) {
   openDialog(`Play ${name}`, send);
 }
 
+/**
+ * For a player who is not here, or not free.
+ * @param {string} name
+ * @param {Terms} [like] whose length, and whether they are rated, are proposed
+ */
+export function openCorrespondenceInvite(name, like) {
+  const registered = session.you && !session.you.guest;
+  const wished = like ? `${like.length}` : load("length:player", "5");
+  const terms = termsFields({
+    length: ["1", "3", "5", "7"].includes(wished) ? wished : "5",
+    rated: registered ? (like?.rated ?? true) : null,
+    days: "3",
+  });
+  const about = html(
+    "p",
+    {},
+    `You each move when you have a minute. ${name} has 14 days to accept.`,
+  );
+  const send = form("Invite", (values) => invite(name, values), terms);
+  openDialog(`Play ${name} by correspondence`, about, send);
+}
+
 export function openSeek() {
   /** @param {Values} values */
-  const seek = (values) =>
-    postOffer("seek", {
+  const seek = async (values) => {
+    const offer = await postOffer("seek", {
       ...termsChosen("player", values),
       min_rating: values.least ? Number(values.least) : null,
       max_rating: values.most ? Number(values.most) : null,
+      people_only: "people_only" in values,
     });
+    if (!offer && values.days) toast("Your correspondence match has begun.");
+  };
   const range = html(
     "div",
     { class: "pair" },
     field("Lowest rating", { type: "number", name: "least", placeholder: "any" }),
     field("Highest rating", { type: "number", name: "most", placeholder: "any" }),
   );
-  openDialog("Find an opponent", form("Post the offer", seek, fields("player", "5", true), range));
+  const people = checkbox("People only, no bots", { name: "people_only", checked: true });
+  const terms = fields("player", "5", true);
+  openDialog("Find an opponent", form("Post the offer", seek, terms, range, people));
 }
 
 export function openChallenge() {

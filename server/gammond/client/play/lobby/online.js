@@ -119,7 +119,7 @@ function playerRow(player) {
   const action = isFree(player)
     ? button("Play", () => openInvite(player), "small")
     : opponent && button("Watch", () => watch({ name }), "small quiet");
-  if (action) action.ariaLabel = `${action.textContent} ${name}`;
+  if (action) action.ariaLabel = isFree(player) ? `Play ${name}` : `Watch ${name}`;
   return row(
     html("span", avatar, bot ? icon("bot") : name[0]),
     [button(name, () => openPlayer(name), "name"), !guest && rating(player.rating)],

@@ -11,6 +11,7 @@ from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Request
 
+_RESULTS = 8
 _PAGE = Field(default=100, ge=1, le=200)
 
 
@@ -76,6 +77,14 @@ class PastLogins(TypedDict):
     logins: list[PastLogin]
 
 
+class WonMatch(wire.LiveMatch):
+    winner: int
+
+
+class RecentResults(TypedDict):
+    matches: list[WonMatch]
+
+
 @command("who", Who, Access.ANYONE)
 async def who(connection: JsonConnection, request: Who) -> PlayerPage:
     """A page of those logged in, by name."""
@@ -110,6 +119,24 @@ async def matches(connection: JsonConnection, request: LiveMatches) -> MatchPage
     return {
         "matches": [shapes.live_match_json(table.info, table.score) for table in tables],
         "next": tables[-1].info.id if len(tables) == request.limit else None,
+    }
+
+
+@command("recent_results", Request)
+async def recent_results(connection: JsonConnection, request: Request) -> RecentResults:
+    """The matches that were won last."""
+    return {
+        "matches": [
+            {
+                "match": match.id,
+                "players": match.players,
+                "terms": shapes.terms_json(match.terms),
+                "score": match.score,
+                "winner": match.winner,
+            }
+            for match in await connection.services.history.latest_results(_RESULTS)
+            if match.winner is not None
+        ]
     }
 
 
