@@ -51,7 +51,6 @@ async def test_mail_from_the_first_address_to_a_new_password(site, open_page):
     await expect(page.get_by_role("dialog")).to_contain_text("To confirm alice@example.org")
 
     await page.goto(await mails.link())
-    await page.screenshot(path="/tmp/notify-2.png")
     await button(page, "Confirm").click()
     await page.get_by_role("link", name="Back to the lobby").click()
     await open_notifications(page)
@@ -59,7 +58,6 @@ async def test_mail_from_the_first_address_to_a_new_password(site, open_page):
     await expect(page.get_by_label("It is my turn")).not_to_be_checked()
     assert await accessibility_violations(page) == []
     assert (await overflow(page))[0] == 0
-    await page.screenshot(path="/tmp/notify-1.png")
 
     other = await open_page()
     await other.goto(f"{server.url}/#login")

@@ -4,6 +4,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from gammond.rules.terms import DAY
+
 
 class NotificationKind(StrEnum):
     """Each can be switched off by the player."""
@@ -65,3 +67,12 @@ class Deliveries(NamedTuple):
     waiting: int
     last_failure: str | None
     last_failed_at: datetime | None
+
+
+def low_time_ms(allowed_ms: int) -> int:
+    """How little time is low, out of all that a decision had.
+
+    >>> [low_time_ms(hours * 3_600_000) // 3_600_000 for hours in (36, 240)]
+    [9, 24]
+    """
+    return min(allowed_ms // 4, DAY * 1000)

@@ -70,7 +70,7 @@ class Addresses:
             hash_secret(token), hash_secret(found[0].secrets["unsubscribe"])
         ):
             raise Refusal(Reason.BAD_UNSUBSCRIBE_LINK)
-        await channels.set_unsubscribed(self._database, channel_id, True)
+        await channels.set_unsubscribed(self._database, found[0], True)
 
     async def ask_for_reset(self, email: str, address: str | None) -> None:
         """Returns before looking, so neither the answer nor its timing says who is known."""

@@ -49,7 +49,7 @@ class Notifications:
     async def switch_mail(self, account: Account, on: bool) -> None:
         own = await channels.find_channels(self._database, user_id=account.id, medium=Medium.MAIL)
         if own:
-            await channels.set_unsubscribed(self._database, own[0].id, not on)
+            await channels.set_unsubscribed(self._database, own[0], not on)
         elif on:
             raise Refusal(Reason.NO_CONFIRMED_EMAIL)
 

@@ -47,7 +47,7 @@ class Backlog:
         )
 
     async def still_true(self, channel: Channel, *, is_on: bool) -> list[Owed]:
-        """The rest is struck off. A player who is on has been told of a result already."""
+        """The rest is struck off or put off. A player who is on has been told of a result."""
         owed = await due_notifications.owed_to(self._database, channel)
         stale = {
             each.id
@@ -56,7 +56,10 @@ class Backlog:
         }
         if stale:
             await due_notifications.strike_off(self._database, stale)
-        return [each for each in owed if each.id not in stale]
+        for each in owed:
+            if each.early_by:
+                await due_notifications.put_off(self._database, each)
+        return [each for each in owed if each.id not in stale and not each.early_by]
 
     def has_waited(self, owed: list[Owed]) -> bool:
         return any(each.due_at <= _now() - self.wait for each in owed)

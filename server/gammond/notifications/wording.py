@@ -11,8 +11,13 @@ from gammond.model.text import printable
 from gammond.store.channels import Channel
 from gammond.store.due_notifications import Owed
 from gammond.store.mailed_codes import Purpose, UnsentCode
+from gammond.store.matches import SeatResult
 
 _MOST_PUSHED_LINES = 4  # a push holds 4 KB
+_RESULTS: dict[str | None, Phrase] = {
+    SeatResult.WON: Phrase.YOU_WON,
+    SeatResult.LOST: Phrase.YOU_LOST,
+}
 
 
 @dataclass
@@ -77,7 +82,7 @@ def _headline(lines: Sequence[Line]) -> str:
 
 
 def _words(owed: Owed) -> Words:
-    match NotificationKind(owed.kind):
+    match owed.kind:
         case NotificationKind.TURN:
             phrase = Phrase.YOUR_TURN
         case NotificationKind.TIME:
@@ -85,7 +90,7 @@ def _words(owed: Owed) -> Words:
         case NotificationKind.CHALLENGE:
             phrase = Phrase.CHALLENGED
         case NotificationKind.RESULT:
-            phrase = Phrase.MATCH_OVER
+            phrase = _RESULTS.get(owed.result, Phrase.MATCH_OVER)
         case NotificationKind.MESSAGE:
             phrase = Phrase.MESSAGE_WAITS
         case NotificationKind.TOURNAMENT:
@@ -96,4 +101,6 @@ def _words(owed: Owed) -> Words:
 def _path(owed: Owed) -> str:
     if owed.tournament_id:
         return f"/tournaments/{owed.tournament_id}"
+    if owed.kind in (NotificationKind.TURN, NotificationKind.TIME):
+        return f"/#match={owed.match_id}"
     return f"/matches/{owed.match_id}" if owed.match_id else "/"

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, delete, insert, select, update
 from gammond.model.accounts import Kind
 from gammond.model.notifications import Medium, NotificationKind, Subscription
 from gammond.store.database import Database, Transaction
+from gammond.store.notifications import owe_missing_warnings
 from gammond.store.tables.accounts import users
 from gammond.store.tables.notifications import channels, notifications, server_keys, switched_off
 
@@ -64,6 +65,7 @@ async def set_address(
     }
     if not (await transaction.execute(update(channels).where(*_having(own)), values)).rowcount:
         await transaction.execute(insert(channels), own | values)
+    await owe_missing_warnings(transaction, user_id)
 
 
 async def add_subscription(database: Database, user_id: int, subscription: Subscription) -> None:
@@ -80,18 +82,21 @@ async def add_subscription(database: Database, user_id: int, subscription: Subsc
             return
         row = own | {"address": subscription.endpoint, "secrets": keys}
         await transaction.execute(insert(channels), row)
+        await owe_missing_warnings(transaction, user_id)
         await transaction.execute(
             delete(channels).where(channels.c.id.in_(newest.offset(MOST_DEVICES)))
         )
 
 
-async def set_unsubscribed(database: Database, channel_id: int, unsubscribed: bool) -> None:
+async def set_unsubscribed(database: Database, channel: Channel, unsubscribed: bool) -> None:
     async with database.transaction() as transaction:
-        change = update(channels).where(channels.c.id == channel_id)
+        change = update(channels).where(channels.c.id == channel.id)
         await transaction.execute(change, {"unsubscribed": unsubscribed})
         if unsubscribed:
-            owed = notifications.c.channel_id == channel_id
+            owed = notifications.c.channel_id == channel.id
             await transaction.execute(delete(notifications).where(owed))
+        elif channel.unsubscribed:
+            await owe_missing_warnings(transaction, channel.user_id)
 
 
 async def postpone(database: Database, channel_id: int, until: datetime, failures: int) -> None:
@@ -120,6 +125,8 @@ async def switch_kinds(
             await transaction.execute(insert(switched_off), {"user_id": user_id, "kind": kind})
         owed = notifications.c.channel_id.in_(own), notifications.c.kind.in_(off)
         await transaction.execute(delete(notifications).where(*owed))
+        if kinds.get(NotificationKind.TIME):
+            await owe_missing_warnings(transaction, user_id)
 
 
 async def kept_key(database: Database, name: str, candidate: str) -> str:

@@ -2,32 +2,65 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, case, delete, exists, func, or_, select, update
+from sqlalchemy import Row, bindparam, delete, exists, func, or_, select, update
 
-from gammond.model.notifications import Medium, NotificationKind
+from gammond.model.notifications import Medium, NotificationKind, low_time_ms
 from gammond.store.channels import CHANNELS, Channel, channel_of
 from gammond.store.database import Database
 from gammond.store.tables.accounts import messages, users
 from gammond.store.tables.base import now
+from gammond.store.tables.correspondence import holidays, turns, uptime
+from gammond.store.tables.finding import invitations
+from gammond.store.tables.matches import seats
 from gammond.store.tables.notifications import channels, notifications
 
 KEPT = timedelta(days=14)
 
 _owed = notifications.c
-_others = users.alias()
+_others, _user = users.alias(), channels.c.user_id
+_NOTING_A_LOGOUT = timedelta(seconds=2)
+_OWED = (
+    select(
+        notifications,
+        _others.c.name.label("other"),
+        seats.c.result,
+        *users.c["last_login_at", "last_logout_at"],
+        *turns.c["since_ms", "due_ms"],
+        select(uptime.c.ms).scalar_subquery().label("uptime_ms"),
+        exists()
+        .where(holidays.c.user_id == _user, holidays.c.began_ms.is_not(None))
+        .label("is_on_holiday"),
+        exists()
+        .where(messages.c.recipient_id == _user, messages.c.sender_id == _owed.other_id)
+        .label("has_message"),
+        exists()
+        .where(invitations.c.invitee_id == _user, invitations.c.inviter_id == _owed.other_id)
+        .where(invitations.c.expires_at > bindparam("now"))
+        .label("is_invited"),
+    )
+    .join_from(notifications, channels)
+    .join(users, users.c.id == _user)
+    .outerjoin(_others, _others.c.id == _owed.other_id)
+    .outerjoin(seats, (seats.c.match_id == _owed.match_id) & (seats.c.user_id == _user))
+    .outerjoin(turns, (turns.c.match_id == _owed.match_id) & (turns.c.awaited_id == _user))
+    .where(_owed.channel_id == bindparam("channel"), _owed.due_at <= bindparam("now"))
+    .order_by(_owed.id)
+)
 
 
 class Owed(NamedTuple):
     id: int
-    kind: str
+    kind: NotificationKind
     due_at: datetime
     other: str | None
     match_id: int | None
+    result: str | None
     tournament_id: int | None
     tournament_name: str | None
     is_true: bool
+    early_by: timedelta
 
 
 async def due_channels(
@@ -45,14 +78,27 @@ async def due_channels(
 
 async def owed_to(database: Database, channel: Channel) -> list[Owed]:
     """All that is due, oldest first."""
-    query = (
-        select(_owed.id, _owed.kind, _owed.due_at, _others.c.name, _owed.match_id)
-        .add_columns(_owed.tournament_id, _owed.tournament_name, _is_true(channel.user_id))
-        .outerjoin(_others, _others.c.id == _owed.other_id)
-        .where(_owed.channel_id == channel.id, _owed.due_at <= now())
-        .order_by(_owed.id)
-    )
-    return [Owed(*row) for row in await database.execute(query)]
+    rows = await database.execute(_OWED, {"channel": channel.id, "now": now()})
+    return [
+        Owed(
+            id=row.id,
+            kind=NotificationKind(row.kind),
+            due_at=row.due_at,
+            other=row.other,
+            match_id=row.match_id,
+            result=row.result,
+            tournament_id=row.tournament_id,
+            tournament_name=row.tournament_name,
+            is_true=_is_true(row),
+            early_by=_early_by(row),
+        )
+        for row in rows
+    ]
+
+
+async def put_off(database: Database, owed: Owed) -> None:
+    later = update(notifications).where(_owed.id == owed.id)
+    await database.execute(later, {"due_at": now() + owed.early_by})
 
 
 async def strike_off(database: Database, ids: Collection[int]) -> None:
@@ -76,8 +122,24 @@ async def forget_undeliverable(database: Database) -> None:
     await database.execute(delete(notifications).where(_owed.due_at <= now() - KEPT))
 
 
-def _is_true(user_id: int) -> ColumnElement[bool]:
-    is_unread = exists().where(
-        messages.c.recipient_id == user_id, messages.c.sender_id == _owed.other_id
-    )
-    return case({NotificationKind.MESSAGE: is_unread}, value=_owed.kind, else_=True)
+def _is_true(row: Row[*tuple[Any, ...]]) -> bool:
+    match row.kind:
+        case NotificationKind.TURN | NotificationKind.TIME:
+            return row.due_ms is not None
+        case NotificationKind.CHALLENGE:
+            return bool(row.is_invited)
+        case NotificationKind.MESSAGE:
+            return bool(row.has_message)
+        case NotificationKind.RESULT:
+            on_until = row.last_logout_at and row.last_logout_at - _NOTING_A_LOGOUT
+            return not any(at and at > row.due_at for at in (row.last_login_at, on_until))
+    return True
+
+
+def _early_by(row: Row[*tuple[Any, ...]]) -> timedelta:
+    """A warning is dated by the calendar, but a clock stands in a holiday and in downtime."""
+    if row.kind != NotificationKind.TIME or row.due_ms is None:
+        return timedelta()
+    low_ms = low_time_ms(row.due_ms - row.since_ms)
+    early_ms = low_ms / 10 if row.is_on_holiday else row.due_ms - low_ms - row.uptime_ms
+    return timedelta(milliseconds=max(0, early_ms))

@@ -19,6 +19,7 @@ from gammond.rules.match import Match
 from gammond.rules.rating import LIVE_POOL, RatingCalculation, Standing, pool_of, rate
 from gammond.rules.terms import SEATS, Seat
 from gammond.store.audit import add_entry
+from gammond.store.match_notifications import record_notifications
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.ratings import change_rating, count_in_pool
 from gammond.store.tables.accounts import users
@@ -91,6 +92,7 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
     ]
     await insert_journal(connection, rows)
     for match_id, write in zip(ids, writes, strict=True):
+        await record_notifications(connection, match_id, write.player_ids, write.transitions)
         if write.uptime_ms is not None:
             await record_turn(
                 connection, match_id, write.player_ids, write.transitions, write.uptime_ms
