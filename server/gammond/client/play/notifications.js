@@ -65,7 +65,7 @@ function mailFields({ mail_available: available, email, unconfirmed_email: uncon
       "div",
       { class: "pair" },
       button(known ? "Change address" : "Add an email address", () => openAddress(unconfirmed)),
-      known && button("Remove address", () => openNotifications({ email: null })),
+      known && button("Remove", () => openNotifications({ email: null })),
     ),
   ];
 }
