@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.support import correspondence
 from tests.support.browser import (
     UPRIGHT,
     accessibility_violations,
@@ -102,3 +103,25 @@ async def test_the_table_keeps_its_chat_and_old_ignoring_carries_over(server, pa
     await page.keyboard.press("Enter")
     await expect(said).to_have_text(["Good luck", "Thanks"])
     await (await server.login("bob")).expect("message", text="Thanks")
+
+
+async def test_a_correspondence_opponent_who_has_left_is_read_and_answered(server, page, rolls):
+    await page.set_viewport_size(UPRIGHT)
+    await register(page, server, "alice")
+    await page.goto("about:blank")
+    bob = await server.register("bob")
+    rolls += [(3, 1), (6, 5)]
+    match = await correspondence.start(server, "bob", "alice")
+    await bob.ask("kibitz", text="Enjoy", match=match)
+    await correspondence.take_turn(bob, match)
+    await bob.ask("logout")
+
+    await page.goto(f"{server.url}/#match={match}")
+    await expect(page.locator("#announcements")).to_contain_text("bob says: Enjoy")
+    await page.locator("#open-chat.unread").click()
+    await page.get_by_label("Say something", exact=True).fill("You too")
+    await page.keyboard.press("Enter")
+    said = page.get_by_role("log", name="Table chat").locator("bdi")
+    await expect(said).to_have_text(["Enjoy", "You too"])
+    kept = await (await server.login("bob")).ask("chat_log", match=match)
+    assert [line["text"] for line in kept["lines"]] == ["Enjoy", "You too"]

@@ -54,6 +54,7 @@ export class Chat {
   /**
    * Show what the server has kept, in place of all that was said so far.
    * @param {() => Promise<{lines: KeptLine[]}>} fetch
+   * @returns {Promise<KeptLine[]>} none if the log has been cleared meanwhile
    */
   async restore(fetch) {
     const restoring = ++this.#restorings;
@@ -62,12 +63,13 @@ export class Chat {
     while (heard !== this.#heard && fetches++ < MOST_FETCHES) {
       heard = this.#heard;
       ({ lines } = await fetch());
-      if (restoring !== this.#restorings) return;
+      if (restoring !== this.#restorings) return [];
     }
     this.#log.ariaLive = "off"; // old lines are not news
     for (const line of this.#log.querySelectorAll(".said")) line.remove();
     for (const line of lines) this.add(lineOf(line), line.seq ?? 0);
     requestAnimationFrame(() => setTimeout(() => (this.#log.ariaLive = this.#liveness)));
+    return lines;
   }
 
   /** @param {string} text something that happened, as opposed to something said */

@@ -51,6 +51,23 @@ function hearPrivately({ from, text }) {
   if (isSeen) return request("mark_read", { name: from });
 }
 
+/**
+ * In a correspondence match, what was said since the user's last turn is news.
+ * @param {Seating & Update} seating
+ */
+async function restoreChat({ match, playing, terms, events, state }) {
+  const last = (await log.restore(match)).at(-1);
+  if (!last || !playing || !terms.correspondence || last.from === session.you?.name) return;
+  const lastSeen = events.length ? events[0].seq - 1 : state.seq;
+  if ((last.seq ?? 0) >= lastSeen) pointOut(last);
+}
+
+/** @param {import("../chat.js").Said} said */
+function pointOut({ channel, from, text }) {
+  announce(channel === "whisper" ? `${from} whispers: ${text}` : `${from} says: ${text}`);
+  if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
+}
+
 function showWatchers() {
   const line = find("#watchers");
   line.hidden = !watchers.size;
@@ -118,7 +135,7 @@ on("table", (/** @type {Seating & Update} */ message) => {
   watchers = new Set(message.watchers);
   showWatchers();
   table.receive(message, true);
-  if (message.how !== "started") return log.restore(message.match);
+  if (message.how !== "started") return restoreChat(message);
 });
 
 on("update", (/** @type {Update} */ update) => tableOf(update.match)?.receive(update));
@@ -186,8 +203,7 @@ on("chat", ({ channel, from, text, match }) => {
   if (table) log.say({ channel, from, text }, table.seq);
   if (from === session.you?.name) return;
   if (!table) return toast(match ? `${from} says in match ${match}: ${text}` : `${from}: ${text}`);
-  announce(channel === "whisper" ? `${from} whispers: ${text}` : `${from} says: ${text}`);
-  if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
+  pointOut({ channel, from, text });
 });
 
 on("message", hearPrivately);
