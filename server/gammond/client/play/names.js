@@ -29,9 +29,11 @@ export function playerLink(name) {
 }
 
 /**
+ * A whole sentence, with these names in it made into links.
+ * @param {string} sentence
  * @param {string[]} names
- * @param {string} separator
  */
-export function playerLinks(names, separator) {
-  return names.flatMap((name) => [separator, playerLink(name)]).slice(1);
+export function linkNames(sentence, ...names) {
+  const unlinked = new Set(names);
+  return sentence.split(/(\w+)/).map((word) => (unlinked.delete(word) ? playerLink(word) : word));
 }

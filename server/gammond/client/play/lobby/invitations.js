@@ -2,6 +2,7 @@
 
 import { find, html } from "../../lib/dom.js";
 import { button, field, form, openDialog } from "../dialogs.js";
+import { linkNames } from "../names.js";
 import { announce, flagTab, toast } from "../notices.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
@@ -81,11 +82,16 @@ function invitationRow(invitation) {
       () => request("withdraw", { invitation: invitation.id }),
       "small",
     );
-    return row(null, [`Waiting for ${invitation.to}…`], describe(invitation), cancel);
+    return row(
+      null,
+      linkNames(`Waiting for ${invitation.to}…`, invitation.to),
+      describe(invitation),
+      cancel,
+    );
   }
   return row(
     null,
-    [`${invitation.from} invites you`],
+    linkNames(`${invitation.from} invites you`, invitation.from),
     describe(invitation),
     button("Decline", () => openDecline(invitation), "small quiet"),
     button("Accept", () => accept(invitation), "small primary"),

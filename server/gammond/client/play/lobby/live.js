@@ -2,7 +2,7 @@
 
 import { find } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
-import { playerLinks } from "../names.js";
+import { linkNames } from "../names.js";
 import { on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
 import { row, ROWS_AT_ONCE, showList } from "./listing.js";
@@ -41,7 +41,7 @@ function show() {
 /** @param {LiveMatch} live */
 function matchRow({ match, players, terms }) {
   const action = button("Watch", () => watch({ match }), "small");
-  return row(null, playerLinks(players, " – "), termsWords(terms), action);
+  return row(null, linkNames(players.join(" – "), ...players), termsWords(terms), action);
 }
 
 on("lobby", ({ news }) => {

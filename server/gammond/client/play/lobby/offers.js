@@ -2,6 +2,7 @@
 
 import { html } from "../../lib/dom.js";
 import { button, copyable, openDialog } from "../dialogs.js";
+import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { on, request } from "../socket.js";
@@ -94,7 +95,12 @@ function offerRow(offer) {
   if (!isMine(offer)) {
     const play = button("Play", () => acceptOffer(offer), "small primary");
     const bot = offer.bot && html("span", { class: "badge" }, "bot");
-    return row(null, [offer.name, rating(offer.rating), " ", bot], describe(offer), play);
+    return row(
+      null,
+      [playerLink(offer.name), rating(offer.rating), " ", bot],
+      describe(offer),
+      play,
+    );
   }
   const withdraw = () => request("withdraw", { offer: offer.id }).finally(loadOwnOffers);
   return row(

@@ -1,6 +1,7 @@
 /** The latest results of everyone's matches. */
 
 import { html } from "../../lib/dom.js";
+import { linkNames } from "../names.js";
 import { on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
 import { row, showList } from "./listing.js";
@@ -27,7 +28,7 @@ function resultRow({ match, players, terms, winner }) {
   const title = `${players[winner]} beat ${players[1 - winner]}`;
   const link = { class: "button small quiet", href: `/matches/${match}`, target: "_blank" };
   const replay = html("a", { ...link, "aria-label": `Replay: ${title}` }, "Replay");
-  return row(null, [title], termsWords(terms), replay);
+  return row(null, linkNames(title, ...players), termsWords(terms), replay);
 }
 
 on("lobby", ({ news }) => {

@@ -2,6 +2,7 @@
 
 import { html } from "../../lib/dom.js";
 import { button, form, openDialog } from "../dialogs.js";
+import { linkNames } from "../names.js";
 import { session } from "../session.js";
 import { emit, on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
@@ -21,7 +22,10 @@ function savedRow(saved) {
   const resume = async () => emit("inviting", await request("resume", { name }));
   return row(
     null,
-    [`${saved.score[seat]}–${saved.score[1 - seat]} against ${name} `, warning(saved, seat)],
+    [
+      ...linkNames(`${saved.score[seat]}–${saved.score[1 - seat]} against ${name} `, name),
+      warning(saved, seat),
+    ],
     termsWords(saved.terms),
     saved.expires_at && button("Concede", () => confirmConcession(name), "small quiet"),
     button("Resume", resume, "small primary"),

@@ -5,6 +5,7 @@ import { fill, find, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
 import { plural } from "../../lib/plural.js";
 import { button, checkbox } from "../dialogs.js";
+import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
@@ -111,7 +112,12 @@ function matchRow(listed) {
   const { match, opponent, time } = listed;
   const label = `Open your match against ${opponent}`;
   const link = { class: "button small", href: `#match=${match}`, "aria-label": label };
-  return row(null, [opponent], `${scoreWords(listed)} · ${time}`, html("a", link, "Open"));
+  return row(
+    null,
+    [playerLink(opponent)],
+    `${scoreWords(listed)} · ${time}`,
+    html("a", link, "Open"),
+  );
 }
 
 /** @param {ListedMatch} listed */

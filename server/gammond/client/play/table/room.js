@@ -2,7 +2,7 @@
 
 import { fill, find } from "../../lib/dom.js";
 import { closeDialog } from "../dialogs.js";
-import { playerLinks } from "../names.js";
+import { linkNames } from "../names.js";
 import { announce, clearToasts, toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, on, Refusal, request } from "../socket.js";
@@ -71,7 +71,7 @@ function pointOut({ channel, from, text }) {
 function showWatchers() {
   const line = find("#watchers");
   line.hidden = !watchers.size;
-  fill(line, "Watching: ", ...playerLinks([...watchers], ", "));
+  fill(line, ...linkNames(`Watching: ${[...watchers].join(", ")}`, ...watchers));
 }
 
 /** @param {boolean} open */
