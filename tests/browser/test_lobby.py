@@ -1,5 +1,7 @@
 """Accounts, finding a match, watching and talking; and the Learn page."""
 
+import zipfile
+
 from playwright.async_api import expect
 
 from tests.support.browser import (
@@ -29,6 +31,7 @@ async def test_an_account_from_registration_to_deletion(server, page):
     await submit(page, "Register", {"Name": "alice", "Password": "x"})
     await expect(page.get_by_role("alert")).to_contain_text("A password has at least")
     await submit(page, "Register", {"Password": PASSWORD})
+    await button(page, "Not now").click()
 
     await button(page, "alice").click()
     await button(page, "Change password").click()
@@ -48,13 +51,16 @@ async def test_an_account_from_registration_to_deletion(server, page):
     await button(page, "Lost password").click()
     recovery = {"Name": "alice", "Recovery code": code, "New password": "third-horse"}
     await submit(page, "Set the password", recovery)
+    await button(page, "Not now").click()
 
     await button(page, "alice").click()
     async with page.expect_download() as export:
         await page.get_by_role("link", name="Export data").click()
-    assert "alice" in (await (await export.value).path()).read_text()
+    with zipfile.ZipFile(await (await export.value).path()) as archive:
+        assert b"alice" in archive.read("account.json")
     await button(page, "Delete account").click()
     await submit(page, "Delete for good", {"Password": "third-horse"})
+    await expect(page.get_by_text("Your account is deleted.")).to_be_visible()
     await expect(button(page, "Log in")).to_be_visible()
     assert (await server.http.get("/api/v1/users/alice")).status_code == 404
 

@@ -19,6 +19,15 @@ export function load(key, fallback, area = "localStorage") {
   }
 }
 
+/** Forget all that this tab has kept for itself. */
+export function clearTab() {
+  try {
+    sessionStorage.clear();
+  } catch {
+    // Then it has kept nothing.
+  }
+}
+
 /**
  * @param {string} key
  * @param {unknown} value null forgets the key

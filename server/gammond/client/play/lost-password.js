@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
+import { offerRecoveryCode } from "./account/recovery-code.js";
 import { button, field, form, openDialog } from "./dialogs.js";
 import { enter } from "./session.js";
 
@@ -18,7 +19,7 @@ export function openRecovery(mailed) {
     !mailed && html("p", { class: "muted" }, advice),
     form(
       "Set the password",
-      (values) => enter({ action: "recover", ...values }),
+      recover,
       field("Name", { name: "name", value: name, required: true, autofocus: !mailed, ...typing }),
       field("Recovery code", { name: "code", value: code, required: true, autocomplete: "off" }),
       field("New password", { name: "password", required: true, ...secret }),
@@ -27,6 +28,12 @@ export function openRecovery(mailed) {
       document.querySelector("meta[name=sends-mail]") &&
       button("Reset by email", openReset),
   );
+}
+
+/** @param {Values} values */
+async function recover(values) {
+  await enter({ action: "recover", ...values });
+  offerRecoveryCode("Welcome back", "Your password is set.", values.password);
 }
 
 function openReset() {

@@ -1,6 +1,7 @@
 /** Players' names, each of which leads to the dialog about that player. */
 
 import { html } from "../lib/dom.js";
+import { fullName } from "./display-names.js";
 import { session } from "./session.js";
 
 /** @param {string} name */
@@ -25,7 +26,7 @@ export function playerLink(name) {
     event.preventDefault();
     return openPlayer(name);
   };
-  return html("a", { class: "player-link", href: profileAddress(name), onclick }, name);
+  return html("a", { class: "player-link", href: profileAddress(name), onclick }, fullName(name));
 }
 
 /**

@@ -18,6 +18,7 @@
 /**
  * @typedef {object} Player
  * @property {string} name
+ * @property {string | null} display_name
  * @property {number} rating
  * @property {boolean} guest
  * @property {boolean} bot

@@ -1,12 +1,14 @@
 /**
  * Who is logged in. The login lives in a cookie that scripts cannot read.
  *
- * Each connection ends up emitting "welcome" with the login's reply, or "anonymous".
+ * Each connection ends up emitting "welcome" with the login's reply, "anonymous" or "banned".
  */
 
 import { fill, find } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
+import { clearTab, load, save } from "../lib/storage.js";
 import { button } from "./dialogs.js";
+import { toast } from "./notices.js";
 import { connect, disconnect, emit, lose, OFFLINE, on, Refusal, request } from "./socket.js";
 
 /** @import { Player, Welcome } from "./protocol.js" */
@@ -30,13 +32,18 @@ export const session = {
 const waiting = [];
 /** @type {Refusal | "done" | "pending"} how the latest attempt to come in stands */
 let attempt = "pending";
+/** Whether this tab is changing the cookie, which may close its connection. */
+let changingCookie = false;
+/** @type {{name: string, guest: boolean} | null} whose things are on the page */
+let shown = null;
+const otherTabs = new BroadcastChannel("gammond:login");
 
 /**
  * Get the cookie, and come in with it.
- * @param {Record<string, string>} how an `action` and what it needs
+ * @param {Record<string, unknown>} how an `action` and what it needs
  */
 export async function enter(how) {
-  await callApi("POST", "/session", how);
+  await changeCookie(() => callApi("POST", "/session", how));
   startAfresh();
   await untilSettled();
 }
@@ -47,13 +54,55 @@ export async function ensureLogin() {
   if (!session.you) await enter({ action: "guest" });
 }
 
-export async function logOut() {
-  await callApi("DELETE", "/session");
-  startAfresh();
+/**
+ * End the login, and begin again with a page that holds nothing of the user's.
+ * @param {() => Promise<unknown>} call logs out, or deletes the account
+ * @param {string} [farewell] shown on that page
+ */
+export async function leaveBy(call, farewell) {
+  await changeCookie(call);
+  forgetUser();
+  save("farewell", farewell ?? null, "sessionStorage");
+  loadBlankPage();
+}
+
+/** The cookie has changed, and the browser's tabs share it. */
+export function tellOtherTabs() {
+  otherTabs.postMessage(null);
+}
+
+/** @param {() => Promise<unknown>} call */
+async function changeCookie(call) {
+  changingCookie = true;
+  try {
+    await call();
+  } finally {
+    changingCookie = false;
+  }
+  tellOtherTabs();
+}
+
+function forgetUser() {
+  clearTab();
+  save("challenge", null);
+}
+
+function loadBlankPage() {
+  disconnect();
+  location.replace("/");
+}
+
+/**
+ * A guest who registers or logs in is still the same person.
+ * @param {typeof shown} before
+ * @param {Player | undefined} now
+ */
+function hasLeft(before, now) {
+  return !!before && (before.guest ? !now : before.name !== now?.name);
 }
 
 /** Connect as whoever the cookie now stands for. */
-export function startAfresh() {
+function startAfresh() {
   attempt = "pending";
   session.you = null;
   connect();
@@ -89,7 +138,12 @@ function showBanner(text, askFirst = false) {
 
 /** @param {Welcome | null} welcome */
 function arrive(welcome) {
-  session.you = welcome?.you ?? null;
+  const you = welcome?.you;
+  if (hasLeft(shown ?? load("user", null, "sessionStorage"), you)) forgetUser();
+  if (hasLeft(shown, you)) return loadBlankPage();
+  shown = you ? { name: you.name, guest: you.guest } : null;
+  save("user", shown, "sessionStorage");
+  session.you = you ?? null;
   session.preferences = welcome?.preferences ?? {};
   showBanner(null);
   emit(welcome ? "welcome" : "anonymous", welcome);
@@ -101,11 +155,19 @@ function turnedAway(refusal) {
   if (refusal.code === OFFLINE.code) return;
   if (refusal.code === "bad_token") return arrive(null);
   settle(refusal);
+  if (refusal.code === "banned") emit("banned");
   if (PASSING_TROUBLES.includes(refusal.code)) lose();
   else showBanner(refusal.message, true);
 }
 
+otherTabs.onmessage = startAfresh;
+
+const leftWith = load("farewell", "", "sessionStorage");
+save("farewell", null, "sessionStorage");
+if (leftWith) toast(leftWith);
+
 on("hello", () => {
+  if (changingCookie) return lose(); // the old cookie may be revoked, and the new one on its way
   const options = {
     client: "browser",
     plays: false,
@@ -122,7 +184,7 @@ on("lost", () => {
 });
 
 on("bye", ({ why, text, reconnect }) => {
-  if (reconnect) return;
+  if (reconnect || changingCookie) return;
   // The server keeps no stranger for long, and a revoked login leaves a stranger.
   if (!session.you || why === "logged_out") startAfresh();
   else showBanner(text || (FAREWELLS.get(why) ?? "The server has closed your connection."), true);

@@ -2,7 +2,8 @@
  * The websocket: requests with their replies, and coming back after it is lost.
  *
  * Listeners hear the server's messages by type, and whatever the page's own parts `emit`:
- * "lost" from here, "welcome" and "anonymous" from session.js, "inviting", "leave_table".
+ * "lost" from here, "welcome", "anonymous" and "banned" from session.js, "inviting",
+ * "leave_table", "missed_result".
  */
 
 const RETRY_MS = { first: 250, most: 5000 };

@@ -17,3 +17,6 @@ for (const type of ["click", "auxclick", "contextmenu"]) {
 
 // A page that Back takes from memory may show a login, or imports, that have changed since.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+// So may this one, once another tab has logged in or out.
+new BroadcastChannel("gammond:login").onmessage = () => location.reload();

@@ -9,6 +9,7 @@ import { on, request } from "../socket.js";
 import { sound } from "../sound.js";
 import { termsWords } from "../terms.js";
 import { row, showList } from "./listing.js";
+import { decliningCost } from "./saved.js";
 
 /** @import { Invitation } from "../protocol.js" */
 
@@ -42,7 +43,10 @@ function isMine({ from }) {
 }
 
 /** @param {Invitation} invitation */
-function describe({ terms, resumes, replaces }) {
+function describe(invitation) {
+  const { terms, resumes, replaces } = invitation;
+  const cost = !isMine(invitation) && decliningCost(invitation);
+  if (cost) return `Resume: ${termsWords(terms)}. ${cost}`;
   if (resumes) return `Resume: ${termsWords(terms)}`;
   return replaces ? `${termsWords(terms)}. It replaces your saved match.` : termsWords(terms);
 }

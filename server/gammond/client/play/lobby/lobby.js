@@ -20,6 +20,7 @@ import {
 } from "./new-match.js";
 import { loadOffers, setOwnOffers } from "./offers.js";
 import { findPlayer, loadPlayers } from "./online.js";
+import "./results.js";
 import "./saved.js";
 
 /** @import { Welcome } from "../protocol.js" */

@@ -3,6 +3,7 @@
 import { find, html, icon } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
 import { openPlayer } from "../names.js";
+import { fullName, learnNames } from "../display-names.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
 import { fetchBots, strengthWords } from "./bots.js";
@@ -58,8 +59,10 @@ export async function findPlayer(name) {
  * @param {string} after
  * @returns {Promise<{players: Player[], next: string | null}>}
  */
-function who(prefix, after) {
-  return request("who", { prefix, after, limit: PAGE });
+async function who(prefix, after) {
+  const reply = await request("who", { prefix, after, limit: PAGE });
+  learnNames(reply.players);
+  return reply;
 }
 
 /** @param {string} prefix */
@@ -122,7 +125,7 @@ function playerRow(player) {
   if (action) action.ariaLabel = isFree(player) ? `Play ${name}` : `Watch ${name}`;
   return row(
     html("span", avatar, bot ? icon("bot") : name[0]),
-    [button(name, () => openPlayer(name), "name"), !guest && rating(player.rating)],
+    [button(fullName(name), () => openPlayer(name), "name"), !guest && rating(player.rating)],
     strength || details,
     action,
   );

@@ -8,10 +8,14 @@ import { emit, on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
 import { row, showList } from "./listing.js";
 
-/** @import { SavedMatch } from "../protocol.js" */
+/** @import { Invitation, SavedMatch, Terms } from "../protocol.js" */
+
+/** @type {SavedMatch[]} */
+let listed = [];
 
 /** @param {{saved: SavedMatch[]}} message */
 function show({ saved }) {
+  listed = saved;
   showList("saved", saved, savedRow);
 }
 
@@ -27,7 +31,9 @@ function savedRow(saved) {
       warning(saved, seat),
     ],
     termsWords(saved.terms),
-    saved.expires_at && button("Concede", () => confirmConcession(name), "small quiet"),
+    saved.expires_at
+      ? button("Concede", () => confirmConcession(saved, name), "small quiet")
+      : button("End the session", () => confirmEnding(saved, seat), "small quiet"),
     button("Resume", resume, "small primary"),
   );
 }
@@ -43,12 +49,62 @@ function warning({ blamed, clock_runs, expires_at }, seat) {
   return html("span", { class: "badge warning" }, text);
 }
 
-/** @param {string} name */
-function confirmConcession(name) {
-  const question = html("p", {}, `${name} wins the match, as if it had been played out.`);
+/**
+ * Sentences that say what conceding does.
+ * @param {string} opponent
+ * @param {Terms} terms
+ */
+export function concessionCost(opponent, { length, rated }) {
+  if (!length) {
+    return [
+      `If you concede, ${opponent} wins the whole session, whatever the score.`,
+      "To keep the score, finish or resign this game, and then end the session.",
+    ];
+  }
+  const loss = `If you concede, ${opponent} wins the match, as if it had been played out.`;
+  return rated ? [loss, "Your rating goes down."] : [loss];
+}
+
+/**
+ * What declining an invitation does to the saved match that it resumes; empty if nothing.
+ * @param {Invitation} invitation
+ */
+export function decliningCost({ resumes, terms }) {
+  const isSettled = listed.some(({ match, expires_at }) => match === resumes && !expires_at);
+  if (!resumes || isSettled) return "";
+  return terms.clock
+    ? "If you decline, you take the blame for the saved match and your clock starts. When it runs out, you lose."
+    : "If you decline, you take the blame for the saved match. If you do not resume it, you lose it in the end.";
+}
+
+/**
+ * @param {SavedMatch} saved
+ * @param {string} opponent
+ */
+function confirmConcession({ match, terms }, opponent) {
+  const cost = concessionCost(opponent, terms).map((text) => html("p", {}, text));
   openDialog(
     "Concede the match",
-    form("Concede", () => request("concede", { name }), question),
+    form("Concede", () => request("concede", { match }), ...cost),
+  );
+}
+
+/**
+ * @param {{match: number, players: string[], score: number[]}} played a session between games
+ * @param {number} seat
+ */
+export function confirmEnding({ match, players, score }, seat) {
+  const [yours, theirs] = [score[seat], score[1 - seat]];
+  const result =
+    yours === theirs
+      ? `The session ends level at ${yours}–${theirs}, with no winner.`
+      : yours > theirs
+        ? `You win the session ${yours}–${theirs}.`
+        : `${players[1 - seat]} wins the session ${theirs}–${yours}.`;
+  const cost = [result, "It cannot be resumed."].map((text) => html("p", {}, text));
+  openDialog(
+    "End the session",
+    form("End it", () => request("end_session", { match }), ...cost),
   );
 }
 
@@ -60,4 +116,4 @@ on("welcome", show);
 on("anonymous", () => show({ saved: [] }));
 on("saved_match", reload);
 on("leave_table", reload);
-on("update", ({ state }) => state.saved && reload());
+on("update", ({ state }) => (state.saved || state.outcome) && reload());

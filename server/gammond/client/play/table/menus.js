@@ -1,8 +1,10 @@
 /** The table's dialogs: its menu, resigning, leaving and the keys. */
 
 import { html, icon } from "../../lib/dom.js";
+import { openAccount } from "../account.js";
 import { button, closeDialog, openDialog } from "../dialogs.js";
 import { openPlayer } from "../names.js";
+import { concessionCost, confirmEnding } from "../lobby/saved.js";
 import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";
@@ -46,6 +48,7 @@ export function openMenu(table) {
       html("button", { type: "button", "data-switch-theme": true }, icon("theme"), "Theme"),
       item("keyboard", "Keys", openKeys),
       isSlow && playing && table.inPlay && item("flag", "Concede", () => openConcede(table)),
+      item("user", "Your account", openAccount),
     ),
     settingsFields(),
     html(
@@ -94,43 +97,50 @@ export function openResign(table) {
   const offers = levels.map((level) =>
     choice(LEVEL_LABELS[level], () => request("resign", { match: state.match, level })),
   );
-  ask("Resign this game", `What do you offer to lose? ${opponent} may accept or play on.`, offers);
+  ask(
+    "Resign this game",
+    [`What do you offer to lose? ${opponent} may accept or play on.`],
+    offers,
+  );
 }
 
 /** @param {Table} table */
-function openConcede({ state: { match }, opponent }) {
-  ask("Concede the match", `${opponent} wins the match, as if it had been played out.`, [
+function openConcede({ state: { match }, opponent, seating }) {
+  ask("Concede the match", concessionCost(opponent, seating.terms), [
     choice("Concede the match", () => request("concede", { match }), "danger"),
   ]);
 }
 
 /** @param {Table} table */
-function openLeave({ state, opponent }) {
+function openLeave({ state, opponent, seating }) {
+  const { match } = state;
   const leave = async () => {
-    await request("leave", { match: state.match });
+    await request("leave", { match });
     emit("leave_table");
   };
-  const concede = async () => {
-    await leave();
-    await request("concede", { name: opponent });
-  };
-  const settled = !state.length && state.phase === "over";
-  const warning = state.clocks
-    ? "The match is saved, but your clock keeps running."
-    : "The match is saved. If you do not resume it, you lose it in the end.";
-  ask("Leave the table", settled ? "You can resume this session at any time." : warning, [
-    choice("Save and leave", leave),
-    !settled && choice("Concede the match", concede, "danger"),
-  ]);
+  const save = choice("Save and leave", leave);
+  if (!state.length && state.phase === "over") {
+    const end = button("End the session", () => confirmEnding(state, seating.seat));
+    return ask("Leave the table", ["You can resume this session at any time."], [save, end]);
+  }
+  const saving = state.clocks
+    ? "If you leave, the match is saved, but your clock keeps running."
+    : "If you leave, the match is saved. If you do not resume it, you lose it in the end.";
+  const concede = choice("Concede the match", () => request("concede", { match }), "danger");
+  ask("Leave the table", [saving, ...concessionCost(opponent, seating.terms)], [save, concede]);
 }
 
 /**
  * @param {string} title
- * @param {string} question
+ * @param {string[]} paragraphs
  * @param {Child[]} answers
  */
-function ask(title, question, answers) {
-  openDialog(title, html("p", {}, question), html("div", { class: "choices" }, ...answers));
+function ask(title, paragraphs, answers) {
+  openDialog(
+    title,
+    ...paragraphs.map((text) => html("p", {}, text)),
+    html("div", { class: "choices" }, ...answers),
+  );
 }
 
 /**

@@ -13,7 +13,7 @@ export class Narrator {
   #you;
 
   /**
-   * @param {Seating} seating
+   * @param {Pick<Seating, "seat" | "playing">} seating
    * @param {string[]} names
    */
   constructor({ seat, playing }, names) {
@@ -67,6 +67,8 @@ export class Narrator {
         return this.#of(seat, "", `${name} is back.`);
       case "adjourn":
         return "The match is saved.";
+      case "end_session":
+        return this.#of(seat, "You end the session.", `${name} ends the session.`);
       case "resume":
         return "The match goes on.";
       default:
@@ -128,7 +130,11 @@ export class Narrator {
   }
 
   /** @param {Outcome} outcome */
-  matchHeadline({ winner }) {
+  matchHeadline({ winner, ending }) {
+    if (ending === "ended") {
+      if (winner === null) return "The session ends level";
+      return this.#of(winner, "You win the session", `${this.#names[winner]} wins the session`);
+    }
     if (winner === null) return "The match is void";
     return this.#of(winner, "You win the match", `${this.#names[winner]} wins the match`);
   }

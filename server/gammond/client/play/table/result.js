@@ -2,12 +2,14 @@
 
 import { fill, html, icon } from "../../lib/dom.js";
 import { button } from "../dialogs.js";
+import { confirmEnding } from "../lobby/saved.js";
+import { fullName } from "../display-names.js";
 import { toast } from "../notices.js";
 import { emit, request } from "../socket.js";
 import { wayOn } from "./correspondence.js";
 
 /** @import { Child } from "../../lib/dom.js" */
-/** @import { Result } from "../protocol.js" */
+/** @import { Adjournment, Result } from "../protocol.js" */
 /** @import { Table } from "./table.js" */
 
 const DEPARTURES = new Map([
@@ -25,7 +27,7 @@ export function showResult(card, table) {
   const content = state.outcome
     ? matchOver(table, state.outcome)
     : state.saved
-      ? matchSaved(table, state.saved.why)
+      ? matchSaved(table, state.saved)
       : state.result && gameOver(table, state.result);
   const wasHidden = card.hidden;
   card.hidden = !content || table.resultDismissed;
@@ -58,6 +60,7 @@ function gameOver(table, result) {
     remark(table.narrator.ending(result)),
     score(table),
     next,
+    endButton(table),
   ];
 }
 
@@ -93,17 +96,44 @@ function matchOver(table, outcome) {
 
 /**
  * @param {Table} table
- * @param {string} why
+ * @param {Adjournment} saved
  */
-function matchSaved(table, why) {
+function matchSaved(table, saved) {
+  const { playing } = table.seating;
   const resume = button("Resume", () => inviteAgain(table, "resume", {}), "primary");
-  const departure = DEPARTURES.get(why) ?? "A player has left. It can be resumed later.";
   return [
     html("h2", {}, "The match is saved"),
-    remark(table.seating.playing ? departure : "Stay here to watch it when it goes on."),
+    remark(playing ? (DEPARTURES.get(saved.why) ?? "") : "Stay here to watch it when it goes on."),
+    playing && remark(prospect(table, saved)),
     score(table),
-    row(table.seating.playing && resume, lobbyButton()),
+    row(playing && resume, lobbyButton()),
+    endButton(table),
   ];
+}
+
+/**
+ * What becomes of a saved match if nobody does anything.
+ * @param {Table} table
+ * @param {Adjournment} saved
+ */
+function prospect({ seating, opponent }, { why, blamed }) {
+  if (blamed === null) return DEPARTURES.has(why) ? "" : "It can be resumed later.";
+  const clockRuns = seating.terms.clock && why !== "waiting" && why !== "restart";
+  if (blamed === seating.seat) {
+    return clockRuns
+      ? "Your clock is running. Resume now, or you lose when it runs out."
+      : "It waits for you. If you do not resume it, you lose it in the end.";
+  }
+  return clockRuns
+    ? `It waits for ${opponent}, whose clock is running.`
+    : `It waits for ${opponent}, who loses it in the end unless it is resumed.`;
+}
+
+/** @param {Table} table */
+function endButton({ state, seating }) {
+  const isBetweenGames = !state.length && state.phase === "over";
+  const end = () => confirmEnding(state, seating.seat);
+  return seating.playing && isBetweenGames && button("End the session", end, "small quiet");
 }
 
 /**
@@ -120,7 +150,7 @@ async function inviteAgain({ opponent, seating }, type, terms) {
 /** @param {Table} table */
 function score({ state, seating: { seat } }) {
   const [near, far] = [seat, 1 - seat].map((each) =>
-    html("span", {}, html("b", {}, state.score[each]), " ", state.players[each]),
+    html("span", {}, html("b", {}, state.score[each]), " ", fullName(state.players[each])),
   );
   return html("p", { class: "final-score" }, near, " ", far);
 }

@@ -156,7 +156,7 @@ on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
   const adjourned = saved.find(({ match }) => match === table.seating.match);
   if (adjourned) return table.stop({ saved: adjourned });
   closeTable();
-  toast("Your match ended while you were away.");
+  emit("missed_result", table.seating.match);
 });
 
 on("anonymous", () => {

@@ -94,6 +94,7 @@ export class Table {
       catchUp(this.#view, this, { after: this.seq, last });
     }
     this.seq = Math.max(this.seq, state.seq);
+    this.narrator = new Narrator(this.seating, state.players); // a guest may have registered
     const past = fresh && this.seating.how !== "started";
     if (this.seating.playing) this.#seed(state);
     session.seen = { [state.match]: state.seq };

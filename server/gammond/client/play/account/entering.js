@@ -1,0 +1,97 @@
+/** Logging in, registering, and coming back with a recovery code. */
+
+import { find, html } from "../../lib/dom.js";
+import { request as callApi, RequestFailed } from "../../lib/request.js";
+import { openRecovery } from "../account.js";
+import { button, field, form, openDialog } from "../dialogs.js";
+import { toast } from "../notices.js";
+import { enter, session } from "../session.js";
+import {
+  AS_TYPED,
+  displayNameField,
+  nameField,
+  newPasswordField,
+  passwordField,
+} from "./fields.js";
+import { offerRecoveryCode } from "./recovery-code.js";
+
+/** @import { Values } from "../dialogs.js" */
+
+const TYPING_PAUSE_MS = 300;
+
+export function openLogin() {
+  const loss = "Your matches as a guest stay behind if you log in. To keep them, register.";
+  /** @param {Values} values */
+  const logIn = (values) => enter({ action: "login", despite_ban: true, ...values });
+  openDialog(
+    "Log in",
+    session.you?.guest && html("p", { class: "muted" }, loss),
+    form("Log in", logIn, nameField(), passwordField("Password", "password")),
+    html(
+      "div",
+      { class: "pair" },
+      button("Register", openRegistration),
+      button("Lost password", () => openRecovery(), "quiet"),
+    ),
+  );
+}
+
+export function openRegistration() {
+  const { fields, suggest } = nameFields();
+  const code = field("Invitation code", { name: "code", autocomplete: "off" });
+  /** @param {Values} values */
+  const register = async (values) => {
+    const name = await suggest();
+    const followsLink = !!location.hash;
+    await enter({ action: "register", ...values, name });
+    const news = `You are registered. You log in as ${name}.`;
+    // A link that led here opens a dialog of its own.
+    if (followsLink) toast(`${news} Your account's menu has a recovery code for you.`);
+    else offerRecoveryCode("Welcome", news, values.password);
+  };
+  openDialog(
+    "Register",
+    html("p", { class: "muted" }, "An account gives you a rating. It needs no email address."),
+    session.you?.guest && html("p", { class: "muted" }, "You keep the matches that you began as a guest."),
+    form(
+      "Register",
+      register,
+      ...fields,
+      newPasswordField("Password", "password"),
+      html("details", {}, html("summary", {}, "I have an invitation"), code),
+    ),
+  );
+}
+
+/** A name in any script, and a login name that follows it until the user types one. */
+function nameFields() {
+  const shown = displayNameField("Name, in any script", { required: true });
+  const login = field("Login (A to Z and _)", {
+    name: "name",
+    autocomplete: "username",
+    ...AS_TYPED,
+  });
+  const [wish, chosen] = [shown, login].map((each) => find("input", HTMLInputElement, each));
+  let isTyped = false;
+  /** @type {number | undefined} */
+  let pause;
+  const suggest = async () => {
+    const like = wish.value.slice(0, 100);
+    if (!isTyped && like.trim()) {
+      const { name } = await callApi("GET", `/session/name?${new URLSearchParams({ like })}`);
+      const isWanted = !isTyped && wish.value.slice(0, 100) === like;
+      if (isWanted) chosen.value = name;
+    }
+    return chosen.value.trim();
+  };
+  /** @param {unknown} failure sending the form asks again, and then shows it */
+  const passOver = (failure) => {
+    if (!(failure instanceof RequestFailed)) throw failure;
+  };
+  wish.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(() => suggest().catch(passOver), TYPING_PAUSE_MS);
+  });
+  chosen.addEventListener("input", () => (isTyped = !!chosen.value));
+  return { fields: [shown, login], suggest };
+}
