@@ -42,7 +42,6 @@ async def test_a_guest_registers_in_any_script_and_plays_on(server, page, rolls)
     await expect(page.get_by_label("Login (")).to_have_value("Jose")
     await page.get_by_label("Password").fill(PASSWORD)
     assert await accessibility_violations(page) == []
-    await page.screenshot(path="/tmp/acc-register.png")
     await in_dialog(page, "Register").click()
     await button(page, "Make a code").click()
     code = await page.get_by_role("textbox", name="Recovery code").input_value()
@@ -56,7 +55,6 @@ async def test_a_guest_registers_in_any_script_and_plays_on(server, page, rolls)
     await page.set_viewport_size(UPRIGHT)
     await expect(page.locator("#far-player").get_by_text("@bob")).to_be_in_viewport(ratio=0.9)
     assert (await overflow(page))[0] == 0
-    await page.screenshot(path="/tmp/acc-table.png")
     await (await server.connect()).enter("recover", name="Jose", code=code, password=PASSWORD)
 
 
@@ -100,7 +98,6 @@ async def test_declining_and_conceding_say_their_cost_and_show_their_result(serv
     await expect(page.get_by_role("dialog")).to_contain_text("your clock starts")
     await in_dialog(page, "Decline").click()
     await expect(card).to_contain_text("Your clock is running.")
-    await page.screenshot(path="/tmp/acc-saved.png")
 
     await card.get_by_role("button", name="Resume").click()
     await bob.expect("invited")
@@ -157,7 +154,6 @@ async def test_a_session_can_end_level_and_a_missed_result_waits_to_be_dismissed
         await expect(results.get_by_role("listitem")).to_contain_text(["You win the match"])
     await expect(results).to_contain_text("against bob. Your rating: 1500.0 → 1510.0")
     await expect(results.get_by_role("link")).to_have_attribute("href", "/matches/2")
-    await page.screenshot(path="/tmp/acc-results.png")
     await button(page, "Dismiss").click()
     await expect(results).to_be_hidden()
     assert (await (await page.request.get(f"{server.url}/api/v1/account/results")).json()) == {

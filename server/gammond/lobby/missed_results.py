@@ -20,6 +20,8 @@ class MissedResults:
         if not change.match.outcome:
             return
         players = change.info.player_ids
-        seated = self._roster.among(players) if change.was_in_play else []
+        # To be logged in is not to be at the table of a saved or a correspondence match.
+        was_attended = change.was_in_play and not change.info.terms.correspondence
+        seated = self._roster.among(players) if was_attended else []
         if absent := set(players) - {user.id for user in seated if user.greeted}:
             self._tasks.spawn(note_unseen(self._database, change.info.id, absent))

@@ -158,7 +158,8 @@ class Tables:
 
     def _account_changed(self, change: AccountChanged) -> None:
         if name := change.new_name:
-            for table in self._of_user.get(change.user_id, ()):
+            visited = [table for _, table in self._visited.values()]
+            for table in (*self._of_user.get(change.user_id, ()), *visited):
                 table.info = table.info.renamed(change.user_id, name)
         for table in self._of_user.get(change.user_id, ()) if change.preferences else ():
             first, second = (

@@ -2,6 +2,7 @@
 
 import { html } from "../../lib/dom.js";
 import { button, closeDialog, field, form, openDialog } from "../dialogs.js";
+import { fullName, learnNames } from "../display-names.js";
 import { profileAddress } from "../names.js";
 import { toast } from "../notices.js";
 import { session } from "../session.js";
@@ -15,6 +16,7 @@ export async function openPlayerDialog(asked) {
     request("contacts"),
   ]);
   const { name, completion_rate: finished } = about;
+  learnNames([about]);
   const facts = [
     about.status ? "Online" : "Not online",
     `rating ${Math.round(about.rating)}`,
@@ -33,6 +35,7 @@ export async function openPlayerDialog(asked) {
   ];
   openDialog(
     name,
+    about.display_name && html("p", {}, fullName(name)),
     html("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
     html(
       "div",
