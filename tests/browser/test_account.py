@@ -129,7 +129,7 @@ async def test_a_session_can_end_level_and_a_missed_result_waits_to_be_dismissed
     await bob.until(lambda: bob.state["resignation"])
     await bob.ask("accept")
     await button(page, "End the session").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("ends level at 1–1")
+    await expect(page.get_by_role("dialog")).to_contain_text("ends level at 1\N{EN DASH}1")
     await button(page, "End it").click()
     await expect(card).to_contain_text("The session ends level")
     await expect(page.locator("#table-chat")).to_contain_text("You end the session.")

@@ -52,7 +52,8 @@ export function openRegistration() {
   openDialog(
     "Register",
     html("p", { class: "muted" }, "An account gives you a rating. It needs no email address."),
-    session.you?.guest && html("p", { class: "muted" }, "You keep the matches that you began as a guest."),
+    session.you?.guest &&
+      html("p", { class: "muted" }, "You keep the matches that you began as a guest."),
     form(
       "Register",
       register,
