@@ -95,6 +95,7 @@ async def test_declining_and_conceding_say_their_cost_and_show_their_result(serv
     await bob.ask("leave")
     await expect(card).to_contain_text("It waits for bob, whose clock is running.")
     await bob.ask("resume", name="alice")
+    await in_dialog(page, "Decline").click()
     await expect(page.get_by_role("dialog")).to_contain_text("your clock starts")
     await in_dialog(page, "Decline").click()
     await expect(card).to_contain_text("Your clock is running.")

@@ -43,10 +43,7 @@ function isMine({ from }) {
 }
 
 /** @param {Invitation} invitation */
-function describe(invitation) {
-  const { terms, resumes, replaces } = invitation;
-  const cost = !isMine(invitation) && decliningCost(invitation);
-  if (cost) return `Resume: ${termsWords(terms)}. ${cost}`;
+function describe({ terms, resumes, replaces }) {
   if (resumes) return `Resume: ${termsWords(terms)}`;
   return replaces ? `${termsWords(terms)}. It replaces your saved match.` : termsWords(terms);
 }
@@ -57,13 +54,15 @@ function accept({ id, from }) {
 }
 
 /** @param {Invitation} invitation */
-function openDecline({ id, from }) {
+function openDecline(invitation) {
+  const { id, from } = invitation;
+  const cost = decliningCost(invitation);
   /** @param {Record<string, string>} values */
   const decline = ({ text }) => request("decline", { name: from, invitation: id, text });
   const reason = field("Reason (optional)", { name: "text", autocomplete: "off", autofocus: true });
   const dialog = openDialog(
     `Decline the invitation from ${from}`,
-    form("Decline", decline, reason),
+    form("Decline", decline, cost && html("p", {}, cost), reason),
   );
   shown = { id, dialog };
 }
