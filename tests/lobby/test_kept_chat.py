@@ -175,3 +175,16 @@ async def test_a_correspondence_match_has_its_chat_whoever_is_there(server_on_ea
     assert await bob.ask("kibitz Hello") == ["19 Hello", "** It is kept with the match."]
     await alice.expect("chat", text="Hello", match=match)
     assert "A blunder" not in "".join(bob.heard)
+
+
+async def test_chat_goes_on_while_the_database_is_away_and_is_stored_later(proxy, start_server):
+    server = await start_server(database_url=proxy.url, lock_timeout_seconds=2)
+    alice, bob = await seated_pair(server)
+    proxy.go_away()
+    await bob.expect("notice", topic="paused")
+    await alice.ask("kibitz", text="Still there?")
+    await bob.expect("chat", text="Still there?")
+    assert await bob.refusal("chat_log", match=1) == "unavailable"
+    proxy.come_back()
+    await bob.expect("notice", topic="unpaused")
+    assert await read(bob, "chat_log", match=1) == ["Still there?"]

@@ -7,6 +7,7 @@ import time
 import asyncpg
 import pytest
 
+from gammond.store.chat import conversations_of
 from gammond.store.errors import DatabaseInUse, StoreError
 from gammond.store.maintenance import loading
 from gammond.store.maintenance.backup_file import read_backup, write_backup
@@ -278,3 +279,32 @@ async def test_a_roles_timeouts_end_no_backup_and_no_restore(postgres_url, other
     await blocker.close()
     await restore(file.getvalue(), other_url)
     assert await rows_of(other_url) == await rows_of(postgres_url)
+
+
+async def test_chat_and_relations_come_back_from_a_backup(start_server, database_url, other_url):
+    server = await start_server(database_url=other_url)
+    alice, bob = await server.register("alice"), await server.register("bob")
+    await alice.ask("tell", name="bob", text="Hello")
+    await alice.ask("ignore", name="bob")
+    await bob.ask("follow", name="alice")
+    await restore(await back_up(other_url), database_url)
+
+    bob = await (await start_server(database_url=database_url)).login("bob")
+    [conversation] = (await bob.ask("conversations"))["conversations"]
+    assert (conversation["unread"], conversation["last"]["text"]) == (1, "Hello")
+    assert [each["name"] for each in (await bob.ask("contacts"))["friends"]] == ["alice"]
+    assert await bob.refusal("message", name="alice", text="Hello") == "gagged_by"
+
+
+async def test_a_message_that_waits_through_an_upgrade_starts_a_conversation(database_url):
+    await create_at_first_revision(database_url)
+    await execute(
+        database_url,
+        "INSERT INTO messages (recipient_id, sender_id, text, sent_at)"
+        " VALUES (7, 7, 'Hello', '2026-01-02 03:04:05')",
+    )
+    async with opened(database_url) as database:
+        async with database.transaction() as connection:
+            await connection.run_sync(migrate, "head")
+        [found] = await conversations_of(database, 7, most=10)
+    assert (found.name, found.unread, found.last.text) == ("Alice", 1, "Hello")
