@@ -21,6 +21,7 @@ ACCESS = access.by_name(
             accept_offer saved concede roll move double redouble accept reject resign next_game
             nonce leave state plays steps fairdice analyse hint tell message say kibitz whisper
             shout follow ignore contacts conversations conversation mark_read chat_log
+            tournaments tournament enter_tournament leave_tournament tournament_say
             gag blind away back waitfor wave watch unwatch look end_session""",
         access.REGISTERED: "password recovery_code",
     },

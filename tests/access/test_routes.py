@@ -68,6 +68,21 @@ ACCESS = {
     "GET /api/v1/daily": access.ANYONE,
     "POST /api/v1/daily": access.MEMBERS,
     "GET /api/v1/users/{name}/insights": access.ANYONE,
+    "GET /tournaments": access.ANYONE,
+    "GET /tournaments/new": access.ANYONE,
+    "GET /tournaments/{tournament_id}": access.ANYONE,
+    "GET /api/v1/tournaments": access.ANYONE,
+    "POST /api/v1/tournaments": access.REGISTERED,
+    "GET /api/v1/tournaments/{tournament_id}": access.ANYONE,
+    "POST /api/v1/tournaments/{tournament_id}/entries": access.MEMBERS,
+    "DELETE /api/v1/tournaments/{tournament_id}/entries": access.MEMBERS,
+    "POST /api/v1/tournaments/{tournament_id}/start": access.MEMBERS,  # and only its director
+    "POST /api/v1/tournaments/{tournament_id}/rulings": access.MEMBERS,  # likewise
+    "GET /api/v1/tournaments/{tournament_id}/chat": access.ANYONE,
+    "POST /api/v1/tournaments/{tournament_id}/chat": access.MEMBERS,
+    "GET /api/v1/tournaments/{tournament_id}/standings.csv": access.ANYONE,
+    "GET /api/v1/tournaments/{tournament_id}/calendar.ics": access.ANYONE,
+    "GET /api/v1/tournaments/{tournament_id}/matches.zip": access.ANYONE,
     "GET /api/v1/imports": access.MEMBERS,
     "POST /api/v1/imports": access.REGISTERED,
     "PATCH /api/v1/imports/{match_id}": access.MEMBERS,
@@ -94,8 +109,10 @@ def routes(server):
 
 async def call(server, route, headers, match_id):
     method, path = route.split()
-    names = defaultdict(lambda: "alice", match_id=match_id, opponent="bob")
+    names = defaultdict(lambda: "alice", match_id=match_id, tournament_id=1, opponent="bob")
     body = {} if method == "GET" else {"json": BODY}
+    if route == "POST /api/v1/tournaments":
+        body = {"json": {"name": "Cup", "format": "swiss", "terms": {"length": 1}}}
     if route == "POST /api/v1/imports":
         body = {"content": b""}
     headers = headers | coming_from("203.0.113.7")

@@ -24,6 +24,7 @@ ACCESS = access.by_name(
             ratings rawwho recoverycode redouble reject rematch replay report resign roll save
             say seek set shout show stat tell tellx time toggle unseek unwatch version waitfor
             follow unfollow friends ignore unignore messages chatlog
+            tournament tournaments
             watch wave where whisper who whois notify challenge invitations""",
     },
 )

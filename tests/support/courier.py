@@ -1,4 +1,4 @@
-"""Sends whatever crosses `Matches`, `Lobby` or the bus through bytes, as a broker would.
+"""Sends whatever crosses `Matches`, `Lobby`, `Tournaments` or the bus through bytes.
 
 Every server that a test runs in its own process works this way, so a value that is not plain, or
 code that counts on sharing one, fails the test that meets it.
@@ -14,6 +14,7 @@ from gammond.matches.interface import Matches
 from gammond.model.refusals import Refusal
 from gammond.rules.errors import IllegalAction, InvalidTerms
 from gammond.runtime.bus import Bus
+from gammond.tournaments.interface import Tournaments
 
 _PLAIN = ("gammond.model.", "gammond.rules.", "datetime")
 
@@ -39,7 +40,7 @@ def public_methods(interface):
 
 
 def install(monkeypatch):
-    for interface in (Matches, Lobby):
+    for interface in (Matches, Lobby, Tournaments):
         for name, method in public_methods(interface).items():
             assert inspect.iscoroutinefunction(method), f"{interface.__name__}.{name} must be async"
             monkeypatch.setattr(interface, name, _remote(method))

@@ -15,6 +15,7 @@ from gammond.analysis.live_play import LivePlay
 from gammond.analysis.requests import AnalysisRequests
 from gammond.app.coaching import CoachingParts
 from gammond.app.notifying import Notifying
+from gammond.app.tournaments import TournamentParts
 from gammond.archive.analyses import Analyses
 from gammond.archive.history import History
 from gammond.archive.imports import Imports
@@ -30,6 +31,7 @@ from gammond.lobby.arrivals import Arrivals
 from gammond.lobby.chat_log import ChatLog
 from gammond.lobby.contacts import Contacts
 from gammond.lobby.finding import Finding
+from gammond.lobby.fixtures import Fixtures
 from gammond.lobby.interface import Lobby, LobbyParts
 from gammond.lobby.invitations import Invitations
 from gammond.lobby.missed_results import MissedResults
@@ -78,7 +80,7 @@ _CHAT_SECONDS = 0.25
 
 
 class Parts:
-    """Locks are taken in one order: users, then a borrowed match, then its table."""
+    """Locks are taken in one order: a tournament, users, a borrowed match, then its table."""
 
     def __init__(self, settings: Settings, database: Database, writer: Writer) -> None:
         self.settings, self.database, self.writer = settings, database, writer
@@ -115,6 +117,9 @@ class Parts:
         self.personal_data = PersonalData(
             database, self.login, self.lobby, self.matches, self.user_locks, bus
         )
+        self.tournament_parts = TournamentParts(
+            settings, database, bus, self.accounts, self.limits, self.lobby, self.matches
+        )
         self.countdown = Countdown(bus, self.lifecycle)
         self.staff = Staff(self._powers())
 
@@ -138,6 +143,7 @@ class Parts:
         await self.open_offers.load()
         self.lifecycle.serving = True
         tasks.supervise(self.news.run)
+        tasks.supervise(self.tournament_parts.director.run)
         tasks.repeat(_ERRAND_SECONDS, self.staff.run_errands)
         tasks.repeat(_often(settings.stall_seconds), self.lobby_parts.resuming.review)
         tasks.repeat(_often(settings.stall_seconds), self.upkeep.point_out_stalling)
@@ -221,9 +227,12 @@ class Parts:
             tasks=tasks,
             bus=bus,
         )
-        finding = Finding(invitations, self.stored_invitations, offers, resuming, self.accounts)
+        fixtures = Fixtures(roster, invitations, pairing, post)
+        finding = Finding(
+            invitations, self.stored_invitations, offers, resuming, self.accounts, fixtures
+        )
         return LobbyParts(
-            roster, arrivals, seating, talk, contacts, watching, finding, offers, resuming
+            roster, arrivals, seating, talk, contacts, watching, finding, offers, resuming, fixtures
         )
 
     def _powers(self) -> Powers:
@@ -271,6 +280,8 @@ class Parts:
             coaching=self.coaching_parts.coaching,
             reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
             staff=self.staff,
+            tournaments=self.tournament_parts.tournaments,
+            bulletin=self.tournament_parts.bulletin,
         )
 
     def _on_availability(self, available: bool) -> None:

@@ -26,6 +26,8 @@ from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.settings import Settings
 from gammond.runtime.tasks import Tasks
 from gammond.study.coaching import Coaching
+from gammond.tournaments.bulletin import Bulletin
+from gammond.tournaments.interface import Tournaments
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +60,5 @@ class Services:
     coaching: Coaching
     reporting: Reporting
     staff: Staff
+    tournaments: Tournaments
+    bulletin: Bulletin

@@ -1,6 +1,7 @@
 """Invitations and offers as a user sees them, whether they are for a live match or are stored."""
 
 from gammond.accounts.accounts import Accounts
+from gammond.lobby.fixtures import Fixtures
 from gammond.lobby.invitations import Invitations
 from gammond.lobby.offers import Offers
 from gammond.lobby.presence import Presence
@@ -19,7 +20,9 @@ class Finding:
         offers: Offers,
         resuming: Resuming,
         accounts: Accounts,
+        fixtures: Fixtures,
     ) -> None:
+        self._fixtures = fixtures
         self._live = live
         self._stored = stored
         self._offers = offers
@@ -34,7 +37,8 @@ class Finding:
 
     async def received_by(self, user: Presence, *, live_only: bool = False) -> list[Invitation]:
         stored = [] if live_only else await self._stored.received_by(user.id)
-        return self._live.received_by(user) + [each.invitation for each in stored]
+        live = self._fixtures.received_by(user) + self._live.received_by(user)
+        return live + [each.invitation for each in stored]
 
     async def invite(
         self, user: Presence, name: str, proposal: Proposal, asked_on: SessionId
@@ -52,6 +56,8 @@ class Finding:
         return await self.invite(user, opponent, Proposal.of(last.terms), asked_on)
 
     async def join(self, user: Presence, name: str, which: Which, *, consent: bool) -> None:
+        if not which.correspondence and self._fixtures.accept(user, name, which.id):
+            return
         if (inviter_id := await self._stored_inviter(user, name, which)) is None:
             await self._live.join(user, name, consent=consent, invitation_id=which.id)
         elif consent:
@@ -60,6 +66,9 @@ class Finding:
             raise Refusal(Reason.NEEDS_CONSENT, name)
 
     async def decline(self, user: Presence, name: str, which: Which, line: str) -> Invitation:
+        for call in () if which.correspondence else self._fixtures.received_by(user):
+            if call.inviter.lower() == name.lower() and which.id in (None, call.id):
+                raise Refusal(Reason.PAIRING_BINDS, call.inviter)
         if (inviter_id := await self._stored_inviter(user, name, which)) is None:
             return self._live.decline(user, name, line, which.id)
         return await self._stored.decline(user.id, inviter_id, which.id, line)

@@ -1,6 +1,6 @@
 """`Lobby`: all that the rest of the server may ask of the lobby."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gammond.accounts.accounts import Accounts
@@ -8,6 +8,7 @@ from gammond.accounts.limits import Limits
 from gammond.lobby.arrivals import Arrivals
 from gammond.lobby.contacts import Contacts
 from gammond.lobby.finding import Finding
+from gammond.lobby.fixtures import Fixtures
 from gammond.lobby.offers import Offers
 from gammond.lobby.presence import Company, Presence, resumable
 from gammond.lobby.resuming import Resuming, saved_named
@@ -23,6 +24,7 @@ from gammond.model.phrases import Words
 from gammond.model.profile import Profile
 from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
+from gammond.model.tournaments import Attendance, Fixture
 from gammond.model.views import (
     Arrival,
     Invitation,
@@ -50,6 +52,7 @@ class LobbyParts(NamedTuple):
     finding: Finding
     offers: Offers
     resuming: Resuming
+    fixtures: Fixtures
 
 
 class Lobby:
@@ -236,7 +239,10 @@ class Lobby:
         return await self._parts.finding.invite(self._asking(session), name, proposal, session)
 
     async def ask_to_resume(self, session: SessionId, name: str) -> Invitation | None:
-        return await self._parts.resuming.ask(self._asking(session), name, session)
+        user = self._asking(session)
+        if self._parts.fixtures.accept(user, name):
+            return None
+        return await self._parts.resuming.ask(user, name, session)
 
     async def rematch(self, session: SessionId) -> Invitation | None:
         return await self._parts.finding.rematch(self._asking(session), session)
@@ -292,6 +298,16 @@ class Lobby:
 
     async def saved_with(self, session: SessionId, name: str) -> SavedMatch:
         return saved_named(self._user(session), name)
+
+    # Tournaments
+
+    async def call(self, tournament_id: int, fixtures: Sequence[Fixture]) -> list[Attendance]:
+        """Call the players of these pairings, and of no other of the tournament's. Who is here?"""
+        return self._parts.fixtures.call(tournament_id, fixtures)
+
+    async def seat_fixture(self, fixture: Fixture) -> None:
+        """Begin or resume a pairing's match."""
+        await self._parts.fixtures.seat(fixture)
 
     def _user(self, session: SessionId) -> Presence:
         user = self._parts.roster.with_session(session)

@@ -42,6 +42,9 @@ class Invitations:
         self._received: defaultdict[Presence, dict[Presence, _Open]] = defaultdict(dict)
         bus.subscribe(PlayersSeated, self._seated)
 
+    def new_id(self) -> int:
+        return next(self._ids)
+
     def sent_by(self, user: Presence) -> list[Invitation]:
         return [each.invitation for each in self._out(user)]
 
@@ -67,7 +70,7 @@ class Invitations:
         standing = self._between(user, invitee)
         if not (standing and _same_match(standing.invitation, draft)):
             self._make_room(user, invitee, draft)
-            standing = _Open(draft._replace(id=next(self._ids)), user, invitee, proposal)
+            standing = _Open(draft._replace(id=self.new_id()), user, invitee, proposal)
             self._sent[user][invitee] = self._received[invitee][user] = standing
         self._post.send(invitee, Invited(standing.invitation))
         self._post.send(user, InvitationSent(standing.invitation), but_not=asked_on)

@@ -13,6 +13,7 @@ from gammond.matches.interface import Matches
 from gammond.model.accounts import Account, Player
 from gammond.model.happenings import Left
 from gammond.model.refusals import Reason, Refusal
+from gammond.model.tournaments import Fixture
 from gammond.model.views import Accepted, SavedMatch
 from gammond.rules.actions import Departure
 from gammond.rules.terms import Terms
@@ -91,6 +92,8 @@ class Pairing:
     ) -> SavedMatch | None:
         """Refuse what the two may not start; returns the saved match that it would replace."""
         saved = inviter.saved_with(invitee)
+        if saved and saved.info.tournament_id:
+            raise Refusal(Reason.PAIRING_BINDS, saved.opponent_of(inviter.id))
         if saved and saved.blames(inviter.id):
             raise Refusal(Reason.SAVED_MATCH_WAITS, invitee.name)
         self.check_record(inviter, terms)
@@ -105,10 +108,7 @@ class Pairing:
             self.check_seats(invitee, inviter)
             if replaced := self.check_new_match(inviter, invitee, terms):
                 await self._matches.void_saved(replaced.info.id)
-            for user in (inviter, invitee):
-                if not user.is_free and (table := user.newest_table):  # against a house bot
-                    left = Left(table.info.seat_of(user.id), Departure.LEFT)
-                    await self._matches.report(table.info.id, left)
+            await self._put_off_bots(inviter, invitee)
             await self.begin(inviter.account, invitee.account, terms, accepted)
 
     @asynccontextmanager
@@ -133,3 +133,26 @@ class Pairing:
             self.check_seats(user, other, resuming=True)
             players = Player.of(first.account), Player.of(second.account)
             await self._matches.resume(saved.info.id, players, seat if invited else None)
+
+    async def seat_fixture(self, fixture: Fixture) -> None:
+        """Entering was consent, so neither whom they ignore nor their saved matches matter."""
+        async with self.both(*fixture.player_ids) as (first, second):
+            if self._lifecycle.closing:
+                raise Refusal(Reason.SHUTTING_DOWN)
+            if not fixture.terms.correspondence:
+                users = self._roster.among(fixture.player_ids)
+                if sum(user.can_sit_down for user in users) < 2:
+                    raise Refusal(Reason.ALREADY_PLAYING)
+                await self._put_off_bots(*users)
+            if fixture.match_id:
+                players = Player.of(first), Player.of(second)
+                await self._matches.resume(fixture.match_id, players, None)
+            else:
+                accepted = Accepted(tournament_id=fixture.tournament_id, slot=fixture.slot)
+                await self.begin(first, second, fixture.terms, accepted)
+
+    async def _put_off_bots(self, *users: Presence) -> None:
+        for user in users:
+            if not user.is_free and (table := user.newest_table):  # against a house bot
+                left = Left(table.info.seat_of(user.id), Departure.LEFT)
+                await self._matches.report(table.info.id, left)

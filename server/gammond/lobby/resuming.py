@@ -115,8 +115,8 @@ class Resuming:
     async def _take_up(self, user: Presence, match_id: int) -> None:
         if (saved := user.saved.get(match_id)) and _may_be_out_of_date(saved):
             await self._matches.view(match_id)
-        if (saved := user.saved.get(match_id)) is None:
-            return
+        if (saved := user.saved.get(match_id)) is None or saved.info.tournament_id:
+            return  # a tournament calls its own players
         if saved.why is Departure.RESTART and saved.info.terms.clock:
             self._free_since.setdefault((user, match_id), self._now())
             self._warn(user, saved, Phrase.CLOCKED_MATCH_WAITS(name=saved.opponent_of(user.id)))

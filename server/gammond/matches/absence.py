@@ -193,6 +193,7 @@ class LivePolicy:
                 | happenings.Dropped()
                 | happenings.Returned()
                 | happenings.Interrupted()
+                | happenings.Absent()
             ):
                 return None
             case _:

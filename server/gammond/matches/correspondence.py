@@ -38,7 +38,8 @@ class Correspondence:
     async def start(
         self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None
     ) -> int:
-        limited = [player for player in players if not player.is_house_bot]
+        is_paired = bool(accepted and accepted.tournament_id)  # which must not wait for room
+        limited = [player for player in players if not (player.is_house_bot or is_paired)]
         async with self._starting.hold(*{player.id for player in limited}):
             for player in limited:
                 if await turns.count_open(self._database, player.id) >= MOST_MATCHES:

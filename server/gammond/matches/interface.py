@@ -100,7 +100,10 @@ class Matches:
                 await table.perform(lambda m: actions.VoidMatch() if m.adjournment else None)
 
     async def decide(
-        self, match_id: int, verdict: actions.Forfeit | actions.VoidMatch, audit: AuditNote
+        self,
+        match_id: int,
+        verdict: actions.Forfeit | actions.VoidMatch,
+        audit: AuditNote | None = None,
     ) -> None:
         """The verdict and its entry in the audit log are one transaction."""
         async with self._tables.borrow(match_id) as table:

@@ -74,7 +74,8 @@ class Tables:
     ) -> Table:
         first, second = players
         names, ids = (first.name, second.name), (first.id, second.id)
-        info = TableInfo(0, names, ids, terms, first_o=secrets.randbelow(2))
+        tournament_id = accepted.tournament_id if accepted else None
+        info = TableInfo(0, names, ids, terms, secrets.randbelow(2), tournament_id)
         seed = new_seed()
         table = self._build(info, players, Replayed(Match.start(terms)), seed)
         if isinstance(table, CorrespondenceTable):
@@ -173,7 +174,14 @@ class Tables:
 
 def info_of(summary: MatchSummary) -> TableInfo:
     first, second = summary.player_ids
-    return TableInfo(summary.id, summary.players, (first, second), summary.terms, summary.first_o)
+    return TableInfo(
+        summary.id,
+        summary.players,
+        (first, second),
+        summary.terms,
+        summary.first_o,
+        summary.tournament_id,
+    )
 
 
 def _belongs_in_memory(match: Match) -> bool:

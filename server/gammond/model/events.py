@@ -295,6 +295,7 @@ class Topic(StrEnum):
     CLOCK = "clock"
     ANALYSIS = "analysis"
     MODERATION = "moderation"
+    TOURNAMENT = "tournament"
     SHUTDOWN_CANCELLED = "shutdown_cancelled"
 
 
@@ -305,6 +306,7 @@ class Notice(Shared):
     topic: Topic
     words: Words
     match_id: int | None = None
+    tournament_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,6 +71,13 @@ class Missed:
 
 
 @dataclass(frozen=True, slots=True)
+class Absent:
+    """In a tournament: the player is not there, though the one who left has come back."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
 class Interrupted:
     """The server stopped the match."""
 
@@ -92,6 +99,7 @@ Happening: TypeAlias = (
     | Unanswered
     | WalkedAway
     | Missed
+    | Absent
     | Interrupted
     | DateChecked
 )

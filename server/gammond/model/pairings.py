@@ -43,6 +43,16 @@ class Slot(NamedTuple):
     def __str__(self) -> str:
         return f"{self.stage}-{self.round}-{self.table}"
 
+    @classmethod
+    def parse(cls, text: str) -> "Slot":
+        """Raises `ValueError`.
+
+        >>> str(Slot.parse("lower-2-1"))
+        'lower-2-1'
+        """
+        stage, number, table = text.split("-")
+        return cls(Stage(stage), int(number), int(table))
+
 
 class Pairing(NamedTuple):
     slot: Slot

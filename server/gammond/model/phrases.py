@@ -45,6 +45,35 @@ class Phrase(StrEnum):
     ANALYSIS_FAILED = "analysis_failed", "The analysis of match {match} failed. {cause}"
 
     GUEST_REGISTERED = "guest_registered", "You have registered. Log in as {name}."
+    TOURNAMENT_STARTED = "tournament_started", "'{tournament}' has begun."
+    TOURNAMENT_ADDED = "tournament_added", "The director has entered you in '{tournament}'."
+    TOURNAMENT_REMOVED = "tournament_removed", "The director has removed you from '{tournament}'."
+    TOURNAMENT_PAUSED = "tournament_paused", "'{tournament}' is paused. Matches in play go on."
+    TOURNAMENT_RESUMED = "tournament_resumed", "'{tournament}' goes on."
+    TOURNAMENT_CANCELLED = "tournament_cancelled", "'{tournament}' is cancelled."
+    TOURNAMENT_BYE = "tournament_bye", "You have a bye in this round of '{tournament}'."
+    TOURNAMENT_WON = "tournament_won", "You have won '{tournament}'!"
+    TOURNAMENT_ENDED = (
+        "tournament_ended",
+        "'{tournament}' is over. Your place is {place} of {entrants}.",
+    )
+    PAIRING_BEGINS = "pairing_begins", "Your match with {name} in '{tournament}' begins."
+    PAIRING_WAITS = (
+        "pairing_waits",
+        "You play {name} in '{tournament}'. Who is not ready within {seconds} forfeits.",
+    )
+    PAIRING_RESUMES = (
+        "pairing_resumes",
+        "Your match with {name} in '{tournament}' waits. Who is not back in {seconds} forfeits.",
+    )
+    PAIRING_AWARDED = (
+        "pairing_awarded",
+        "Your match in '{tournament}' is awarded to {name}.",
+    )
+    PAIRING_REPLAYED = "pairing_replayed", "A match of yours in '{tournament}' is to be replayed."
+    WALKOVER_WON = "walkover_won", "{name} forfeits to you in '{tournament}'."
+    WALKOVER_LOST = "walkover_lost", "You have forfeited your match with {name} in '{tournament}'."
+
     PASSWORD_CHANGED = "password_changed", "Your password was changed."
     PASSWORD_RESET = "password_reset", "Your password has been reset."
     ACCOUNT_DELETED = "account_deleted", "Your account is deleted."

@@ -141,6 +141,49 @@ class Reason(StrEnum):
     NO_SHUTDOWN = "no_shutdown", "No shutdown is under way."
     NO_SERVER = "no_server", "The server is not running."
 
+    NO_SUCH_TOURNAMENT = "no_such_tournament", "There is no such tournament."
+    ONLY_STAFF_DIRECT = "only_staff_direct", "On this server only the staff direct tournaments."
+    TOO_MANY_TOURNAMENTS = (
+        "too_many_tournaments",
+        "You may direct {number} tournaments at a time.",
+        "You may direct 1 tournament at a time.",
+    )
+    BAD_TOURNAMENT_NAME = "bad_tournament_name", "A tournament's name has 1 to {number} characters."
+    BAD_TOURNAMENT_TERMS = "bad_tournament_terms", "{name}"
+    TOURNAMENT_UNLIMITED = "tournament_unlimited", "A tournament's matches need a length."
+    LEAGUE_TOO_LARGE = "league_too_large", "A league has at most {number} places."
+    EMPTY_RATING_RANGE = "empty_rating_range", "The lowest rating is above the highest."
+    BAD_START = "bad_start", "The start must be in the future, and within two years."
+    REPEAT_NEEDS_START = "repeat_needs_start", "A tournament that repeats needs a time to start."
+    NO_START_TIME = "no_start_time", "This tournament has no set time."
+    ALREADY_ENTERED = "already_entered", "{name} has already entered."
+    NOT_ENTERED = "not_entered", "{name} is not in this tournament."
+    TOURNAMENT_FULL = "tournament_full", "Every place is taken."
+    NO_BOT_ENTRANTS = "no_bot_entrants", "This tournament does not take bots."
+    RATING_NOT_ADMITTED = "rating_not_admitted", "This tournament is not for a rating of {number}."
+    TOO_FEW_ENTRANTS = "too_few_entrants", "A tournament needs at least two entrants."
+    ALREADY_STARTED = "already_started", "The tournament has already begun."
+    NOT_STARTED = "not_started", "The tournament has not begun."
+    TOURNAMENT_OVER = "tournament_over", "The tournament is over."
+    NOT_THE_DIRECTOR = "not_the_director", "Only the tournament's director may do that."
+    OWN_PAIRING = "own_pairing", "You cannot rule on your own match. Ask the staff."
+    RULING_NEEDS_PLAYER = "ruling_needs_player", "That ruling needs a player."
+    NO_SUCH_PAIRING = "no_such_pairing", "There is no such pairing."
+    NOT_IN_PAIRING = "not_in_pairing", "{name} does not play in that pairing."
+    NO_DEADLINE = "no_deadline", "That pairing is not waiting for a player, so it has no deadline."
+    NOTHING_TO_REPLAY = "nothing_to_replay", "That match has not begun."
+    LATER_MATCH_BEGUN = (
+        "later_match_begun",
+        "A later match that depends on that one has already begun.",
+    )
+    TOO_LATE_TO_ADD = "too_late_to_add", "There is no place left for a late entrant."
+    ALREADY_PAUSED = "already_paused", "The tournament is already paused."
+    NOT_PAUSED = "not_paused", "The tournament is not paused."
+    PAIRING_BINDS = (
+        "pairing_binds",
+        "Your tournament match with {name} must be played first, unless you withdraw.",
+    )
+
     BAD_FILE = "bad_file", "{name}"
     BAD_POSITION = "bad_position", "{name}"
     NO_ENGINE = "no_engine", "This server cannot analyse: {name}."

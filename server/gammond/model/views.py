@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from gammond.model.accounts import Account, Kind, Player
+from gammond.model.pairings import Slot
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
@@ -94,6 +95,7 @@ class TableInfo(NamedTuple):
     terms: Terms
     first_o: Seat
     """The seat that plays O in the first game."""
+    tournament_id: int | None = None
 
     def seat_of(self, user_id: int) -> Seat:
         return self.player_ids.index(user_id)
@@ -184,10 +186,13 @@ class Which(NamedTuple):
 
 
 class Accepted(NamedTuple):
-    """What a new match uses up. It is deleted in the transaction that creates the match."""
+    """What a new match uses up. That is stored in the transaction that creates the match."""
 
     invitation: int | None = None
     offer: str | None = None
+    tournament_id: int | None = None
+    slot: Slot | None = None
+    """Of the tournament's pairing."""
 
 
 class Wanted(NamedTuple):

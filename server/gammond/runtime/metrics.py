@@ -35,6 +35,7 @@ class _Latency(Collector):
 
 COMMAND_SECONDS = _Latency("gammond_command_seconds", "From reading a command to its reply.")
 COMMIT_SECONDS = _Latency("gammond_commit_seconds", "Writing one batch of the journal.")
+PAIRING_SECONDS = _Latency("gammond_pairing_seconds", "Pairing one round of a Swiss.")
 LOOP_LAG_SECONDS = _Latency("gammond_event_loop_lag_seconds", "How late a timer fires.")
 REFUSALS = Counter("gammond_refusals", "Commands and connections refused.", ["reason"])
 FAILURES = Counter("gammond_failures", "Exceptions in background work and in listeners.")

@@ -115,6 +115,11 @@ class Settings(BaseSettings):
     max_blamed_matches: Count = 8
     """Saved matches that a player may be blamed for and still start a rated one."""
 
+    tournament_directors: Literal["players", "staff"] = "players"
+    """Who may set up a tournament: any registered player, or only the staff."""
+    max_directed_tournaments: Count = 5
+    """Open or running tournaments that one player may direct. The staff have no limit."""
+
     registration: Literal["open", "invitation", "closed"] = "open"
     """Who may create an account, unless staff set otherwise. Only `open` admits guests."""
     min_password_length: Annotated[int, Field(ge=1, le=64)] = 8

@@ -75,6 +75,7 @@ class MatchSummary(NamedTuple):
     tags: dict[str, str]
     voided: bool = False
     """Whether the staff took its result back. `winner` still says how it was played."""
+    tournament_id: int | None = None
 
     @property
     def is_unfinished(self) -> bool:
@@ -141,6 +142,7 @@ def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
         shared=bool(row.shared),
         tags=row.tags or {},
         voided=bool(row.voided),
+        tournament_id=row.tournament_id,
     )
 
 

@@ -15,6 +15,7 @@ from gammond.store.tables.matches import imports, rating_changes, ratings, seats
 from gammond.store.tables.moderation import audit_log, reports
 from gammond.store.tables.notifications import channels, mailed_codes, notifications, switched_off
 from gammond.store.tables.practice import cards, daily_answers, own_names, tallies
+from gammond.store.tournaments.personal import erase_from_tournaments, tournament_lists
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
 _ERASED = (
@@ -116,6 +117,7 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "daily_answers": select(daily_answers.c.day, daily_answers.c.answer, daily_answers.c.loss)
         .where(daily_answers.c.user_id == user_id)
         .order_by(daily_answers.c.day),
+        **tournament_lists(user_id),
         "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)
         .where(reports.c.reporter_id == user_id, reports.c.subject_id == users.c.id)
         .order_by(reports.c.id),
@@ -131,6 +133,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
     renamed = {"name": new_name, "name_key": new_name.lower()}
     await transaction.execute(update(users).where(users.c.id == user_id), blank | renamed)
     await disown_codes(transaction, user_id)
+    await erase_from_tournaments(transaction, user_id)
     for column in (
         tokens.c.user_id,
         holidays.c.user_id,

@@ -26,6 +26,7 @@ from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id
 from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import games, journal, matches, seats
+from gammond.store.tournaments.writing import attach_match
 from gammond.store.turns import record_turn
 
 RATED_RESULT = "result"
@@ -171,13 +172,14 @@ def is_routine(write: MatchWrite) -> bool:
 
 async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
     first = write.transitions[0]
-    started_at = _moment(first)
+    started_at, accepted = _moment(first), write.accepted or Accepted()
     inserted = await connection.execute(
         _INSERT_MATCH,
         {
             "format_version": FORMAT_VERSION,
             "terms": encode_terms(first.before.terms),
             "correspondence": first.before.terms.correspondence,
+            "tournament_id": accepted.tournament_id,
             "first_o": write.first_o,
             "player0_id": write.player_ids[0],
             "player1_id": write.player_ids[1],
@@ -195,9 +197,11 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
             for seat in SEATS
         ],
     )
-    for table, used in zip((invitations, offers), write.accepted or (None, None), strict=True):
+    for table, used in ((invitations, accepted.invitation), (offers, accepted.offer)):
         if used is not None:
             await connection.execute(delete(table).where(table.c.id == used))
+    if accepted.tournament_id:
+        await attach_match(connection, accepted, write.player_ids, match_id, started_at)
     return match_id
 
 

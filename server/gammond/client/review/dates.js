@@ -3,6 +3,7 @@
 const language = document.documentElement.lang;
 const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
 const MOMENT = new Intl.DateTimeFormat(language, { dateStyle: "long", timeStyle: "long" });
+const DAY_AND_TIME = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 const DAY_IN_A_FILE = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeZone: "UTC" });
 
 /** @param {ParentNode} root */
@@ -10,7 +11,8 @@ export function localiseDates(root) {
   for (const time of root.querySelectorAll("time")) {
     const moment = new Date(time.dateTime);
     const hasZone = time.dateTime.includes("T");
-    time.textContent = (hasZone ? DAY : DAY_IN_A_FILE).format(moment);
+    const format = time.classList.contains("moment") ? DAY_AND_TIME : DAY;
+    time.textContent = (hasZone ? format : DAY_IN_A_FILE).format(moment);
     if (hasZone) time.title = MOMENT.format(moment);
   }
   for (const title of root.querySelectorAll("title[data-moment]")) {

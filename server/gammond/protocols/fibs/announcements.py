@@ -6,6 +6,7 @@ from typing import TypeAlias, assert_never
 from gammond.gateway.session import Session
 from gammond.model import events
 from gammond.model.events import Channel, Closure, Topic
+from gammond.model.names import OPERATOR
 from gammond.model.views import Invitation
 from gammond.protocols.fibs import results, stored_invitations
 from gammond.protocols.fibs.correspondence import holiday_line
@@ -102,6 +103,9 @@ def announce(
             yield habits.remark(holiday_line(event, reader))
         case events.Blamed():
             yield from map(habits.remark, _reminders(event, reader))
+        case events.Notice(Topic.TOURNAMENT, words):  # a tell, which every client shows
+            told = events.Chat(Channel.TELL, OPERATOR, words.in_english())
+            yield from announce(told, reader, clip_version, habits)
         case events.Notice(topic, words):
             text = words.in_english()
             yield habits.remark(f"** {text}") if topic is Topic.ANALYSIS else f"** {text}"

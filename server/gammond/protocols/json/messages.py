@@ -132,7 +132,15 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
             yield {"type": "blamed", "saved": saved}
         case events.Notice(topic, words, match_id):
             text = words.in_english()
-            yield {"type": "notice", "topic": topic, "text": text, "match": match_id}
+            notice: wire.Notice = {
+                "type": "notice",
+                "topic": topic,
+                "text": text,
+                "match": match_id,
+            }
+            if event.tournament_id:
+                notice["tournament"] = event.tournament_id
+            yield notice
         case events.ShutdownWarning(seconds):
             yield {"type": "shutdown", "seconds": seconds}
         case _:

@@ -28,17 +28,21 @@ def _field(declared: Any, default: object) -> tuple[Any, Any]:
 
 if TYPE_CHECKING:
     TermFields = Request
+    ChosenTerms = BaseModel
 else:
-    TermFields = create_model(
-        "TermFields",
-        __base__=Request,
-        **{term.name: _field(term.type, term.default) for term in AGREED_TERMS},
-    )
+    _FIELDS = {term.name: _field(term.type, term.default) for term in AGREED_TERMS}
+    TermFields = create_model("TermFields", __base__=Request, **_FIELDS)
+    ChosenTerms = create_model("ChosenTerms", __config__=ConfigDict(extra="forbid"), **_FIELDS)
+    """The same fields as an object of their own."""
 
 
 class WithTerms(TermFields):
     def proposal(self) -> Proposal:
-        given = {term.name: getattr(self, term.name) for term in AGREED_TERMS}
-        if clock := given["clock"]:
-            given["clock"] = TimeControl(clock.reserve, clock.delay)
-        return Proposal({name: value for name, value in given.items() if value is not None})
+        return proposal_of(self)
+
+
+def proposal_of(fields: BaseModel) -> Proposal:
+    given = {term.name: getattr(fields, term.name) for term in AGREED_TERMS}
+    if clock := given["clock"]:
+        given["clock"] = TimeControl(clock.reserve, clock.delay)
+    return Proposal({name: value for name, value in given.items() if value is not None})

@@ -351,6 +351,7 @@ class Notice(TypedDict):
     topic: Topic
     text: str
     match: int | None
+    tournament: NotRequired[int]
 
 
 class Shutdown(TypedDict):

@@ -10,6 +10,7 @@ from gammond.store.tables import (
     moderation,
     notifications,
     practice,
+    tournaments,
 )
 from gammond.store.tables.base import metadata
 
@@ -24,4 +25,5 @@ __all__ = [
     "moderation",
     "notifications",
     "practice",
+    "tournaments",
 ]

@@ -41,6 +41,7 @@ matches = Table(
     Column("changed_at", Moment, nullable=False),  # when the status, score or blame last changed
     Column("absent_since", Moment),  # from when the days of a saved match are counted
     Column("correspondence", Boolean, nullable=False, server_default=false()),  # as in the terms
+    Column("tournament_id", Id, index=True),
     Index(None, "status", "changed_at"),
     Index(None, "correspondence", "status", "id"),
     sqlite_autoincrement=True,  # or a deleted import's link would lead to the next match

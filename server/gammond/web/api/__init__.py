@@ -11,10 +11,22 @@ from gammond.web.api import (
     practice,
     results,
     session,
+    tournaments,
     users,
 )
 from gammond.web.errors import Problem
 
 router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
-for module in (session, account, results, users, lobby, matches, imports, analysis, practice):
+for module in (
+    session,
+    account,
+    results,
+    users,
+    lobby,
+    matches,
+    imports,
+    analysis,
+    practice,
+    tournaments,
+):
     router.include_router(module.router)

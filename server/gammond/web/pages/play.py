@@ -1,4 +1,4 @@
-"""The pages that need nothing from the database."""
+"""The pages that open even without the database."""
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
@@ -11,7 +11,8 @@ router = APIRouter()
 
 @router.get("/")
 async def lobby(services: TheServices) -> HTMLResponse:
-    return render("play.html", sends_mail=bool(services.settings.smtp_url))
+    tournaments = await services.bulletin.highlights()
+    return render("play.html", sends_mail=bool(services.settings.smtp_url), tournaments=tournaments)
 
 
 @router.get("/learn")

@@ -119,6 +119,7 @@ async def player(
         rival=rival,
         versus=rival and await history.head_to_head(account.id, rival.id),
         is_own=is_own,
+        placings=await services.bulletin.placings(account.id),
         imports=is_own and await imports.of(account.id, before=form.imports_before),
         most_bytes=services.settings.max_body_bytes,
     )

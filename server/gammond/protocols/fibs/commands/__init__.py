@@ -20,6 +20,7 @@ from gammond.protocols.fibs.commands import (
     play,
     players,
     settings,
+    tournaments,
 )
 
 __all__ = [
@@ -42,4 +43,5 @@ __all__ = [
     "play",
     "players",
     "settings",
+    "tournaments",
 ]

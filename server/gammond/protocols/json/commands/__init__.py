@@ -14,6 +14,7 @@ from gammond.protocols.json.commands import (
     notifications,
     personal_data,
     play,
+    tournaments,
 )
 
 __all__ = [
@@ -30,4 +31,5 @@ __all__ = [
     "notifications",
     "personal_data",
     "play",
+    "tournaments",
 ]

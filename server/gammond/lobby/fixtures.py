@@ -1,0 +1,152 @@
+"""Calling the players of tournament pairings to their tables. What follows is the director's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from gammond.lobby.invitations import Invitations
+from gammond.lobby.pairing import Pairing
+from gammond.lobby.post import Post
+from gammond.lobby.presence import Presence
+from gammond.lobby.roster import Roster
+from gammond.model.events import Closure, InvitationClosed, Invited, Notice, Topic
+from gammond.model.phrases import Phrase
+from gammond.model.tournaments import Attendance, Fixture
+from gammond.model.views import Invitation, SessionId
+from gammond.rules.terms import SEATS, Seat
+
+
+@dataclass(slots=True)
+class _Call:
+    fixture: Fixture
+    told: set[tuple[SessionId, datetime | None]] = field(default_factory=set)
+    invitations: dict[Seat, tuple[Invitation, frozenset[SessionId]]] = field(default_factory=dict)
+    """Each with the connections that got it. It lapses when those change."""
+    accepted: set[Seat] = field(default_factory=set)
+
+
+class Fixtures:
+    """A client that reconnects by itself is seated unasked. Any other gets an invitation.
+
+    So does a player who is away, or who chose to leave the match.
+    """
+
+    def __init__(
+        self, roster: Roster, invitations: Invitations, pairing: Pairing, post: Post
+    ) -> None:
+        self._pairing = pairing
+        self._roster = roster
+        self._invitations = invitations
+        self._post = post
+        self._calls: dict[int, dict[object, _Call]] = {}
+
+    def call(self, tournament_id: int, fixtures: Sequence[Fixture]) -> list[Attendance]:
+        """These replace the tournament's earlier calls."""
+        earlier = self._calls.pop(tournament_id, {})
+        calls: dict[object, _Call] = {}
+        for fixture in fixtures:
+            key = fixture.slot, fixture.player_ids, fixture.match_id
+            call = calls[key] = earlier.pop(key, _Call(fixture))
+            call.fixture = fixture
+        for call in earlier.values():
+            for seat in SEATS:
+                self._uninvite(call, seat)
+        if calls:
+            self._calls[tournament_id] = calls
+        return [self._attendance(call) for call in calls.values()]
+
+    async def seat(self, fixture: Fixture) -> None:
+        await self._pairing.seat_fixture(fixture)
+        for user in () if fixture.match_id else self._roster.among(fixture.player_ids):
+            opponent = fixture.names[1 - fixture.player_ids.index(user.id)]
+            words = Phrase.PAIRING_BEGINS(tournament=fixture.tournament_name, name=opponent)
+            self._post.send(user, Notice(Topic.TOURNAMENT, words, None, fixture.tournament_id))
+
+    def received_by(self, user: Presence) -> list[Invitation]:
+        return [
+            call.invitations[seat][0]
+            for call, seat in self._inviting(user)
+            if seat not in call.accepted
+        ]
+
+    def accept(self, user: Presence, name: str, invitation_id: int | None = None) -> bool:
+        """Whether a pairing with `name` had invited the user."""
+        for call, seat in self._inviting(user):
+            invitation = call.invitations[seat][0]
+            if invitation.inviter.lower() == name.lower() and invitation_id in (
+                None,
+                invitation.id,
+            ):
+                call.accepted.add(seat)
+                return True
+        return False
+
+    def _inviting(self, user: Presence) -> list[tuple[_Call, Seat]]:
+        return [
+            (call, seat)
+            for calls in self._calls.values()
+            for call in calls.values()
+            for seat in call.invitations
+            if call.fixture.player_ids[seat] == user.id
+        ]
+
+    def _attendance(self, call: _Call) -> Attendance:
+        if call.fixture.terms.correspondence:
+            return Attendance((True, True))
+        users = [self._roster.with_id(user_id) for user_id in call.fixture.player_ids]
+        free = [bool(user and user.greeted and user.can_sit_down) for user in users]
+        must_answer = [False, False]
+        for seat, user in enumerate(users):
+            if user and user.greeted and not all(free):
+                self._tell(call, seat, user)
+            if user and free[seat]:
+                must_answer[seat] = user.away is not None or call.fixture.left == seat
+                if must_answer[seat] or (all(free) and not user.arrival.reconnects):
+                    self._invite(call, seat, user)
+                    continue
+            self._uninvite(call, seat)
+        # As with any invitation, one `join` brings two FIBS clients together.
+        first, second = (
+            free[seat]
+            and (
+                seat not in call.invitations
+                or seat in call.accepted
+                or (bool(call.accepted) and not must_answer[seat] and call.fixture.left is None)
+            )
+            for seat in SEATS
+        )
+        return Attendance((first, second))
+
+    def _invite(self, call: _Call, seat: Seat, user: Presence) -> None:
+        fixture, sessions = call.fixture, frozenset(user.greeted)
+        if seat in call.invitations and call.invitations[seat][1] == sessions:
+            return
+        self._tell(call, seat, user)
+        saved = user.saved.get(fixture.match_id or 0)
+        names = fixture.names[1 - seat], fixture.names[seat]
+        invitation = Invitation(self._invitations.new_id(), *names, fixture.terms, resumes=saved)
+        call.invitations[seat] = invitation, sessions
+        self._post.send(user, Invited(invitation))
+
+    def _uninvite(self, call: _Call, seat: Seat) -> None:
+        call.accepted.discard(seat)
+        sent, user = (
+            call.invitations.pop(seat, None),
+            self._roster.with_id(call.fixture.player_ids[seat]),
+        )
+        if sent and user and user.is_free:
+            self._post.send(user, InvitationClosed(sent[0], Closure.WITHDRAWN))
+
+    def _tell(self, call: _Call, seat: Seat, user: Presence) -> None:
+        fixture = call.fixture
+        for session in user.greeted:
+            if fixture.deadline and (session, fixture.deadline) not in call.told:
+                call.told.add((session, fixture.deadline))
+                phrase = Phrase.PAIRING_RESUMES if fixture.match_id else Phrase.PAIRING_WAITS
+                words = phrase(
+                    tournament=fixture.tournament_name,
+                    name=fixture.names[1 - seat],
+                    seconds=max(1, (fixture.deadline - datetime.now(UTC)).total_seconds()),
+                )
+                notice = Notice(Topic.TOURNAMENT, words, fixture.match_id, fixture.tournament_id)
+                self._post.send(user, notice, only=session)

@@ -1,0 +1,103 @@
+"""The list of tournaments, the form for a new one, and each tournament's page."""
+
+from http import HTTPStatus
+
+from cachetools import TTLCache
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from gammond.model.tournaments import TournamentStatus, TournamentView
+from gammond.rules.dice import commitment
+from gammond.rules.terms import CLOCK_PRESETS, CORRESPONDENCE_PRESETS
+from gammond.runtime.tasks import in_slices
+from gammond.runtime.wording import duration
+from gammond.tournaments import wording
+from gammond.tournaments.bulletin import UNDER_WAY
+from gammond.tournaments.rulings import may_direct
+from gammond.web.api.queries import IN_TURN, Cursor
+from gammond.web.api.tournaments import TheTournament
+from gammond.web.context import TheServices, Viewer
+from gammond.web.pages.tournament_sheet import card_of, sheet_of
+from gammond.web.templating import environment, render_for
+
+router = APIRouter(prefix="/tournaments")
+
+_PER_PAGE = 30
+_WORDS = {"words": wording, "duration": duration}
+_sheets: TTLCache[tuple[bytes, str], Markup] = TTLCache(maxsize=16, ttl=60)
+
+
+@router.get("", dependencies=[IN_TURN])
+async def tournaments(services: TheServices, viewer: Viewer, before: Cursor = None) -> HTMLResponse:
+    bulletin = services.bulletin
+    finished = await bulletin.listed([TournamentStatus.FINISHED], viewer, before, _PER_PAGE + 1)
+    return render_for(
+        viewer,
+        "tournaments/list.html",
+        under_way=[] if before else await bulletin.listed(UNDER_WAY, viewer, limit=200),
+        finished=finished[:_PER_PAGE],
+        before=before,
+        has_older=len(finished) > _PER_PAGE,
+        may_direct=_may_set_up(services, viewer),
+        **_WORDS,
+    )
+
+
+@router.get("/new")
+async def new_tournament(services: TheServices, viewer: Viewer) -> HTMLResponse:
+    return render_for(
+        viewer,
+        "tournaments/new.html",
+        may_direct=_may_set_up(services, viewer),
+        has_house_bots=not services.settings.no_bots,
+        clocks=CLOCK_PRESETS,
+        slow_clocks=CORRESPONDENCE_PRESETS,
+        **_WORDS,
+    )
+
+
+@router.get("/{tournament_id}")
+async def tournament(
+    view: TheTournament, services: TheServices, viewer: Viewer, request: Request
+) -> Response:
+    """The page asks for itself every few seconds, and mostly hears that nothing has changed."""
+    heading, chat = view.tournament.heading, await services.bulletin.chat(view, viewer)
+    in_lobby = bool(viewer and services.directory.with_id(viewer.id))
+    tag = f'"{view.stamp}-{chat[-1].id if chat else 0}-{viewer.id if viewer else 0}-{in_lobby:d}"'
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=HTTPStatus.NOT_MODIFIED)
+    meeting = viewer and not heading.status.is_over and view.tournament.meeting_of(viewer.id)
+    directs = viewer and may_direct(heading, viewer) and not heading.status.is_over
+    page = render_for(
+        viewer,
+        "tournaments/tournament.html",
+        view=view,
+        tag=tag,
+        sheet=await _sheet(view),
+        chat=chat,
+        entrant=viewer and view.tournament.entrants.get(viewer.id),
+        own=meeting
+        and card_of(view, meeting.pairing, wording.round_name(view, meeting.pairing.slot)),
+        in_lobby=in_lobby,
+        directs=directs,
+        cards=sheet_of(view).cards if directs else (),
+        commitment=commitment(heading.seed),
+        **_WORDS,
+    )
+    page.headers["ETag"] = tag
+    return page
+
+
+async def _sheet(view: TournamentView) -> Markup:
+    """What is the same for every reader. It can be a thousand pairings, so it is made once."""
+    key = view.tournament.heading.seed, view.stamp
+    if (sheet := _sheets.get(key)) is None:
+        template = environment.get_template("tournaments/sheet.html")
+        pieces = template.generate(view=view, sheet=sheet_of(view), **_WORDS)
+        sheet = _sheets[key] = Markup("".join([piece async for piece in in_slices(pieces)]))
+    return sheet
+
+
+def _may_set_up(services: TheServices, viewer: Viewer) -> bool:
+    return services.settings.tournament_directors != "staff" or bool(viewer and viewer.is_staff)
