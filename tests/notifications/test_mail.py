@@ -1,14 +1,21 @@
 """Notifications by mail, through a real mail server."""
 
+import ssl
+
 import pytest
 from aiosmtpd.smtp import AuthResult
 
 from gammond.notifications import mail
+from gammond.notifications.failures import MailServerDown
+from gammond.notifications.wording import Letter, Site
 from gammond.runtime.settings import BadSetting, load_settings
 from tests.support import text_client as text
+from tests.support.certificates import issue
 from tests.support.databases import execute, rows_of
 from tests.support.notifications import all_sent, leave, mail_server
 from tests.support.raw import eventually
+
+SITE = Site("Club", "https://club.example.org")
 
 
 async def absent(server, mails, name):
@@ -88,7 +95,7 @@ async def test_one_click_unsubscribes_and_each_kind_has_a_switch(server, mails, 
         return choices
 
     letter = await is_mailed()
-    link = letter["List-Unsubscribe"].strip("<>")
+    link = dict(letter.raw_items())["List-Unsubscribe"].strip("<>")  # neither folded nor encoded
     assert link in letter.get_content()
     assert (await server.http.post(link + "x")).json()["code"] == "bad_unsubscribe_link"
     assert (await server.http.get(link)).is_success
@@ -163,6 +170,38 @@ async def test_a_password_goes_in_the_clear_only_to_this_machine(start, monkeypa
         await (await server.register("alice")).ask("notifications", email="alice@example.org")
         await eventually(lambda: relay.unread or has_failed(server))
     assert logins == ([] if is_remote else [(b"me@club", b"p/w")])
+
+
+@pytest.mark.parametrize("scheme", ["smtp", "smtps"])
+async def test_tls_needs_a_certificate_that_is_trusted(scheme, tmp_path, monkeypatch):
+    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    issue(tls_cert=certificate, tls_key=key)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    options = (
+        {"ssl": context}
+        if scheme == "smtps"
+        else {"tls_context": context, "require_starttls": True}
+    )
+    monkeypatch.setattr(mail, "_THIS_MACHINE", ())
+    letter = Letter("alice@example.org", "Hello", "Hello")
+    async with mail_server(**options) as relay:
+        url = f"{scheme}://127.0.0.1:{relay.port}"
+        with pytest.raises(MailServerDown, match="certificate"):
+            await mail.MailServer(url, None, SITE).send(letter)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        await mail.MailServer(url, None, SITE).send(letter)
+    assert [each["From"] for each in relay.unread] == ["Club <gammond@club.example.org>"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Coupe d'\u00e9t\u00e9 " * 5 + "1", "=?utf-8?q?=0ABcc:_b@example.org?="]
+)
+async def test_a_players_text_stays_text_in_a_mail(mails, name):
+    await mail.MailServer(mails.url, None, SITE).send(Letter("alice@example.org", name, name))
+    letter = await mails.next()
+    assert letter["Bcc"] is None
+    assert letter["Subject"].replace("= ?", "=?") == letter.get_content().strip() == name
 
 
 async def test_telnet_has_every_switch(server, mails):

@@ -33,7 +33,7 @@ class MailServer:
         self._tls = self._tls or await asyncio.to_thread(ssl.create_default_context)
         try:
             await aiosmtplib.send(
-                self._message(letter),
+                self._message(letter).as_bytes(),  # or the library would fold it its own way
                 sender=self._sender.addr_spec,
                 recipients=[letter.to],
                 hostname=url.hostname,
@@ -65,7 +65,8 @@ class MailServer:
         message = EmailMessage(_POLICY)
         message["From"] = self._sender
         message["To"] = letter.to
-        message["Subject"] = letter.subject
+        # Or a tournament's name could pass for an encoded word, which may hold a line break.
+        message["Subject"] = letter.subject.replace("=?", "= ?")
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self._sender.domain)
         message["Auto-Submitted"] = "auto-generated"

@@ -1,13 +1,12 @@
 import asyncio
 import signal
 import ssl
-import subprocess
 
 import pytest
 
 from gammond.runtime.ports import CannotListen
+from tests.support.certificates import issue
 from tests.support.ports import free_port
-from tests.support.programs import require_program
 from tests.support.raw import eventually, raw
 from tests.support.server import PASSWORD, spawned
 
@@ -15,19 +14,6 @@ from tests.support.server import PASSWORD, spawned
 @pytest.fixture
 def files(tmp_path):
     return {"tls_cert": tmp_path / "chain.pem", "tls_key": tmp_path / "key.pem"}
-
-
-def issue(tls_cert, tls_key, key_option="-nodes"):
-    """Write a new certificate, and return a client's context that trusts only that one."""
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=test"
-    options = "-addext", "subjectAltName=IP:127.0.0.1,IP:::1", *key_option.split()
-    command = [require_program("openssl"), *request.split(), *options]
-    subprocess.run(
-        [*command, "-out", tls_cert, "-keyout", tls_key], check=True, capture_output=True
-    )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.load_verify_locations(tls_cert)
-    return context
 
 
 async def greeted(server, port, context, host="127.0.0.1"):
