@@ -54,6 +54,11 @@ async def test_a_display_name_is_shown_beside_the_login_name_until_it_is_cleared
         both = '<bdi>&lt;b&gt;Zoë</bdi> <small dir="ltr">@alice</small>'
         assert both in (await server.http.get(page)).text
 
+    assert await alice.refusal("account", display_name="Zed", email="x") == "bad_email"
+    assert await alice.refusal("account", display_name="@", email="a@b.c") == "bad_display_name"
+    you = (await alice.ask("account"))["you"]
+    assert (you["display_name"], you["email"]) == ("<b>Zoë", None)
+
     await mod.ask("mute", name="alice", duration="1h")
     await mod.ask("clearname", name="alice")
     await alice.expect("notice", text="A moderator has removed your display name.")
@@ -61,7 +66,8 @@ async def test_a_display_name_is_shown_beside_the_login_name_until_it_is_cleared
     assert await alice.refusal("account", display_name="Again") == "muted"
 
 
-async def test_a_guest_who_registers_keeps_every_match(server):
+async def test_a_guest_who_registers_keeps_every_match(start_server, database_url):
+    server = await start_server(database_url=database_url)
     guest = await server.connect()
     await guest.enter("guest")
     old_name = (await guest.ask("account"))["you"]["name"]

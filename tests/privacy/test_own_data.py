@@ -38,7 +38,8 @@ async def test_a_banned_player_can_export_everything_and_delete_and_no_more(serv
     assert "Алиса" not in (await http.get("/matches/1")).text
 
 
-async def test_a_result_is_kept_only_for_whoever_was_not_at_the_table(server):
+async def test_a_result_is_kept_only_for_whoever_was_not_at_the_table(start_server, database_url):
+    server = await start_server(database_url=database_url)
     alice, bob = await seated_pair(server, length=1)
 
     async def unseen(player, **query):

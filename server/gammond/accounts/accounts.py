@@ -46,13 +46,7 @@ class Accounts:
 
     async def set_display_name(self, account: Account, text: str) -> str | None:
         """An empty text removes it. Returns it as it is kept."""
-        if account.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
-        display_name = display_name_from(text)
-        if display_name == account.name:
-            display_name = None
-        if display_name:
-            require_voice(account)
+        display_name = check_display_name(account, text)
         await self._change(account, display_name=display_name)
         return display_name
 
@@ -80,6 +74,17 @@ class Accounts:
 def check_email(email: str, longest: int) -> None:
     if len(email) > longest or not _EMAIL.fullmatch(email):
         raise Refusal(Reason.BAD_EMAIL, email)
+
+
+def check_display_name(account: Account, text: str) -> str | None:
+    """The display name as it would be kept, if the account may take it."""
+    if account.is_guest:
+        raise Refusal(Reason.NEEDS_ACCOUNT)
+    display_name = display_name_from(text)
+    if display_name in (None, account.name):
+        return None
+    require_voice(account)
+    return display_name
 
 
 def require_voice(account: Account) -> None:

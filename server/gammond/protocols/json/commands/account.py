@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from gammond.accounts.accounts import check_display_name
 from gammond.model.preferences import Preferences
 from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import command
@@ -51,10 +52,13 @@ async def preferences(connection: JsonConnection, request: SetPreferences) -> Al
 async def account(connection: JsonConnection, request: ChangeAccount) -> OwnAccount:
     """Set or clear the display name or the public email address, or flag the account as a bot."""
     accounts, member = connection.services.accounts, connection.me
-    if "display_name" in request.model_fields_set:
-        await accounts.set_display_name(member.account, request.display_name or "")
+    renames = "display_name" in request.model_fields_set
+    if renames:  # first, since a refused request changes nothing
+        check_display_name(member.account, request.display_name or "")
     if "email" in request.model_fields_set:
         await accounts.set_email(member.account, request.email or None)
+    if renames:
+        await accounts.set_display_name(member.account, request.display_name or "")
     if request.bot is not None:
         await accounts.set_bot_flag(member.account, request.bot)
     return {"you": shapes.account_json(member)}
