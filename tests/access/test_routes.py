@@ -30,6 +30,8 @@ ACCESS = {
     "GET /unsubscribe": access.ANYONE,
     "POST /unsubscribe": access.ANYONE,
     "POST /api/v1/password-resets": access.ANYONE,
+    "POST /admin/orders/{name}": access.STAFF,
+    "GET /admin/server": access.ADMINISTRATORS,
     "GET /healthz": access.ANYONE,
     "GET /readyz": access.ANYONE,
     "GET /metrics": NOBODY,  # no account opens it: only the machine itself, or the metrics token

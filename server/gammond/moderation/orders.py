@@ -37,6 +37,8 @@ class Order(NamedTuple):
     arguments: type[BaseModel]
     help: str
     handler: Handler
+    asks_password: bool
+    """Whether the console, which stays logged in for weeks, asks for the password again."""
 
     def check(self, arguments: Mapping[str, object]) -> dict[str, Any]:
         try:
@@ -51,7 +53,7 @@ class Order(NamedTuple):
 ORDERS: dict[str, Order] = {}
 
 
-def order(role: Role | None) -> Callable[[H], H]:
+def order(role: Role | None, *, asks_password: bool = False) -> Callable[[H], H]:
     """The function's name, parameters and docstring are the order's name, arguments and help."""
 
     def declare(handler: H) -> H:
@@ -62,7 +64,9 @@ def order(role: Role | None) -> Callable[[H], H]:
             for each in parameters
         }
         model = create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
-        ORDERS[name] = Order(name, role, model, inspect.getdoc(handler) or "", handler)
+        ORDERS[name] = Order(
+            name, role, model, inspect.getdoc(handler) or "", handler, asks_password
+        )
         return handler
 
     return declare

@@ -14,7 +14,7 @@ from gammond.moderation.times import in_words
 from gammond.store import accounts, tokens
 
 
-@order(Role.ADMINISTRATOR)
+@order(Role.ADMINISTRATOR, asks_password=True)
 async def grant(
     context: Context, name: str, role: Literal["administrator", "moderator"] = "administrator"
 ) -> Answer:
@@ -25,7 +25,7 @@ async def grant(
     return Answer(f"The role of {subject.name} is now {role}.")
 
 
-@order(Role.ADMINISTRATOR)
+@order(Role.ADMINISTRATOR, asks_password=True)
 async def revoke(context: Context, name: str) -> Answer:
     """Take a player's role away."""
     subject = await _registered(context, name)
@@ -64,7 +64,7 @@ async def inspect(context: Context, name: str) -> Answer:
     return Answer("\n".join(lines), facts | sanctions)
 
 
-@order(Role.ADMINISTRATOR)
+@order(Role.ADMINISTRATOR, asks_password=True)
 async def reset(context: Context, name: str) -> Answer:
     """Cancel a player's password and logins, and get a recovery code to pass on to them."""
     subject, code = await _registered(context, name), new_code()

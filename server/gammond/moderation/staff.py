@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import structlog
 
-from gammond.model.accounts import Account
+from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.moderation import house, oversight, people, results, sanctions
@@ -28,6 +28,10 @@ class Staff:
         self._powers = powers
         self._one_at_a_time = asyncio.Lock()
         """Held by each order, so that memory changes in the same sequence as the database."""
+
+    def admit(self, actor: Account, role: Role) -> None:
+        """Refuse someone who does not have the powers of the role."""
+        Context(self._powers, actor, "").require(role)
 
     def check_role(self, name: str, actor: Account | None) -> None:
         Context(self._powers, actor, name).require(ORDERS[name].role)

@@ -96,6 +96,7 @@ def respond(request: Request, error: Exception) -> Response:
             "error.html",
             title=_TITLES.get(status, "This page cannot be shown"),
             message=problem.message,
+            needs_login=status is HTTPStatus.UNAUTHORIZED,
             may_be_private=code == Reason.NO_SUCH_MATCH,
         )
         page.status_code = status

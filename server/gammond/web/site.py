@@ -8,7 +8,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from gammond.gateway.services import Services
-from gammond.web import api, health, pages
+from gammond.web import api, console, health, pages
 from gammond.web.errors import handle_errors
 from gammond.web.guard import Guard
 
@@ -25,6 +25,8 @@ def create_site(services: Services) -> FastAPI:
     site.include_router(health.router)
     site.include_router(api.router, prefix="/api/v1")
     site.include_router(pages.router, include_in_schema=False)
+    site.state.console_sections = console.SECTIONS
+    site.include_router(console.router, include_in_schema=False)
     site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)
     site.add_middleware(GZipMiddleware, compresslevel=5)

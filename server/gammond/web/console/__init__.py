@@ -1,0 +1,13 @@
+"""The staff's console. A section is one module here, and one entry in `SECTIONS`."""
+
+from fastapi import APIRouter
+
+from gammond.web.console import house, orders
+
+SECTIONS = (house.section,)
+"""In the order of the navigation."""
+
+router = APIRouter()
+router.include_router(orders.router)
+for section in SECTIONS:
+    router.include_router(section.router)
