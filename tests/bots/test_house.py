@@ -166,3 +166,27 @@ async def test_without_the_engine_the_server_runs_without_bots(start_server, mon
         await house.seat_house_bots(server.parts.services, server.parts.engine)
         == "this processor lacks AVX2"
     )
+
+
+async def test_it_accepts_correspondence_invitations_and_answers_those_it_missed(
+    start_server, monkeypatch
+):
+    async def overlook(*_):
+        pass
+
+    with monkeypatch.context() as patch:
+        patch.setattr(house.BotClient, "_answer", overlook)
+        server = await start_server(no_bots=False)
+        alice = await server.register("alice")
+        await alice.ask("invite", name="BeginnerBot", length=1, correspondence=True)
+        await server.stop()
+
+    server = await start_server(no_bots=False)
+    alice = await server.login("alice")
+    for length in (3, 99):
+        await alice.ask("invite", name="BeginnerBot", length=length, correspondence=True)
+    await alice.expect("invitation_closed", why="declined")
+    while (await alice.ask("invitations"))["sent"]:
+        await alice.expect("invitation_closed", why="accepted")
+    begun = (await alice.ask("inbox"))["matches"]
+    assert sorted(each["terms"]["length"] for each in begun) == [1, 3]

@@ -1,8 +1,11 @@
 """Invitations, offers and challenge links in the browser, and the home page's lists."""
 
+import pytest
 from playwright.async_api import expect
 
+from gammond.engine.availability import unavailable_reason
 from tests.browser.test_lobby import submit
+from tests.support import correspondence
 from tests.support.browser import (
     UPRIGHT,
     accessibility_violations,
@@ -98,4 +101,46 @@ async def test_a_link_whose_sender_has_gone_leads_to_a_correspondence_challenge(
     invitations = sender.get_by_role("region", name="Invitations")
     await expect(invitations).to_contain_text("unrated · 3 days a move")
     await button(invitations, "Accept").click()
-    await expect(friend.get_by_text("correspondence match with alice has begun")).to_be_visible()
+    for page in (sender, friend):
+        await expect(page.get_by_role("heading", name="5-point match")).to_be_visible()
+
+
+async def test_an_offer_is_taken_while_its_owner_plays_a_bot(start_server, page):
+    if reason := unavailable_reason():
+        pytest.skip(reason)
+    server = await start_server(no_bots=False)
+    await register(page, server, "alice")
+    await button(page, "Find an opponent").click()
+    await submit(page, "Post the offer", {})
+    await button(page, "Play a bot").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("your offers stay out")
+    await submit(page, "Start", {})
+    await expect(page.get_by_role("heading", name="1-point match")).to_be_visible()
+
+    bob = await server.register("bob")
+    await bob.ask("invite", name="alice", length=3)
+    await expect(page.get_by_role("dialog")).to_contain_text("match against BeginnerBot is saved")
+    await bob.ask("withdraw")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    assert (await bob.ask("seek", length=5))["offer"] is None
+    await expect(page.get_by_role("heading", name="5-point match")).to_be_visible()
+    await expect(page.get_by_text("BeginnerBot is saved for later")).to_be_visible()
+
+
+async def test_the_home_page_shows_the_club_and_invites_an_absent_friend(server, page):
+    for name in ("bob", "carol", "alice"):
+        member = await server.register(name)
+        if name == "alice":
+            await member.ask("follow", name="bob")
+        await member.ask("logout")
+    await correspondence.start(server, "bob", "carol", length=7)
+    login = {"name": "alice", "password": PASSWORD}
+    assert (await page.request.post(f"{server.url}/api/v1/session", data=login)).ok
+    await page.goto(server.url)
+    await button(page, "Invite bob").click()
+    await expect(page.get_by_role("dialog").get_by_label("Live")).to_have_count(0)
+    await submit(page, "Invite", {})
+    await expect(page.get_by_text("Waiting for bob…")).to_be_visible()
+    await page.screenshot(path="/tmp/finding_a.png", full_page=True)  # SHOT
+    await button(page.get_by_role("region", name="Playing by correspondence"), "Watch").click()
+    await expect(page.get_by_role("heading", name="7-point match")).to_be_visible()

@@ -4,8 +4,9 @@ import asyncio
 from datetime import timedelta
 
 from gammond.model.views import Arrival, Which
-from tests.support import text_client
+from tests.support import correspondence, text_client
 from tests.support.raw import eventually
+from tests.support.staff import operator
 
 SLOW = {"length": 3, "correspondence": True}
 
@@ -173,3 +174,45 @@ async def test_offers_and_links_over_telnet(server):
     for word in ("alice", code):
         assert "** You take the offer from alice." in await bob.ask(f"seek {word}")
     assert "no longer open" in (await bob.ask(f"seek {code}"))[-1]
+
+
+async def test_a_correspondence_offer_goes_by_the_correspondence_rating(server):
+    alice, bob, carol = [await server.register(name) for name in ("alice", "bob", "carol")]
+    offer = await post(alice, min_rating=1499, **SLOW)
+    await bob.ask("concede", match=await correspondence.start(server))
+    await eventually(lambda: server.parts.open_offers.get(offer).rating > 1500)
+    assert await bob.refusal("accept_offer", offer=offer) == "out_of_range"
+    await carol.ask("accept_offer", offer=offer)
+
+
+async def test_ignoring_bars_offers_and_links_both_ways(server):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    await alice.ask("ignore", name="bob")
+    link, offer = await post(alice, "challenge", **SLOW), await post(bob)
+    assert await bob.refusal("accept_offer", offer=link) == "opponent_not_ready"
+    assert await alice.refusal("accept_offer", offer=offer) == "ignoring"
+    assert await post(alice)  # not paired
+
+
+async def test_recent_results_are_the_last_won_and_leave_out_the_voided(server):
+    alice, bob = await server.register("alice"), await server.register("bob")
+    first, second, voided, _unfinished = [await correspondence.start(server) for _ in range(4)]
+    for loser, match in ((alice, second), (bob, first), (bob, voided)):
+        await loser.ask("concede", match=match)
+    await operator(server, "void", match=voided)
+    results = (await alice.ask("recent_results"))["matches"]
+    assert [(each["match"], each["winner"]) for each in results] == [(first, 0), (second, 1)]
+
+
+async def test_what_a_browser_left_out_gives_a_fibs_client_no_board(server):
+    alice, bob = await server.register("alice", several=True), await server.register("bob")
+    left_out = await post(alice), await post(alice, "challenge")
+    await vanish(server, alice)
+    alice = await text_client.login(server, "alice")
+    await alice.lines()
+    assert await listed(bob) == []
+    for offer in left_out:
+        assert await bob.refusal("accept_offer", offer=offer) == "opponent_not_ready"
+    link = (await alice.ask("challenge 1"))[0].rpartition("=")[2]
+    await bob.ask("accept_offer", offer=link)
+    await alice.expect("has joined you")

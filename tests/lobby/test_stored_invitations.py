@@ -44,7 +44,7 @@ async def test_they_wait_through_a_restart_and_are_answered_with_the_sender_away
 
     server = await start_server(database_url=database_url)
     bob = await server.login("bob")
-    assert (await bob.ask("invitations"))["received"] == sent
+    assert (await bob.ask("inbox"))["invitations"] == sent
     assert await bob.unread("invited") == []
     await bob.ask("join", name="alice", invitation=sent[2]["id"])
     await bob.ask("decline", name="alice", correspondence=True)

@@ -128,6 +128,8 @@ class Arrivals:
             self._post.send(user, user.unheard_results.pop(0))
         await self._resuming.welcome_back(user, session)
         self._offers.arrived(user)
+        if user.arrival.reconnects and not user.account.is_house_bot:
+            return  # a JSON client asks for its stored invitations
         with suppress(DatabaseUnavailable):  # they are listed on request too
             if waiting := await self._stored.received_by(user.id):
                 told = events.InvitationsWait([each.invitation for each in waiting])

@@ -7,11 +7,10 @@ from gammond.lobby.open_offers import OpenOffers
 from gammond.lobby.pairing import WAITS_FOR, Pairing
 from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
-from gammond.model.accounts import Account
 from gammond.model.facts import MilestoneReached, PlayersSeated
 from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Accepted, Offer, Wanted
+from gammond.model.views import Accepted, Availability, Offer, Wanted
 from gammond.rules.errors import InvalidTerms
 from gammond.runtime.bus import Bus
 from gammond.runtime.tasks import Tasks
@@ -50,13 +49,13 @@ class Offers:
         low, high = wanted.min_rating, wanted.max_rating
         if low is not None and high is not None and low > high:
             raise InvalidTerms("A rating range goes from the lower rating to the higher.")
-        wish = self._draft(user, proposal)._replace(**wanted._asdict())
+        wish = (await self._draft(user, proposal))._replace(**wanted._asdict())
         for offer in self.public():
             if self._fits(offer, user, wish):
                 try:
                     await self._start(offer, user)
                 except Refusal:
-                    self._check_owner(user, wish)
+                    self._check_owner(user, wish)  # or else try the next
                 else:
                     return None
         if not (wish.terms.correspondence or user.keeps_several):
@@ -65,7 +64,7 @@ class Offers:
 
     async def challenge(self, user: Presence, proposal: Proposal, offer_id: str | None) -> Offer:
         """Post a private offer, under `offer_id` unless that is someone else's."""
-        offer = self._draft(user, proposal)._replace(private=True)
+        offer = (await self._draft(user, proposal))._replace(private=True)
         if offer_id:
             await self.withdraw(user, offer_id)
             if offer_id not in self._out:
@@ -73,8 +72,9 @@ class Offers:
         return await self._post(user, offer)
 
     async def accept(self, user: Presence, offer_id: str) -> None:
-        offer = self.find(offer_id)
-        self._check(offer, user)
+        rating = await self._out.rating_for(user.account, self.find(offer_id).terms)
+        offer = self.find(offer_id)  # it may have gone meanwhile
+        self._check(offer, user, rating)
         await self._start(offer, user)
 
     async def withdraw(self, user: Presence, offer_id: str) -> bool:
@@ -99,8 +99,11 @@ class Offers:
                         self._end(offer)
 
     def _milestone_reached(self, milestone: MilestoneReached) -> None:
-        for user_id in milestone.change.info.player_ids:
+        change = milestone.change
+        for user_id in change.info.player_ids:
             self._out.review(user_id)
+            if change.rating and change.info.terms.correspondence and self._out.of(user_id):
+                self._tasks.spawn(self._out.rate_again(user_id))
 
     def _live(self, user: Presence) -> list[Offer]:
         return [offer for offer in self.of(user) if not offer.terms.correspondence]
@@ -110,9 +113,10 @@ class Offers:
         if offer.expires_at:
             self._tasks.spawn(self._out.erase(offer))
 
-    def _draft(self, user: Presence, proposal: Proposal) -> Offer:
+    async def _draft(self, user: Presence, proposal: Proposal) -> Offer:
         terms, expiry = proposal.terms(user.account), datetime.now(UTC) + WAITS_FOR
-        offer = Offer(secrets.token_hex(8), user.id, terms, expires_at=expiry)
+        rating = await self._out.rating_for(user.account, terms)
+        offer = Offer(secrets.token_hex(8), user.id, terms, expires_at=expiry, rating=rating)
         self._check_owner(user, offer)
         return offer
 
@@ -135,17 +139,17 @@ class Offers:
         if offer.terms != wish.terms or offer.id not in self._out:
             return False
         try:
-            _check_wanted(wish, self._out.owner_of(offer))
-            self._check(offer, user)
+            _check_wanted(wish, offer.rating, is_bot=offer.is_bot)
+            self._check(offer, user, wish.rating)
         except Refusal:
             return False
         return True
 
-    def _check(self, offer: Offer, user: Presence) -> None:
+    def _check(self, offer: Offer, user: Presence, rating: float) -> None:
         self._pairing.check_opponent(user.account, self._out.owner_of(offer))
         if not offer.terms.correspondence:
             owner = self._roster.require(offer.name)
-            if owner.name in user.gagged:
+            if owner.name in user.gagged or offer.owner_is is Availability.ABSENT:
                 raise Refusal(Reason.OPPONENT_NOT_READY, owner.name)
             self._pairing.check_seats(user, owner)
             self._pairing.check_record(user, offer.terms)
@@ -154,7 +158,7 @@ class Offers:
                 raise Refusal(Reason.SAVED_MATCH_WAITS, owner.name)
         if offer.terms.rated and user.account.is_guest:
             raise Refusal(Reason.GUEST_UNRATED, user.name)
-        _check_wanted(offer, user.account)
+        _check_wanted(offer, rating, is_bot=user.account.is_bot)
 
     async def _start(self, offer: Offer, user: Presence) -> None:
         owner = self._roster.with_id(offer.owner_id)
@@ -166,15 +170,14 @@ class Offers:
             else:
                 async with self._pairing.both(account.id, user.id) as players:
                     await self._pairing.begin(*players, offer.terms, accepted)
-        except Exception as error:
-            is_deleted = isinstance(error, Refusal) and error.reason is Reason.UNKNOWN_USER
-            if not is_deleted and (accepted or (owner and owner.is_free and not self._live(owner))):
-                self._out.put_up(offer, account)
+        except Exception:
+            if accepted or (owner and owner.is_free and not self._live(owner)):
+                await self._out.put_back(offer, account)
             raise
 
 
-def _check_wanted(offer: Offer, taker: Account) -> None:
-    if offer.people_only and taker.is_bot:
+def _check_wanted(offer: Offer, rating: float, *, is_bot: bool) -> None:
+    if offer.people_only and is_bot:
         raise Refusal(Reason.PEOPLE_ONLY)
-    if not offer.admits(taker.rating):
+    if not offer.admits(rating):
         raise Refusal(Reason.OUT_OF_RANGE)

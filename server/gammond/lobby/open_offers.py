@@ -3,18 +3,25 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from gammond.accounts.bans import Bans
+from gammond.lobby.pairing import WAITS_FOR
 from gammond.lobby.post import Post
+from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
 from gammond.model.accounts import Account, Kind
 from gammond.model.events import LobbyNews, OfferClosed, OfferPosted
 from gammond.model.facts import AccountChanged
 from gammond.model.views import Availability, Offer
+from gammond.rules.rating import CORRESPONDENCE_POOL
+from gammond.rules.terms import Terms
 from gammond.runtime.bus import Bus
 from gammond.store import offers
 from gammond.store.database import Database
+from gammond.store.errors import DatabaseUnavailable
+from gammond.store.ratings import rating_in_pool
 
 
 class OpenOffers:
@@ -39,7 +46,21 @@ class OpenOffers:
 
     async def load(self) -> None:
         for offer, owner in await offers.all_offers(self._database):
-            self.put_up(offer, owner)
+            self.put_up(offer._replace(rating=await self.rating_for(owner, offer.terms)), owner)
+
+    async def rating_for(self, account: Account, terms: Terms) -> float:
+        """The one that a match on these terms would move."""
+        if not terms.correspondence:
+            return account.rating
+        return await rating_in_pool(self._database, account.id, CORRESPONDENCE_POOL)
+
+    async def rate_again(self, owner_id: int) -> None:
+        """The owner's correspondence rating has moved."""
+        rating = await rating_in_pool(self._database, owner_id, CORRESPONDENCE_POOL)
+        for offer in self.of(owner_id):
+            if offer.terms.correspondence:
+                rated = offer._replace(rating=rating)
+                self._offers[offer.id] = self._by_owner[owner_id][offer.id] = rated
 
     def get(self, offer_id: str) -> Offer | None:
         offer = self._offers.get(offer_id)
@@ -91,6 +112,14 @@ class OpenOffers:
         if offer.id not in self._listed:
             self._post.send_to(owner.id, LobbyNews([OfferPosted(self._current(offer))]))
 
+    async def put_back(self, offer: Offer, owner: Account) -> None:
+        """After a match has failed to begin. Its owner may have been deleted meanwhile."""
+        is_stored = True
+        with suppress(DatabaseUnavailable):
+            is_stored = not offer.expires_at or await offers.has_offer(self._database, offer.id)
+        if is_stored:
+            self.put_up(offer, owner)
+
     def take_down(self, offer: Offer) -> Account:
         """In memory only. Returns the owner, with whom it can be put up again."""
         owner, closed = self.owner_of(offer), OfferClosed(self._current(offer))
@@ -125,10 +154,11 @@ class OpenOffers:
     def _current(self, offer: Offer) -> Offer:
         owner, user = self.owner_of(offer), self._roster.with_id(offer.owner_id)
         owner_is = Availability.ABSENT
-        if user and user.devices:
+        if user and user.devices and _expects_table(user, offer):
             owner_is = Availability.FREE if user.can_sit_down else Availability.PLAYING
+        rating = offer.rating if offer.terms.correspondence else owner.rating
         return offer._replace(
-            name=owner.name, rating=owner.rating, is_bot=owner.is_bot, owner_is=owner_is
+            name=owner.name, rating=rating, is_bot=owner.is_bot, owner_is=owner_is
         )
 
     def _account_changed(self, change: AccountChanged) -> None:
@@ -137,6 +167,14 @@ class OpenOffers:
                 self.take_down(offer)
         elif owner := self._owners.get(change.user_id):
             self._owners[owner.id] = change.applied_to(owner)
+
+
+def _expects_table(user: Presence, offer: Offer) -> bool:
+    """An offer from an earlier login must not give a FIBS client a board out of the blue."""
+    if offer.expires_at is None or (offer.expires_at - WAITS_FOR).timestamp() >= user.logged_in_at:
+        return True
+    link_of_json_client = offer.private and user.arrival.reconnects
+    return offer.terms.correspondence or user.keeps_several or link_of_json_client
 
 
 def _has_expired(offer: Offer) -> bool:

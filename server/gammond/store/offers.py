@@ -20,6 +20,12 @@ async def remove_offer(database: Database, offer_id: str) -> None:
     await database.execute(delete(offers).where(offers.c.id == offer_id))
 
 
+async def has_offer(database: Database, offer_id: str) -> bool:
+    return bool(
+        (await database.execute(select(offers.c.id).where(offers.c.id == offer_id))).first()
+    )
+
+
 async def all_offers(database: Database) -> list[tuple[Offer, Account]]:
     """Each with its owner, oldest first."""
     with_offers = ACCOUNTS.where(users.c.id.in_(select(offers.c.owner_id)))

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, insert, select, update
 
 from gammond.rules.rating import LIVE_POOL, RatingChange, Standing
-from gammond.store.database import Transaction
+from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import Id
 from gammond.store.tables.matches import rating_changes, ratings
@@ -17,6 +17,12 @@ _COUNT_IN_POOL = _UPDATE_POOL.values(
     wins=ratings.c.wins + bindparam("won"), losses=ratings.c.losses + bindparam("lost")
 ).returning(ratings.c.rating, ratings.c.experience)
 _INSERT_CHANGE = insert(rating_changes)
+
+
+async def rating_in_pool(database: Database, user_id: int, pool: str) -> float:
+    """Outside the live pool."""
+    query = select(ratings.c.rating).where(ratings.c.user_id == user_id, ratings.c.pool == pool)
+    return float((await database.execute(query)).scalar() or Standing().rating)
 
 
 async def count_in_pool(

@@ -308,3 +308,15 @@ async def test_a_message_that_waits_through_an_upgrade_starts_a_conversation(dat
             await connection.run_sync(migrate, "head")
         [found] = await conversations_of(database, 7, most=10)
     assert (found.name, found.unread, found.last.text) == ("Alice", 1, "Hello")
+
+
+async def test_invitations_and_offers_come_through_a_backup(server, sqlite_url, postgres_url):
+    alice, _ = await server.register("alice"), await server.register("bob")
+    await alice.ask("invite", name="bob", length=3, correspondence=True)
+    await alice.ask("seek", length=5, correspondence=True, people_only=True, min_rating=1400)
+    before = await alice.ask("invitations")
+    await restore(await back_up(sqlite_url), postgres_url)
+    async with started(database_url=postgres_url) as restored:
+        after = await (await restored.login("alice")).ask("invitations")
+    assert (after["sent"], after["offers"]) == (before["sent"], before["offers"])
+    assert len(after["sent"]) == len(after["offers"]) == 1

@@ -52,9 +52,9 @@ export function termsWords(terms) {
  * @param {object} options
  * @param {string} options.length the one chosen at first
  * @param {boolean | null} options.rated whether it is at first; null if it cannot be
- * @param {string} [options.days] a move, at first; empty for a live match
+ * @param {boolean} [options.live] whether the opponent could sit down now
  */
-export function termsFields({ length, rated, days = "" }) {
+export function termsFields({ length, rated, live = true }) {
   /** @type {Map<HTMLFieldSetElement, (values: Values) => unknown>} */
   const conditions = new Map();
   /**
@@ -66,19 +66,21 @@ export function termsFields({ length, rated, days = "" }) {
     conditions.set(group, condition);
     return group;
   };
+  /** @param {[string, string]} choice */
+  const ifLive = (choice) => (live ? [choice] : []);
   const fields = html(
     "div",
     { class: "stack" },
     segments("Points", "length", length, [
       ...["1", "3", "5", "7"].map((n) => /** @type {[string, string]} */ ([n, n])),
       ["other", "Other"],
-      ["0", "Unlimited"],
+      ...ifLive(["0", "Unlimited"]),
     ]),
     when((values) => values.length === "other", number("Points to win", "points", 11, 1, 99)),
     when(
       lengthOf,
-      segments("Pace", "days", days, [
-        ["", "Live"],
+      segments("Pace", "days", live ? "" : "3", [
+        ...ifLive(["", "Live"]),
         ["1", "1 day", "a move"],
         ["3", "3 days", "a move"],
         ["7", "7 days", "a move"],

@@ -8,7 +8,7 @@ import { session } from "../session.js";
 import { on, Refusal, request } from "../socket.js";
 import { playerLink } from "../names.js";
 import { rating, row, showList } from "./listing.js";
-import { openInvite } from "./new-match.js";
+import { openCorrespondenceInvite, openInvite } from "./new-match.js";
 import { watch } from "./player.js";
 
 /** @import { Player } from "../protocol.js" */
@@ -51,8 +51,8 @@ function friendRow({ name, status, last_seen: seen, rating: lastRating }) {
   const doing = status?.opponent ? `playing ${status.opponent}` : status ? "online" : absence;
   const action = status?.opponent
     ? button("Watch", () => watch({ name }), "small quiet")
-    : status?.ready && button("Play", () => openInvite(status), "small");
-  if (action) action.ariaLabel = status?.opponent ? `Watch your friend ${name}` : `Invite ${name}`;
+    : button("Play", () => (status ? openInvite(status) : openCorrespondenceInvite(name)), "small");
+  action.ariaLabel = status?.opponent ? `Watch your friend ${name}` : `Invite ${name}`;
   const avatar = { class: status ? "avatar here" : "avatar", "aria-hidden": "true" };
   const title = [playerLink(name), rating(status?.rating ?? lastRating)];
   return row(html("span", avatar, name[0]), title, doing, action);

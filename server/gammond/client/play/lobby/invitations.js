@@ -11,12 +11,14 @@ import { termsWords } from "../terms.js";
 import { row, showList } from "./listing.js";
 import { decliningCost } from "./saved.js";
 
-/** @import { Invitation } from "../protocol.js" */
+/** @import { Invitation, Seating } from "../protocol.js" */
 
 /** @type {Map<number, Invitation>} */
 let open = new Map();
 /** @type {{id: number, dialog: HTMLDialogElement} | null} it closes with its invitation */
 let shown = null;
+/** @type {{match: number, bot: string} | null} a match in play that one with a person puts off */
+let againstBot = null;
 
 /** @param {{received: Invitation[], sent: Invitation[]}} outstanding */
 export function setInvitations({ received, sent }) {
@@ -69,9 +71,15 @@ function openDecline(invitation) {
 
 /** @param {Invitation} invitation */
 function openInvitation(invitation) {
+  const cost = againstBot && `If you accept, your match against ${againstBot.bot} is saved.`;
   const dialog = openDialog(
     `${invitation.from} invites you`,
-    form("Accept", () => accept(invitation), html("p", {}, describe(invitation))),
+    form(
+      "Accept",
+      () => accept(invitation),
+      html("p", {}, describe(invitation)),
+      cost && html("p", {}, cost),
+    ),
     button("Decline", () => openDecline(invitation)),
   );
   shown = { id: invitation.id, dialog };
@@ -112,13 +120,11 @@ function closingWords(invitation, why, reason) {
   /** @type {Record<string, string>} */
   const words = isMine(invitation)
     ? {
-        accepted: `Your correspondence match with ${to} has begun.`,
         declined: reason ? `${to} has declined: “${reason}”` : `${to} has declined.`,
         unavailable: `${to} is no longer free.`,
         expired: `Your invitation to ${to} has expired.`,
       }
     : {
-        accepted: `Your correspondence match with ${from} has begun.`,
         withdrawn: `${from} has taken the invitation back.`,
       };
   return words[why];
@@ -161,3 +167,15 @@ on("table", ({ playing, state, terms }) => {
   }
   show();
 });
+
+on("table", (/** @type {Seating} */ { match, playing, players, terms }) => {
+  if (!playing || terms.correspondence) return;
+  const bot = players.find(({ house_bot }) => house_bot)?.name;
+  if (againstBot && !bot) toast(`Your match against ${againstBot.bot} is saved for later.`);
+  againstBot = bot ? { match, bot } : null;
+});
+
+on("update", ({ match, state }) => {
+  if (match === againstBot?.match && state.outcome) againstBot = null;
+});
+on("leave_table", () => (againstBot = null));

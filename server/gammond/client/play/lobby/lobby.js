@@ -47,7 +47,7 @@ async function loadOwn() {
   setInvitations(outstanding);
   setOwnOffers(outstanding.offers);
   if (session.you && !session.you.guest) {
-    await (await import("./recent-results.js")).loadRecentResults();
+    await (await import("./activity.js")).loadActivity();
   }
 }
 

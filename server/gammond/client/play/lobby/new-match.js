@@ -3,12 +3,11 @@
 import { html } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
 import { checkbox, field, form, openDialog, segments } from "../dialogs.js";
-import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
 import { fetchBots } from "./bots.js";
-import { postOffer, showLink } from "./offers.js";
+import { hasLiveOffer, postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
 /** @import { Player, Terms } from "../protocol.js" */
@@ -31,11 +30,15 @@ export async function openBotGame() {
     chosen.name,
     bots.map((bot) => [bot.name, bot.name.replace(/Bot$/, "")]),
   );
-  openDialog("Play a bot", form("Start", start, strength, fields("bot", "1", true)));
+  const meanwhile =
+    "Without a clock your offers stay out, and this match is saved when someone takes one.";
+  const note = hasLiveOffer() && html("p", { class: "muted small" }, meanwhile);
+  openDialog("Play a bot", form("Start", start, strength, fields("bot", "1", true), note));
 }
 
 /** @param {Player} player */
-export function openInvite({ name, guest, house_bot }) {
+export function openInvite({ name, guest, house_bot, ready, opponent }) {
+  if (!ready || opponent) return openCorrespondenceInvite(name, guest ? { rated: false } : {});
   const terms = fields("player", "5", guest ? null : true);
   const send = form(house_bot ? "Start" : "Invite", (values) => invite(name, values), terms);
   openDialog(`Play ${name}`, send);
@@ -44,15 +47,15 @@ export function openInvite({ name, guest, house_bot }) {
 /**
  * For a player who is not here, or not free.
  * @param {string} name
- * @param {Terms} [like] whose length, and whether they are rated, are proposed
+ * @param {Partial<Terms>} [like] whose length, and whether they are rated, are proposed
  */
-export function openCorrespondenceInvite(name, like) {
+export function openCorrespondenceInvite(name, like = {}) {
   const registered = session.you && !session.you.guest;
-  const wished = like ? `${like.length}` : load("length:player", "5");
+  const wished = like.length ? `${like.length}` : load("length:player", "5");
   const terms = termsFields({
     length: ["1", "3", "5", "7"].includes(wished) ? wished : "5",
-    rated: registered ? (like?.rated ?? true) : null,
-    days: "3",
+    rated: registered ? (like.rated ?? true) : null,
+    live: false,
   });
   const about = html(
     "p",
@@ -65,15 +68,13 @@ export function openCorrespondenceInvite(name, like) {
 
 export function openSeek() {
   /** @param {Values} values */
-  const seek = async (values) => {
-    const offer = await postOffer("seek", {
+  const seek = (values) =>
+    postOffer("seek", {
       ...termsChosen("player", values),
       min_rating: values.least ? Number(values.least) : null,
       max_rating: values.most ? Number(values.most) : null,
       people_only: "people_only" in values,
     });
-    if (!offer && values.days) toast("Your correspondence match has begun.");
-  };
   const range = html(
     "div",
     { class: "pair" },

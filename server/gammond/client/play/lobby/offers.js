@@ -3,7 +3,6 @@
 import { html } from "../../lib/dom.js";
 import { button, copyable, openDialog } from "../dialogs.js";
 import { playerLink } from "../names.js";
-import { toast } from "../notices.js";
 import { ensureLogin, session } from "../session.js";
 import { on, request } from "../socket.js";
 import { termsWords } from "../terms.js";
@@ -21,6 +20,10 @@ export async function loadOffers() {
   const reply = await request("offers");
   offers = new Map(reply.offers.map((offer) => [offer.id, offer]));
   show();
+}
+
+export function hasLiveOffer() {
+  return own.some(({ terms }) => !terms.correspondence);
 }
 
 /** @param {Offer[]} latest */
@@ -42,10 +45,9 @@ export async function postOffer(type, fields) {
 }
 
 /** @param {Offer} offer */
-export async function acceptOffer({ id, name, terms }) {
+export async function acceptOffer({ id }) {
   await ensureLogin();
   await request("accept_offer", { offer: id });
-  if (terms.correspondence) toast(`Your correspondence match with ${name} has begun.`);
 }
 
 /** @param {Offer} offer */

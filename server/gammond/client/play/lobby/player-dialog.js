@@ -8,6 +8,7 @@ import { toast } from "../notices.js";
 import { session } from "../session.js";
 import { request } from "../socket.js";
 import { openConversation } from "./messages.js";
+import { openCorrespondenceInvite, openInvite } from "./new-match.js";
 
 /** @param {string} asked a name, in any letter case */
 export async function openPlayerDialog(asked) {
@@ -27,7 +28,9 @@ export async function openPlayerDialog(asked) {
   const followed = contacts.friends.some(
     (/** @type {{name: string}} */ each) => each.name === name,
   );
+  const invite = () => (about.status ? openInvite(about.status) : openCorrespondenceInvite(name));
   const actions = [
+    button("Invite", invite),
     button("Message", () => openConversation(name)),
     button(followed ? "Unfollow" : "Follow", () => setFollowed(name, !followed)),
     button(ignored ? "Hear again" : "Ignore", () => setIgnored(name, !ignored)),
