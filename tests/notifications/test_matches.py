@@ -12,6 +12,8 @@ from tests.support.databases import execute, problems_in, rows_of
 from tests.support.json_client import PATIENCE_SECONDS
 from tests.support.notifications import all_sent, leave
 from tests.support.raw import eventually
+from tests.support.tournaments import Cup, pairings
+from tests.support.tournaments import players as players_named
 
 TERMS = {"length": 1, "correspondence": True, "clock": {"delay": DAY, "reserve": 3600}}
 MAKE_DUE = "UPDATE notifications SET due_at = '2020-01-01 00:00:00'"
@@ -119,6 +121,26 @@ async def test_low_time_is_by_the_clock_which_a_holiday_stops(start, pushes, dat
     await leave(mover)
     await correspondence.wait(server, 7 * 3600)
     assert (await device.next())["body"].startswith("You lost your match against")
+
+
+async def test_a_tournament_tells_of_its_start_and_of_pairings_still_to_play(
+    start, mails, database_url
+):
+    server = await start(database_url=database_url)
+    ann, bob, carol, dave = await players_named(server, "ann bob carol dave")
+    await mails.confirm(ann)
+    cup = await Cup.started(server, bob, ann, bob, carol, dave, terms=TERMS)
+    for loser in (dave, bob):
+        await loser.ask("concede", match=(await loser.ask("inbox"))["matches"][0]["match"])
+    await cup.until(lambda read: pairings(read).get("main-2-1", {}).get("match"))
+    await leave(ann)
+
+    lines = (await mails.next()).get_content().splitlines()
+    assert sorted(line for line in lines if "Cup" in line) == [
+        "The tournament Cup has started.",
+        "You play carol in the tournament Cup.",
+    ]
+    assert f"{server.url}/tournaments/{cup.id}" in lines
 
 
 async def test_a_push_service_that_never_answers_delays_no_move_and_no_mail(server, mails, pushes):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, bindparam, delete, exists, func, or_, select, update
 
 from gammond.model.notifications import Medium, NotificationKind, low_time_ms
+from gammond.model.tournaments import TournamentStatus
 from gammond.store.channels import CHANNELS, Channel, channel_of
 from gammond.store.database import Database
 from gammond.store.tables.accounts import messages, users
@@ -15,12 +16,22 @@ from gammond.store.tables.correspondence import holidays, turns, uptime
 from gammond.store.tables.finding import invitations
 from gammond.store.tables.matches import seats
 from gammond.store.tables.notifications import channels, notifications
+from gammond.store.tables.tournaments import pairings, tournaments
 
 KEPT = timedelta(days=14)
 
 _owed = notifications.c
 _others, _user = users.alias(), channels.c.user_id
 _NOTING_A_LOGOUT = timedelta(seconds=2)
+_IS_RUNNING = exists().where(
+    tournaments.c.id == _owed.tournament_id, tournaments.c.status == TournamentStatus.RUNNING
+)
+_IS_PAIRED = exists().where(
+    pairings.c.tournament_id == _owed.tournament_id,
+    pairings.c.decision.is_(None),
+    pairings.c.player0_id.in_([_user, _owed.other_id]),
+    pairings.c.player1_id.in_([_user, _owed.other_id]),
+)
 _OWED = (
     select(
         notifications,
@@ -39,6 +50,8 @@ _OWED = (
         .where(invitations.c.invitee_id == _user, invitations.c.inviter_id == _owed.other_id)
         .where(invitations.c.expires_at > bindparam("now"))
         .label("is_invited"),
+        _IS_RUNNING.label("is_running"),
+        _IS_PAIRED.label("is_paired"),
     )
     .join_from(notifications, channels)
     .join(users, users.c.id == _user)
@@ -123,7 +136,7 @@ async def forget_undeliverable(database: Database) -> None:
 
 
 def _is_true(row: Row[*tuple[Any, ...]]) -> bool:
-    match row.kind:
+    match NotificationKind(row.kind):
         case NotificationKind.TURN | NotificationKind.TIME:
             return row.due_ms is not None
         case NotificationKind.CHALLENGE:
@@ -133,7 +146,8 @@ def _is_true(row: Row[*tuple[Any, ...]]) -> bool:
         case NotificationKind.RESULT:
             on_until = row.last_logout_at and row.last_logout_at - _NOTING_A_LOGOUT
             return not any(at and at > row.due_at for at in (row.last_login_at, on_until))
-    return True
+        case NotificationKind.TOURNAMENT:
+            return bool(row.is_running and (row.other is None or row.is_paired))
 
 
 def _early_by(row: Row[*tuple[Any, ...]]) -> timedelta:
