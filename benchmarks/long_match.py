@@ -69,7 +69,9 @@ async def measure(http: httpx.AsyncClient) -> None:
 async def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/gammond.sqlite3"
-        settings = Settings(database_url=url, telnet_port=0, http_port=0, no_bots=True)
+        settings = Settings(
+            database_url=url, telnet_port=0, http_port=0, no_bots=True, analyse_rated=False
+        )
         async with running(settings) as server:
             address = f"http://127.0.0.1:{server.http_port}"
             async with httpx.AsyncClient(base_url=address, timeout=300, trust_env=False) as http:

@@ -24,7 +24,13 @@ class Server:
         self.port = free_port()
         self._flags = [
             *("--database-url", database_url, "--http-port", str(self.port), "--telnet-port", "0"),
-            *("--trusted-networks", "127.0.0.1", "--no-bots", "--cheap-password-hashes"),
+            *(
+                "--trusted-networks",
+                "127.0.0.1",
+                "--no-bots",
+                "--no-analyse-rated",
+                "--cheap-password-hashes",
+            ),
         ]
         self._forks = multiprocessing.get_context("forkserver")
         self._forks.set_forkserver_preload(["gammond.app", "gammond.cli.serve"])

@@ -123,7 +123,10 @@ async def server_on(database_url: str, *flags: str) -> AsyncIterator[Target]:
         "--log-level=warning",
         *flags,
     ]
-    async with _process("gammond", "serve", *arguments, url=database_url) as (process, output):
+    async with _process("gammond", "serve", "--no-analyse-rated", *arguments, url=database_url) as (
+        process,
+        output,
+    ):
         directions = (await output.readuntil(b"  Database ")).decode()
         [(http, telnet)] = re.findall(r"http://\S+:(\d+)/\s+Telnet .* (\d+)", directions)
         yield Target(process, int(telnet), int(http), database_url)

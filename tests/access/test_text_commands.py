@@ -19,7 +19,8 @@ ACCESS = access.by_name(
         access.REGISTERED: """about accept address analyse average away back beaver blind board
             turns open holiday autobearoff
             bot clock cls concede decline deleteaccount dicetest double endsession erase export
-            exportaccount fairdice gag help hint history invite join kibitz last leave look
+            exportaccount fairdice gag help hint
+            practice daily answer tutor history invite join kibitz last leave look
             message motd move moves nonce off oldboard oldmoves otter panic password pip raccoon
             ratings rawwho recoverycode redouble reject rematch replay report resign roll save
             say seek set shout show stat tell tellx time toggle unseek unwatch version waitfor

@@ -77,6 +77,6 @@ async def test_a_zip_is_not_written_to_a_terminal(server, sqlite_url, monkeypatc
 
 
 def test_a_folder_without_match_files_is_an_error(sqlite_url, tmp_path):
-    (tmp_path / "match.xg").touch()
+    (tmp_path / "match.pdf").touch()
     with pytest.raises(CommandError, match=r"Found no file that ends in \.mat"):
         import_files(files=[tmp_path], owner="alice", database_url=sqlite_url)

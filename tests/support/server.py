@@ -21,6 +21,7 @@ QUICK = {
     "telnet_port": 0,
     "http_port": 0,
     "no_bots": True,
+    "analyse_rated": False,
     "cheap_password_hashes": True,
     "trusted_networks": "127.0.0.0/8",
 }

@@ -3,7 +3,9 @@
 import asyncio
 
 from gammond.accounts.limits import Rate
+from gammond.analysis.backlog import Backlog
 from gammond.analysis.jobs import JobRunner
+from gammond.analysis.unfinished import is_unfinished
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.pool import EnginePool
 from gammond.engine.situation import terms_objection
@@ -15,13 +17,14 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.bus import Bus
 from gammond.runtime.settings import Settings
 from gammond.runtime.tasks import Tasks
-from gammond.store import accounts, jobs, matches
+from gammond.store import jobs
 from gammond.store.database import Database
 from gammond.store.jobs import Job, JobState
-from gammond.store.matches import MatchStatus, MatchSummary
+from gammond.store.matches import MatchSummary
 
 GUEST_QUOTA = 5
 _POLL_SECONDS = 0.5
+_BACKLOG_SECONDS = 3
 
 
 class AnalysisRequests:
@@ -29,7 +32,8 @@ class AnalysisRequests:
         self._settings = settings
         self._database = database
         self._bus = bus
-        self._runner = JobRunner(database, pool)
+        self._runner = JobRunner(database, pool, beside_bots=True)
+        self._backlog = Backlog(database, rated=settings.analyse_rated)
         self._admitting = asyncio.Lock()
         # Failed jobs and deleted imports leave the quota's count, but not without limit.
         self._attempts = Rate(
@@ -41,12 +45,15 @@ class AnalysisRequests:
     def start(self, tasks: Tasks) -> None:
         if self._settings.analyse_here and not unavailable_reason():
             tasks.repeat(_POLL_SECONDS, self._runner.run)
+        if not (self._settings.analyse_here and unavailable_reason()):
+            tasks.repeat(_BACKLOG_SECONDS, self._queue_unasked)
         tasks.repeat(_POLL_SECONDS, self._tell_the_waiting)
 
     async def request(self, account: Account, match: MatchSummary) -> Job:
         """The match's job, queued now if need be. The user is told when a pending one ends."""
         database = self._database
-        await self._require_over(match)
+        if await is_unfinished(database, match):
+            raise Refusal(Reason.MATCH_UNFINISHED)
         if objection := terms_objection(match.terms):
             raise Refusal(Reason.CANNOT_JUDGE, objection)
         async with self._admitting:  # so that requests sent together cannot pass the quota
@@ -55,19 +62,15 @@ class AnalysisRequests:
                 await self._admit(account)
                 job = await jobs.enqueue(database, match.id, account.id)
                 self._runner.wake()
+            elif job.pending:
+                await jobs.adopt(database, match.id, account.id)
         if job.pending:
             self._waiting.setdefault(match.id, set()).add(account.id)
         return job
 
-    async def _require_over(self, match: MatchSummary) -> None:
-        """An import is known here by its names; under others, the job finds it out by its plays."""
-        database = self._database
-        if match.status is MatchStatus.IMPORTED and match.winner is None:
-            first, second = [await accounts.find_account(database, name) for name in match.players]
-            if first and second and await matches.unfinished_between(database, first.id, second.id):
-                raise Refusal(Reason.MATCH_UNFINISHED)
-        if match.is_unfinished:
-            raise Refusal(Reason.MATCH_UNFINISHED)
+    async def _queue_unasked(self) -> None:
+        if await self._backlog.queue_next():
+            self._runner.wake()
 
     async def _admit(self, account: Account) -> None:
         settings = self._settings

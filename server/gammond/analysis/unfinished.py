@@ -11,12 +11,27 @@ from gammond.formats.journal import KINDS, StoredLog
 from gammond.formats.position_key import position_key
 from gammond.rules.actions import StartGame
 from gammond.rules.game import Game
+from gammond.store.accounts import find_account
 from gammond.store.database import Database
 from gammond.store.live_positions import any_stands
-from gammond.store.matches import MatchStatus, MatchSummary, load_stored_log, unfinished_matches
+from gammond.store.matches import (
+    MatchStatus,
+    MatchSummary,
+    load_stored_log,
+    unfinished_between,
+    unfinished_matches,
+)
 
 if TYPE_CHECKING:
     from gammond.engine.sage import Sage
+
+
+async def is_unfinished(database: Database, match: MatchSummary) -> bool:
+    """An import is known here by its names; under others, the job finds it out by its plays."""
+    if match.status is MatchStatus.IMPORTED and match.winner is None:
+        first, second = [await find_account(database, name) for name in match.players]
+        return bool(first and second and await unfinished_between(database, first.id, second.id))
+    return match.is_unfinished
 
 
 async def load_what_is_over(database: Database, pool: EnginePool, match: MatchSummary) -> StoredLog:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gammond.formats.reading.text import MAX_NAME, shortened
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.terms import Seat
-from gammond.store import accounts, imports, own_names
+from gammond.store import accounts, backlog, imports, own_names
 from gammond.store.database import Database
 from gammond.store.history import Page
 from gammond.store.matches import MatchSummary
@@ -33,6 +33,10 @@ class Imports:
         """With its analysis."""
         if not await imports.delete_import(self._database, owner_id, match_id):
             raise Refusal(Reason.NO_SUCH_MATCH)
+
+    async def analysis_states(self, owner_id: int) -> dict[str | None, int]:
+        """How many of the owner's imports have an analysis in each state, or none."""
+        return await backlog.count_imports(self._database, owner_id)
 
     async def names(self, owner_id: int) -> list[str]:
         """What the owner has said that they are called in their files."""

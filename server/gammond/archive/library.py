@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 from gammond.archive.fair_dice import MatchDice, dice_of
 from gammond.archive.file_worker import FileWorker
 from gammond.archive.replays import Pay, Replays
-from gammond.formats.reading import MatchFileError
+from gammond.formats.reading import MAX_FILE_BYTES, MatchFileError, zips
 from gammond.formats.writing import Format, write_match
 from gammond.model.accounts import Account, Kind
 from gammond.model.refusals import Reason, Refusal
@@ -150,6 +150,15 @@ class Library:
             if share:
                 await imports.set_shared(self.database, owner.id, match_id, True)
             return Imported(await self.find(match_id, owner.id), is_new, prepared.warnings)
+
+    async def unpack(self, owner: Account, data: bytes) -> list[zips.Member]:
+        """The files of a zip archive, each to be given to `add`."""
+        if owner.is_guest:
+            raise Refusal(Reason.NEEDS_ACCOUNT)
+        members = await self.importer.run(zips.unpack, data, MAX_FILE_BYTES)
+        if isinstance(members, MatchFileError):
+            raise Refusal(Reason.BAD_FILE, str(members))
+        return members
 
     async def _export_patiently(self, match: MatchSummary, to: Format, pay: Pay | None) -> bytes:
         """A download that has begun cannot be refused, so it waits for room and allowance.

@@ -21,7 +21,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.runtime.settings import Settings
 
-_SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".oldmoves")
+_SUFFIXES = (".mat", ".txt", ".xg", ".sgf", ".json", ".oldmoves")
 
 
 @with_settings("database_url")

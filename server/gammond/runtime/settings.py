@@ -103,6 +103,8 @@ class Settings(BaseSettings):
     """Processes that compute bot moves and analysis."""
     analyse_here: bool = True
     """Work on analysis jobs in the server; otherwise they wait for `gammond worker`."""
+    analyse_rated: bool = True
+    """Analyse every rated match without being asked, whenever no other analysis waits."""
     analysis_quota: Count = 30
     """Matches that one player may have analysed in 24 hours."""
 
@@ -173,7 +175,7 @@ class Settings(BaseSettings):
     answers_per_minute: Count = 90
     """Practice answers, saved positions and decisions shown to the tutor, for one player."""
     uploads_per_hour: Count = 300
-    """Match files that one player may upload."""
+    """Match files that one player may upload. Ten in a zip archive count as one."""
     max_stored_messages: Count = 50
     """Messages that may wait for one absent player."""
     max_open_reports: Count = 10
@@ -184,6 +186,8 @@ class Settings(BaseSettings):
     """HTTP requests from one address. A static file counts 0.1, each 64 KiB either way 1."""
     max_body_bytes: Count = 2 * 1024 * 1024
     """Size of an HTTP request's body."""
+    max_zip_bytes: Count = 20 * 1024 * 1024
+    """Size of an uploaded zip archive of match files."""
     request_seconds: Duration = 60
     """Time to finish a TLS handshake, or to send an HTTP request and read its answer."""
 

@@ -10,10 +10,11 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import ScalarSelect, delete, func, insert, select, update
+from sqlalchemy import ScalarSelect, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.store.database import Database
+from gammond.store.inserting import insert_if_new
 from gammond.store.tables.analysis import analyses, performances
 from gammond.store.tables.base import now
 
@@ -29,6 +30,7 @@ class JobState(StrEnum):
 
 
 _PENDING = (JobState.QUEUED, JobState.RUNNING)
+_IS_UNASKED = analyses.c.requested_by.is_(None)
 
 
 class Job(NamedTuple):
@@ -48,6 +50,8 @@ class Lease(NamedTuple):
     match_id: int
     token: str
     attempt: int
+    unasked: bool = False
+    """Whether the job came from the backlog, and not from a user."""
 
 
 async def find_jobs(database: Database, match_ids: Collection[int]) -> list[Job]:
@@ -85,14 +89,44 @@ async def enqueue(database: Database, match_id: int, user_id: int) -> Job:
     return job
 
 
+async def enqueue_unasked(database: Database, match_id: int) -> None:
+    """Queue a match behind all that users ask for, unless it has a job already."""
+    job = Job(match_id, JobState.QUEUED, 0.0, None, now())
+    async with database.transaction() as connection:
+        row = {**job._asdict(), "attempts": 0, "free_at": await _database_time(connection)}
+        await connection.execute(insert_if_new(connection, analyses), row)
+
+
+async def adopt(database: Database, match_id: int, user_id: int) -> None:
+    """Make a job that nobody had asked for this user's request."""
+    unasked = update(analyses).where(analyses.c.match_id == match_id, _IS_UNASKED)
+    async with database.transaction() as connection:
+        await connection.execute(unasked.values(requested_by=user_id))
+
+
+async def any_queued(database: Database) -> bool:
+    query = select(exists().where(analyses.c.state == JobState.QUEUED))
+    async with database.transaction() as connection:
+        return bool(await connection.scalar(query))
+
+
+async def should_give_way(database: Database, lease: Lease) -> bool:
+    """Whether a user's request waits, while nobody has asked for this job."""
+    still_unasked = exists().where(analyses.c.match_id == lease.match_id, _IS_UNASKED)
+    waits = exists().where(analyses.c.state == JobState.QUEUED, ~_IS_UNASKED)
+    async with database.transaction() as connection:
+        return bool(await connection.scalar(select(still_unasked & waits)))
+
+
 async def claim(database: Database, duration: timedelta) -> Lease | None:
     """Take the job whose turn it is, be it new or left by a worker that died."""
     while True:
         async with database.transaction() as connection:
             moment = await _database_time(connection)
             is_free = analyses.c.state.in_(_PENDING) & (analyses.c.free_at <= moment)
-            query = select(analyses.c.match_id, analyses.c.attempts).where(is_free)
-            query = query.order_by(_asked_before(moment), analyses.c.requested_at).limit(1)
+            query = select(analyses.c.match_id, analyses.c.attempts, analyses.c.requested_by)
+            order = _IS_UNASKED, _asked_before(moment), analyses.c.requested_at
+            query = query.where(is_free).order_by(*order).limit(1)
             row = (await connection.execute(query.with_for_update(skip_locked=True))).first()
             if row is None:
                 return None
@@ -104,7 +138,8 @@ async def claim(database: Database, duration: timedelta) -> Lease | None:
                     change.values(state=JobState.FAILED, lease=None, error=error)
                 )
                 continue
-            lease = Lease(row.match_id, secrets.token_hex(16), row.attempts + 1)
+            unasked = row.requested_by is None
+            lease = Lease(row.match_id, secrets.token_hex(16), row.attempts + 1, unasked)
             taken = await connection.execute(
                 change.values(
                     state=JobState.RUNNING,

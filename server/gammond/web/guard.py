@@ -28,6 +28,7 @@ _REFUSAL_COST = 10  # against that of a command
 _BODY_BYTES_A_REQUEST = 64 * 1024
 _SMALL_BODY_BYTES = 4096
 MOST_LARGE_BODIES = 32
+_ZIP_UPLOAD = "/api/v1/imports/zip"
 
 
 class Guard:
@@ -43,7 +44,8 @@ class Guard:
         visitor = Visitor.of(services.settings, request.client.host, request.headers.items())
         request.state.visitor = visitor
         source = services.limits.source(visitor.address)
-        received = 0
+        settings, received = services.settings, 0
+        most = settings.max_zip_bytes if scope["path"] == _ZIP_UPLOAD else settings.max_body_bytes
 
         async def receive_within_limits() -> Message:
             nonlocal received
@@ -51,7 +53,7 @@ class Guard:
             size = len(message.get("body", b""))
             received += size
             self._body_bytes_held += size
-            self._check_body(received)
+            self._check_body(received, most)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -69,9 +71,9 @@ class Guard:
 
         app = _head_as_get(self._app) if request.method == "HEAD" else self._app
         try:
-            self._check_body(declared := _declared_body_bytes(request))
+            self._check_body(declared := _declared_body_bytes(request), most)
             chunked = "transfer-encoding" in request.headers
-            size = services.settings.max_body_bytes if chunked else declared
+            size = most if chunked else declared
             cost = _STATIC_FILE_COST if scope["path"].startswith("/static/") else 1
             services.limits.http_requests.spend(source, cost + size // _BODY_BYTES_A_REQUEST)
         except (Refusal, HTTPException) as error:
@@ -82,12 +84,12 @@ class Guard:
         finally:
             self._body_bytes_held -= received
 
-    def _check_body(self, size: int) -> None:
+    def _check_body(self, size: int, most: int) -> None:
         """Only an `HTTPException` gets through FastAPI's reading of a body unchanged."""
-        most = self._services.settings.max_body_bytes
+        most_held = max(most, MOST_LARGE_BODIES * self._services.settings.max_body_bytes)
         if size > most:
             raise HTTPException(413, f"A request's body is at most {most} bytes.")
-        if size > _SMALL_BODY_BYTES and self._body_bytes_held > MOST_LARGE_BODIES * most:
+        if size > _SMALL_BODY_BYTES and self._body_bytes_held > most_held:
             raise HTTPException(503, Reason.BUSY.template)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from gammond.formats.reading import mat, oldmoves, record, sgf
+from gammond.formats.reading import mat, oldmoves, record, sgf, xg
 from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.replay import ReadMatch, replay
 from gammond.formats.reading.transcript import MatchFileError
@@ -11,10 +11,7 @@ from gammond.formats.reading.transcript import MatchFileError
 __all__ = ["MAX_FILE_BYTES", "MatchFileError", "ReadMatch", "read_match_file"]
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
-_BINARY_FILES = {
-    b"RGMH": "This is a binary .xg file; have eXtreme Gammon export it as text.",
-    b"PK\x03\x04": "This is a zip archive; unpack it first, and give the files in it.",
-}
+_ZIP_MAGIC = b"PK\x03\x04"
 _READERS: dict[re.Pattern[str], Callable[[str], ReadMatch]] = {
     mat.MARKER: lambda text: replay(mat.read_mat(text)),
     sgf.MARKER: lambda text: replay(sgf.read_sgf(text)),
@@ -24,7 +21,7 @@ _READERS: dict[re.Pattern[str], Callable[[str], ReadMatch]] = {
 
 
 def read_match_file(data: bytes, charset: str | None = None) -> ReadMatch:
-    """The match in a `.mat`, SGF, `oldmoves` or JSON file; raises `MatchFileError`.
+    """The match in a `.mat`, `.xg`, SGF, `oldmoves` or JSON file; raises `MatchFileError`.
 
     `charset` is the one that the file's sender declares, which outranks the file's own.
     Names and tags come back as short printable lines. A JSON record keeps its own id and terms,
@@ -32,8 +29,10 @@ def read_match_file(data: bytes, charset: str | None = None) -> ReadMatch:
     """
     if len(data) > MAX_FILE_BYTES:
         raise MatchFileError("The file is over the limit of 2 MB.")
-    if advice := _BINARY_FILES.get(data[:4]):
-        raise MatchFileError(advice)
+    if data.startswith(_ZIP_MAGIC):
+        raise MatchFileError("This is a zip archive; unpack it first, and give the files in it.")
+    if data.startswith(xg.MAGIC):
+        return xg.read_xg_file(data)
     text = decode(data, charset)
     # A comment or a name can look like another format, so the earliest sign decides.
     signs = {marker: found.start() for marker in _READERS if (found := marker.search(text))}

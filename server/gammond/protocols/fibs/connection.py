@@ -10,6 +10,7 @@ from gammond.gateway.connection import Connection, Wire
 from gammond.gateway.services import Services
 from gammond.model import events
 from gammond.model.accounts import Account
+from gammond.model.commands import Command
 from gammond.model.events import Event
 from gammond.model.refusals import Refusal
 from gammond.model.text import printable
@@ -18,6 +19,7 @@ from gammond.protocols.fibs.announcements import announce
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint
 from gammond.protocols.fibs.correspondence import is_elsewhere, news_of
 from gammond.protocols.fibs.habits import USUAL, Habits
+from gammond.protocols.fibs.lesson import Lesson
 from gammond.protocols.fibs.move_list import move_list
 from gammond.protocols.fibs.narration import View, narrate, narrate_joining
 from gammond.protocols.fibs.presence import encode_news
@@ -54,6 +56,7 @@ class TextConnection(Connection[Input]):
         self.mode = Mode.TELNET
         self.boardstyle = RAW_STYLE
         self.habits = USUAL
+        self.lesson = Lesson()
         self.watched: str | None = None
         """Whom the user was last told that they watch."""
         self.repeats: RepeatFilter | ResumeFilter | None = None
@@ -73,6 +76,20 @@ class TextConnection(Connection[Input]):
 
     def say(self, *lines: str) -> None:
         self.terminal.show(block(lines))
+
+    async def play(
+        self, command: Command, match_id: int | None = None, answering: int | None = None
+    ) -> None:
+        if self.lesson.tutor:
+            services = self.services
+            table = await services.matches.view((await self.table(match_id)).info.id)
+            tutor = services.coaching.tutor
+            if lines := await self.lesson.objection(
+                tutor, self.me.id, self.address, table, command
+            ):
+                self.say(*lines)
+                return
+        await super().play(command, match_id, answering)
 
     def ask_secret(self, prompt: str, then: Handler) -> None:
         """Hide the next line and give it to `then`, as a part of the command under way."""

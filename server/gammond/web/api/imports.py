@@ -6,6 +6,7 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
+from gammond.archive.library import Imported
 from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
@@ -15,6 +16,7 @@ from gammond.web.context import Caller, TheServices, TheVisitor
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 
+_ZIPPED_FILES_AN_UPLOAD = 10
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -28,6 +30,20 @@ class Import(ListedMatch):
 class Upload(Import):
     new: bool = Field(description="False if you had imported the match before.")
     warnings: list[str] = Field(description="Where the file was not taken at its word.")
+
+
+class ZippedFile(BaseModel):
+    name: str
+    match: Upload | None = None
+    error: str | None = Field(None, description="Why there is no match.")
+
+
+class ZipUpload(BaseModel):
+    files: list[ZippedFile]
+
+
+class OwnNames(BaseModel):
+    names: list[str] = Field(max_length=100, description="Compared without regard to case.")
 
 
 class Imports(BaseModel):
@@ -54,21 +70,59 @@ async def upload_match(
     visitor: TheVisitor,
     shared: bool = False,
 ) -> Upload:
-    """Import the `.mat`, SGF, `oldmoves` or JSON file that is the body of the request.
+    """Import the `.mat`, `.xg`, SGF, `oldmoves` or JSON file that is the body of the request.
 
     A `charset` in `Content-Type` says how its text is encoded.
     """
-    declared = Message()
-    declared["Content-Type"] = request.headers.get("content-type", "")
-    if declared.get_content_maintype() == "multipart":
-        raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
+    charset = _declared_charset(request)
     services.limits.uploads.spend(services.limits.unless_trusted(visitor.address, caller.id))
-    match, new, warnings = await library.add(
-        caller, await request.body(), share=shared, charset=declared.get_content_charset()
-    )
-    if not new:
+    imported = await library.add(caller, await request.body(), share=shared, charset=charset)
+    if not imported.is_new:
         response.status_code = HTTPStatus.OK
-    return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)
+    return _uploaded(imported)
+
+
+@router.post("/zip", openapi_extra={"requestBody": {"required": True, "content": _FILE}})
+async def upload_zip(
+    request: Request,
+    services: TheServices,
+    library: TheLibrary,
+    caller: Caller,
+    visitor: TheVisitor,
+    shared: bool = False,
+) -> ZipUpload:
+    """Import every match file in the zip archive that is the body. A bad file stops no other."""
+    charset = _declared_charset(request)
+    uploads, key = (
+        services.limits.uploads,
+        services.limits.unless_trusted(visitor.address, caller.id),
+    )
+    uploads.spend(key)
+    members = await library.unpack(caller, await request.body())
+    uploads.spend(key, len(members) // _ZIPPED_FILES_AN_UPLOAD)
+    files = []
+    for name, content in members:
+        try:
+            if not isinstance(content, bytes):
+                raise Refusal(Reason.BAD_FILE, str(content))
+            imported = await library.add(caller, content, share=shared, charset=charset)
+            files.append(ZippedFile(name=name, match=_uploaded(imported)))
+        except Refusal as refusal:
+            files.append(ZippedFile(name=name, error=str(refusal)))
+    return ZipUpload(files=files)
+
+
+@router.get("/names")
+async def read_own_names(imports: TheImports, caller: Caller) -> OwnNames:
+    """What you have said that you are called in your imports."""
+    return OwnNames(names=await imports.names(caller.id))
+
+
+@router.put("/names")
+async def set_own_names(own: OwnNames, imports: TheImports, caller: Caller) -> OwnNames:
+    """Say what you are called in your imports, which are then all analysed in the background."""
+    await imports.set_names(caller.id, own.names)
+    return OwnNames(names=await imports.names(caller.id))
 
 
 @router.get("")
@@ -97,3 +151,16 @@ async def delete_import(match_id: int, imports: TheImports, caller: Caller) -> N
 
 def _listed(match: MatchSummary) -> Import:
     return Import.of(match, shared=match.shared, tags=match.tags)
+
+
+def _uploaded(imported: Imported) -> Upload:
+    match, new, warnings = imported
+    return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)
+
+
+def _declared_charset(request: Request) -> str | None:
+    declared = Message()
+    declared["Content-Type"] = request.headers.get("content-type", "")
+    if declared.get_content_maintype() == "multipart":
+        raise Refusal(Reason.BAD_FILE, "Send the file itself as the body, not as a form.")
+    return declared.get_content_charset()

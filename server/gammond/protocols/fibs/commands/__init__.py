@@ -19,6 +19,7 @@ from gammond.protocols.fibs.commands import (
     offers,
     play,
     players,
+    practice,
     settings,
     tournaments,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "offers",
     "play",
     "players",
+    "practice",
     "settings",
     "tournaments",
 ]

@@ -1,18 +1,28 @@
 """Asking the engine."""
 
 from collections.abc import Sequence
-from typing import NotRequired
+from typing import Literal, NotRequired
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from gammond.engine.report import Decision, PlayerSummary
+from gammond.model import commands
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.commands.play import AtTable
 from gammond.protocols.json.connection import JsonConnection
+from gammond.rules.position import Play
 from gammond.rules.terms import SEATS
 from gammond.store.jobs import JobState
 
 _DECISIONS_PER_REPLY = 50
+_CUBE_COMMANDS: dict[str, commands.Command] = {
+    "roll": commands.Roll(),
+    "double": commands.Double(),
+    "redouble": commands.Redouble(),
+    "accept": commands.Accept(),
+    "reject": commands.Reject(),
+}
 
 
 class Analyse(AtTable):
@@ -32,6 +42,17 @@ class Hint(TypedDict):
     match: int
     seq: int
     hint: Decision
+
+
+class Intention(AtTable):
+    action: Literal["move", "roll", "double", "redouble", "accept", "reject"] = "move"
+    steps: Play = Field(default=(), max_length=4)
+
+
+class Advice(TypedDict):
+    match: int
+    seq: int
+    blunder: Decision | None
 
 
 @command("analyse", Analyse)
@@ -59,3 +80,13 @@ async def hint(connection: JsonConnection, request: AtTable) -> Hint:
     table = await services.matches.view((await connection.table(request.match)).info.id)
     decision = await services.hints.give(me.id, connection.address, table)
     return {"match": table.info.id, "seq": table.seq, "hint": decision}
+
+
+@command("tutor", Intention)
+async def tutor(connection: JsonConnection, request: Intention) -> Advice:
+    """Whether what you mean to do is a blunder. Only in an unrated game against a house bot."""
+    services, me = connection.services, connection.me
+    table = await services.matches.view((await connection.table(request.match)).info.id)
+    intended = _CUBE_COMMANDS.get(request.action) or commands.Move(request.steps)
+    blunder = await services.coaching.tutor.blunder_in(me.id, connection.address, table, intended)
+    return {"match": table.info.id, "seq": table.seq, "blunder": blunder}
