@@ -16,6 +16,8 @@ NOBODY = ()
 ACCESS = {
     "GET /": access.ANYONE,
     "GET /learn": access.ANYONE,
+    "GET /practice": access.ANYONE,
+    "GET /daily": access.ANYONE,
     "GET /docs": access.ANYONE,
     "GET /players": access.ANYONE,
     "GET /players/{name}": access.ANYONE,

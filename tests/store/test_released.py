@@ -45,6 +45,15 @@ async def go_on(first, second):
     await resumed(first, second)
 
 
+async def assert_errors_are_cards(server, players):
+    sources = []
+    for player in players:
+        answer = await server.http.get("/api/v1/practice/next?source=error", headers=bearer(player))
+        if (card := answer.json())["id"]:
+            sources.append(card["source"])
+    assert "error" in sources
+
+
 async def assert_whole(start_server, url, told, same_in_saved_matches):
     server = await start_server(database_url=url, saved_match_days=FOR_EVER)
     assert await problems_in(url) == []
@@ -58,6 +67,7 @@ async def assert_whole(start_server, url, told, same_in_saved_matches):
         response = await server.http.get(path, headers=bearer(alice))
         assert without_additions(response.json(), answer) == answer, path
     assert (await server.http.get("/api/v1/matches/5")).status_code == 404  # a private import
+    await assert_errors_are_cards(server, players)
     assert (await dave.expect("message"))["text"] == "Grüsse '\\"
     assert bob.welcome["preferences"]["greedy"]
     assert [each["text"] for each in (await alice.ask("reports"))["reports"]] == ["Shouts all day."]

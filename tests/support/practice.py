@@ -12,7 +12,7 @@ from tests.support.engine import sage
 from tests.support.short_matches import BLUNDERS
 
 BLUNDERS_FILE = BLUNDERS.format(length=3)
-"""bob plays 61 badly and then drops; alice doubles far too early."""
+"""bob plays 61 badly and then drops."""
 
 
 @cache

@@ -12,6 +12,7 @@ from gammond.store.history import Page
 from gammond.store.matches import MatchSummary
 
 MOST_NAMES = 30
+_NAMES_SUGGESTED = 8
 _IMPORTS_FOR_SUGGESTIONS = 500
 
 
@@ -49,12 +50,12 @@ class Imports:
             raise Refusal(Reason.LIST_FULL, number=MOST_NAMES)
         await own_names.set_names(self._database, owner_id, cleaned)
 
-    async def frequent_names(self, owner_id: int) -> list[tuple[str, int]]:
-        """The names in the owner's latest imports with their counts, the commonest first."""
+    async def frequent_names(self, owner_id: int) -> list[str]:
+        """The names in the owner's latest imports, the commonest first."""
         names = await own_names.players_in_imports(
             self._database, owner_id, _IMPORTS_FOR_SUGGESTIONS
         )
-        return Counter(names).most_common(MOST_NAMES)
+        return [name for name, _ in Counter(names).most_common(_NAMES_SUGGESTED)]
 
     async def own_seat(self, owner_id: int, players: tuple[str, str]) -> Seat | None:
         """The owner's side in a file: by the names that they gave, or else by their account's."""

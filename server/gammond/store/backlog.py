@@ -42,7 +42,7 @@ async def count_imports(database: Database, owner_id: int) -> dict[str | None, i
     )
     async with database.transaction() as connection:
         rows = await connection.execute(query.group_by(analyses.c.state))
-        return dict(rows.tuples().all())
+        return dict(rows.all())
 
 
 def _has_no_job(match_id: ColumnElement[int]) -> ColumnElement[bool]:

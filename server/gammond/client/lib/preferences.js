@@ -7,6 +7,7 @@ const DEFAULTS = {
   turnUpright: true,
   sound: true,
   pips: true,
+  tutor: false,
 };
 
 /** @typedef {keyof typeof DEFAULTS} Preference */

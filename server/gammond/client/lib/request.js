@@ -16,13 +16,15 @@ export class RequestFailed extends Error {
  * @param {string} method
  * @param {string} path under /api/v1
  * @param {object} [content] a file goes as it is, and anything else as JSON
+ * @param {string} [charset] of a file
  */
-export async function request(method, path, content) {
+export async function request(method, path, content, charset) {
+  const fileType = `application/octet-stream${charset ? `; charset=${charset}` : ""}`;
   const isJson = content && !(content instanceof Blob);
   const response = await fetch(`/api/v1${path}`, {
     method,
     body: isJson ? JSON.stringify(content) : /** @type {Blob | undefined} */ (content),
-    headers: { "Content-Type": isJson ? "application/json" : "application/octet-stream" },
+    headers: { "Content-Type": content instanceof Blob ? fileType : "application/json" },
   }).catch(() => null);
   if (!response) throw new RequestFailed("The server cannot be reached.", true);
   const answer = await response.json().catch(() => null);

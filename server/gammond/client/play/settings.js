@@ -14,6 +14,7 @@ const IN_BROWSER = [
   ["pips", "Show pip counts"],
   ["homeOnLeft", "Home board on the left"],
   ["turnUpright", "Turn the board when upright"],
+  ["tutor", "Tutor in unrated games against a bot"],
 ];
 const ON_SERVER = [
   ["automove", "Play forced moves for me"],

@@ -4,6 +4,9 @@ import { fill, find, html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
 import { localiseDates } from "./dates.js";
 
+/** @typedef {{id: number, players: string[], new: boolean, warnings: string[]}} Upload */
+/** @typedef {{name: string, match?: Upload | null, error?: string | null}} Outcome */
+
 const picker = find("#imports input[type=file]", HTMLInputElement);
 const log = find("#import-log");
 const list = find("#import-list");
@@ -17,39 +20,78 @@ picker.addEventListener("change", async () => {
 });
 
 list.addEventListener("change", async ({ target: box }) => {
-  if (!(box instanceof HTMLInputElement)) return;
+  if (!(box instanceof HTMLInputElement) || box.form) return;
   const shared = box.checked;
   const outcome = shared ? "Anyone can now open this match." : "Only you can now open this match.";
   if (!(await change(box, "PATCH", outcome, { shared }))) box.checked = !shared;
 });
 
 list.addEventListener("click", async ({ target }) => {
-  const button = target instanceof Element && target.closest("button");
+  const button = target instanceof Element && target.closest("li button");
   if (!button || !confirm(`${button.ariaLabel}, and its analysis?`)) return;
   if (!(await change(button, "DELETE", "The match is deleted."))) return;
   button.closest("li")?.remove();
   log.focus({ preventScroll: true });
 });
 
+list.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const names = new FormData(find("#own-names", HTMLFormElement)).getAll("names");
+  try {
+    await request("PUT", "/imports/names", { names });
+  } catch (error) {
+    if (!(error instanceof RequestFailed)) throw error;
+    return void fill(log, html("p", { class: "banner failed" }, error.message));
+  }
+  fill(log, html("p", { class: "banner passed" }, "Your names are saved."));
+  await refreshList();
+  log.focus({ preventScroll: true });
+});
+
 /** @param {File} file */
 async function upload(file) {
   const line = log.appendChild(html("p", { class: "banner" }, `${file.name}: importing…`));
-  const name = html("b", {}, `${file.name}: `);
+  const isZip = /\.zip$/i.test(file.name);
+  const charset = find("#charset", HTMLSelectElement).value;
   try {
-    const most = Number(picker.dataset.mostBytes);
+    const most = Number(isZip ? picker.dataset.mostZipBytes : picker.dataset.mostBytes);
     if (file.size > most) {
-      throw new RequestFailed(`A match file is at most ${most / 2 ** 20} MB.`, false);
+      const size = most / 2 ** 20;
+      const limit = isZip ? `A zip is at most ${size} MB.` : `A match file is at most ${size} MB.`;
+      throw new RequestFailed(limit, false);
     }
-    /** @type {{id: number, players: string[], new: boolean, warnings: string[]}} */
-    const { id, players, new: isNew, warnings } = await request("POST", "/imports", file);
-    const link = html("a", { href: `/matches/${id}` }, players.join(" vs "));
-    const outcome = isNew ? " is imported. " : " was here already. ";
-    fill(line, name, link, outcome, warnings.join(" "));
-    line.classList.add(warnings.length ? "doubt" : "passed");
+    const answer = await request("POST", isZip ? "/imports/zip" : "/imports", file, charset);
+    if (isZip) line.replaceWith(...zipLines(file.name, answer.files));
+    else line.replaceWith(lineFor({ name: file.name, match: answer }));
   } catch (error) {
     if (!(error instanceof RequestFailed)) throw error;
-    fill(line, name, error.message).classList.add("failed");
+    line.replaceWith(lineFor({ name: file.name, error: error.message }));
   }
+}
+
+/**
+ * A summary, and a line for each file that needs attention.
+ * @param {string} name
+ * @param {Outcome[]} files
+ */
+function zipLines(name, files) {
+  const refused = files.filter(({ match }) => !match).length;
+  const added = files.filter(({ match }) => match?.new).length;
+  const known = files.length - added - refused;
+  const summary = `${name}: ${added} imported, ${known} here already, ${refused} refused.`;
+  const doubtful = files.filter(({ match }) => !match || match.warnings.length);
+  const tone = refused ? "doubt" : "passed";
+  return [html("p", { class: `banner ${tone}` }, summary), ...doubtful.map(lineFor)];
+}
+
+/** @param {Outcome} outcome */
+function lineFor({ name, match, error }) {
+  const title = html("b", {}, `${name}: `);
+  if (!match) return html("p", { class: "banner failed" }, title, error);
+  const link = html("a", { href: `/matches/${match.id}` }, match.players.join(" vs "));
+  const words = match.new ? " is imported. " : " was here already. ";
+  const tone = match.warnings.length ? "doubt" : "passed";
+  return html("p", { class: `banner ${tone}` }, title, link, words, match.warnings.join(" "));
 }
 
 /**

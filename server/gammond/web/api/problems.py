@@ -7,14 +7,16 @@ from pydantic import BaseModel, Field
 from gammond.engine.situation import CubeAction
 from gammond.formats.notation import MAX_PLAY_CHARACTERS
 from gammond.rules.plays import step_graph
-from gammond.rules.position import Dice, Side, pips
+from gammond.rules.position import Dice, pips
 from gammond.study.problems import Attempt, Problem
 
 
 class Diagram(BaseModel):
     """What an XGID says, for a page to draw. Pairs start with the player who decides."""
 
-    board: tuple[Side, Side] = Field(description="26 counts a player, from their own side")
+    board: tuple[list[int], list[int]] = Field(
+        description="26 counts a player, from their own side"
+    )
     pips: tuple[int, int]
     score: tuple[int, int]
     length: int = Field(description="0 for money play")
@@ -33,7 +35,7 @@ class Diagram(BaseModel):
         position = game.position(seat)
         graph = step_graph(position, game.dice) if game.dice else []
         return cls(
-            board=position,
+            board=(list(position.mover), list(position.opponent)),
             pips=(pips(position.mover), pips(position.opponent)),
             score=(problem.match.score[seat], problem.match.score[1 - seat]),
             length=terms.length,

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from gammond.web.pages import matches, notifications, play, players, reference, tournaments
+from gammond.web.pages import matches, notifications, play, players, practice, reference, tournaments
 
 router = APIRouter()
-for module in (play, players, matches, reference, notifications, tournaments):
+for module in (play, players, matches, reference, notifications, tournaments, practice):
     router.include_router(module.router)

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field, field_validator
 
 from gammond.archive.history import History
+from gammond.archive.imports import Imports
 from gammond.model.accounts import Account
 from gammond.rules.performance import FEWEST_DECISIONS
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
@@ -121,8 +122,22 @@ async def player(
         is_own=is_own,
         placings=await services.bulletin.placings(account.id),
         imports=is_own and await imports.of(account.id, before=form.imports_before),
+        own_names=await _own_names(imports, account) if is_own else {},
+        analysis_states=await imports.analysis_states(account.id) if is_own else {},
+        insights=await services.coaching.insights.of(account.id, viewer.id if viewer else None),
         most_bytes=services.settings.max_body_bytes,
+        most_zip_bytes=services.settings.max_zip_bytes,
     )
+
+
+async def _own_names(imports: Imports, account: Account) -> dict[str, bool]:
+    """The names to choose from, and whether each has been chosen."""
+    chosen = await imports.names(account.id)
+    folded = {name.casefold() for name in chosen}
+    others = [
+        name for name in await imports.frequent_names(account.id) if name.casefold() not in folded
+    ]
+    return dict.fromkeys(chosen, True) | dict.fromkeys(others, False)
 
 
 async def _filtered_history(

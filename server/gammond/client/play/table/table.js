@@ -1,5 +1,6 @@
 /** One match as the user sees it: it acts out updates in order, and sends the user's answers. */
 
+import { preferences } from "../../lib/preferences.js";
 import { announce, toast } from "../notices.js";
 import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
@@ -125,6 +126,7 @@ export class Table {
    * @param {object} [fields]
    */
   async send(command, fields) {
+    if (command !== "move" && this.#hasTutor && (await this.#tutorStops(command))) return;
     const { match, seq } = this.state;
     this.#sending = true;
     this.#draw();
@@ -148,6 +150,7 @@ export class Table {
     const { turn } = this.mover;
     if (!turn?.complete || !this.atRest) return;
     turn.confirmed = false;
+    if (this.#hasTutor && (await this.#tutorStops("move"))) return;
     Object.assign(this.scene, { sides: turn.sides, dice: null, trail: null, playedAhead: true });
     this.#dropTurn();
     await this.send("move", { steps: turn.steps });
@@ -184,6 +187,21 @@ export class Table {
     const events = update.events.slice(Math.max(start, 0));
     Object.assign(this.scene, { sides: rewound(update.state.board, events), dice: null });
     return { ...update, events };
+  }
+
+  get #hasTutor() {
+    return preferences.tutor && this.hasHints;
+  }
+
+  /** @param {string} command */
+  async #tutorStops(command) {
+    this.#sending = true;
+    try {
+      return await (await import("./tutor.js")).stops(this, command);
+    } finally {
+      this.#sending = false;
+      this.#rest();
+    }
   }
 
   get #hasCube() {
