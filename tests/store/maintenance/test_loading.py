@@ -7,6 +7,7 @@ import time
 import asyncpg
 import pytest
 
+from gammond.store.cards import Card, add_card, find_card
 from gammond.store.chat import conversations_of
 from gammond.store.errors import DatabaseInUse, StoreError
 from gammond.store.maintenance import loading
@@ -25,6 +26,7 @@ from tests.support.databases import (
 from tests.support.json_play import play_until
 from tests.support.server import started
 from tests.support.short_matches import finished_match
+from tests.support.stored_matches import add_player
 
 
 @pytest.fixture
@@ -320,3 +322,16 @@ async def test_invitations_and_offers_come_through_a_backup(server, sqlite_url, 
         after = await (await restored.login("alice")).ask("invitations")
     assert (after["sent"], after["offers"]) == (before["sent"], before["offers"])
     assert len(after["sent"]) == len(after["offers"]) == 1
+
+
+async def test_practice_cards_survive_a_backup_and_are_checked(postgres_url, other_url):
+    xgid = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:12"
+    async with started(database_url=postgres_url) as server:
+        owner = await add_player(server.parts.database, "alice")
+        card = Card(owner.id, "saved", xgid, "play", None, note="Grüsse", memory={"step": 0})
+        card = await add_card(server.parts.database, card)
+    await restore(await back_up(postgres_url), other_url)
+    async with opened(other_url) as database:
+        assert await find_card(database, owner.id, card.id) == card
+    await execute(other_url, "UPDATE cards SET xgid = 'x'")
+    assert await problems_in(other_url) == ["Card 1: An XGID has 10 fields joined by ':', not 1."]

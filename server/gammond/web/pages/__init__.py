@@ -2,7 +2,15 @@
 
 from fastapi import APIRouter
 
-from gammond.web.pages import matches, notifications, play, players, practice, reference, tournaments
+from gammond.web.pages import (
+    matches,
+    notifications,
+    play,
+    players,
+    practice,
+    reference,
+    tournaments,
+)
 
 router = APIRouter()
 for module in (play, players, matches, reference, notifications, tournaments, practice):
