@@ -38,11 +38,9 @@ async def test_from_a_zip_to_practice_on_a_phone(start_server, open_page):
 
     await page.reload()
     assert await accessibility_violations(page) == []
-    await page.screenshot(path="/tmp/practice/1.png", full_page=True)
     await page.get_by_role("link", name="Practise: Checker play").click()
     question = page.locator("#question")
     await expect(question).to_have_text("How do you play 6-1?")
-    await page.screenshot(path="/tmp/practice/2.png")
     await page.touchscreen.tap(*await spot(page, 7))
     await expect(page.get_by_label("Your play")).to_have_value("13/7 8/7")
     await button(page, "Check").click()
@@ -53,7 +51,6 @@ async def test_from_a_zip_to_practice_on_a_phone(start_server, open_page):
     )
     assert (await overflow(page))[0] == 0
     assert await accessibility_violations(page) == []
-    await page.screenshot(path="/tmp/practice/3.png", full_page=True)
     await button(page, "Next card").click()
     await expect(page.locator("#notice")).to_contain_text("You are done for now.")
     await page.get_by_label("Decision").select_option("cube")
@@ -75,7 +72,6 @@ async def test_a_stranger_answers_the_daily_problem_by_keyboard(server, page):
     await expect(page.locator("#verdict")).to_contain_text("You are the first to answer.")
     await page.reload()
     await expect(page.locator("#verdict")).to_contain_text("100%")
-    await page.screenshot(path="/tmp/practice/4.png")
 
 
 async def test_the_tutor_offers_another_try(start_server, page, rolls):
@@ -89,7 +85,6 @@ async def test_the_tutor_offers_another_try(start_server, page, rolls):
     await enter_play(page)
     await button(page, "Confirm").click()
     await expect(page.get_by_role("dialog")).to_contain_text("Better is 13/7 8/7.")
-    await page.screenshot(path="/tmp/practice/5.png")
     await button(page, "Try again").click()
     await expect(page.locator("#board .arrow.best")).to_have_count(2)
     await enter_play(page)
