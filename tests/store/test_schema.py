@@ -45,6 +45,7 @@ STORED_FORMS = {
     ("adjourn", None, "restart"): actions.Adjourn(None, Departure.RESTART, None),
     ("resume", None, ""): actions.Resume(),
     ("forfeit", 0, "timeout"): actions.Forfeit(0, Ending.TIMEOUT),
+    ("end_session", 1, ""): actions.EndSession(1),
     ("void_game", None, ""): actions.VoidGame(),
     ("void_match", None, ""): actions.VoidMatch(),
 }
