@@ -26,6 +26,7 @@ async def _run(tables: int, kills: int, restarts: int, seed: int) -> int:
         f"{tables} tables, {kills} kills, {restarts} restarts, {time.monotonic() - started:.0f} s"
     )
     print(f"confirmed: {len(told.events)} actions, {rolls} rolls, {len(told.ratings)} results")
+    print(f"by correspondence: {len(told.deadlines)} deadlines, {told.timeouts} flags fallen")
     print(*problems, f"{len(problems)} problems", sep="\n")
     return int(bool(problems))
 

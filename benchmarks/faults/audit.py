@@ -7,17 +7,17 @@ from typing import Any
 
 from sqlalchemy import select
 
-from benchmarks.faults.players import Testimony
+from benchmarks.faults.players import DEADLINE_SLACK_SECONDS, Testimony
 from gammond.matches.tables import info_of
 from gammond.model.views import TableInfo
-from gammond.protocols.json.state import Json, event_json, state_json
+from gammond.protocols.json.state import event_json, state_json
 from gammond.rules import actions, dice
 from gammond.rules.journal import Transition
 from gammond.rules.rating import Standing, rate
 from gammond.store import matches
 from gammond.store.database import Database
 from gammond.store.tables.accounts import users
-from gammond.store.tables.matches import games, rating_changes
+from gammond.store.tables.matches import games, rating_changes, ratings
 
 NEWCOMER = Standing(1500, 0)
 
@@ -41,6 +41,8 @@ async def audit(url: str, told: Testimony) -> list[str]:
             user.id: Standing(user.rating, user.experience)
             for user in await database.execute(select(users))
         }
+        for row in await database.execute(select(ratings)):  # each player keeps to one pool
+            standings[row.user_id] = Standing(row.rating, row.experience)
         return [*problems, *_check_ratings(summaries, in_order, standings, told)]
     finally:
         await database.close()
@@ -56,6 +58,12 @@ def _check_action(
     if state and state != _as_sent(state_json(info, transition.number, transition.after)):
         yield f"{where} leads to another state than was told"
     action, game = transition.action, transition.before.game
+    if info.terms.correspondence and isinstance(action, actions.Adjourn):
+        yield f"{where} saves a correspondence match"
+    deadline = told.deadlines.get((info.id, transition.number - 1), 0)
+    is_early = transition.entry.at_ms / 1000 < deadline - DEADLINE_SLACK_SECONDS
+    if isinstance(action, actions.Forfeit) and is_early:
+        yield f"{where} ends the match before the deadline that was told"
     if game and isinstance(action, actions.Roll | actions.OpeningRoll):
         seed = seeds[info.id, game.number]
         promised = dice.commitment(seed), dice.roll(seed, game.rolls, game.nonces)
@@ -90,5 +98,5 @@ def _check_ratings(
             yield f"player {user_id} has {standing}, but the results give {expected[user_id]}"
 
 
-def _as_sent(value: Json) -> Any:
+def _as_sent(value: object) -> Any:
     return json.loads(json.dumps(value))

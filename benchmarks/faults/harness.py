@@ -1,6 +1,7 @@
 """A server and its Postgres, struck at random while matches are played."""
 
 import asyncio
+import math
 import multiprocessing
 import os
 import random
@@ -9,12 +10,14 @@ from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
 
+from benchmarks.faults.correspondents import Correspondent
 from benchmarks.faults.players import Player, Testimony
 from gammond import cli
 from tests.support.ports import free_port
 from tests.support.postgres import PostgresCluster
 
 RECOVERY_SECONDS = 100
+_TABLES_FOR_A_SLOW_PAIR = 5
 
 
 class Server:
@@ -57,11 +60,15 @@ async def play_through_faults(
     """Each fault strikes at a random moment, once every table has played since the last."""
     chance, told = random.Random(seed), Testimony()
     names = ("p_" + "".join(letters) for letters in product(ascii_lowercase, repeat=3))
-    players = []
+    players: list[Player | Correspondent] = []
     for _ in range(tables):
         inviter, invitee = next(names), next(names)
         players.append(Player(inviter, invitee, told, chance.random()))
         players.append(Player(invitee, None, told, chance.random()))
+    for _ in range(math.ceil(tables / _TABLES_FOR_A_SLOW_PAIR)):
+        inviter, invitee = next(names), next(names)
+        players.append(Correspondent(inviter, invitee, told, chance.random()))
+        players.append(Correspondent(invitee, None, told, chance.random()))
     faults = ["kill"] * kills + [("immediate", "fast")[n % 2] for n in range(restarts)]
     chance.shuffle(faults)
     server = Server(url)
@@ -77,6 +84,9 @@ async def play_through_faults(
             else:
                 await asyncio.to_thread(cluster.restart, "fast" if fault == "fast" else "immediate")
         await _all_have_played(players)
+        async with asyncio.timeout(RECOVERY_SECONDS):
+            while not told.timeouts:
+                await _all_have_played(players)
     finally:
         server.kill()
         for task in playing:
@@ -85,7 +95,7 @@ async def play_through_faults(
     return told
 
 
-async def _all_have_played(players: list[Player]) -> None:
+async def _all_have_played(players: list[Player | Correspondent]) -> None:
     for _ in range(2):  # the first update may have been sent before the fault
         for player in players:
             player.has_played.clear()

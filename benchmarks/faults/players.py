@@ -5,13 +5,15 @@ import json
 import random
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from gammond.protocols.json.state import Json
+Json: TypeAlias = dict[str, Any]
 
 THINKING_SECONDS = 0.2
+DEADLINE_SLACK_SECONDS = 0.1
 # How readily a player makes each request that the state allows.
 HABITS = {"resign": 1, "nonce": 2, "double": 4, "reject": 10} | dict.fromkeys(
     ("roll", "move", "accept", "next_game"), 30
@@ -25,7 +27,13 @@ class Testimony:
     events: dict[tuple[int, int], Json] = field(default_factory=dict)
     states: dict[tuple[int, int], Json] = field(default_factory=dict)
     ratings: dict[int, list[float]] = field(default_factory=dict)
+    deadlines: dict[tuple[int, int], float] = field(default_factory=dict)
+    """Of correspondence matches, the latest that was told, in Unix seconds."""
     contradictions: list[str] = field(default_factory=list)
+
+    @property
+    def timeouts(self) -> int:
+        return sum(event.get("ending") == "timeout" for event in self.events.values())
 
     def hear(self, message: Json) -> None:
         match_id, state = message["match"], message["state"]
@@ -35,6 +43,12 @@ class Testimony:
         self.states[match_id, state["seq"]] = {k: v for k, v in state.items() if k != "plays"}
         if ratings := message.get("ratings"):
             self.ratings[match_id] = [change["after"] for change in ratings]
+
+    def hear_deadline(self, match_id: int, seq: int, deadline: float) -> None:
+        earlier = self.deadlines.get((match_id, seq), deadline)
+        if deadline < earlier - DEADLINE_SLACK_SECONDS:
+            self.contradictions.append(f"match {match_id}: the deadline at {seq} came closer")
+        self.deadlines[match_id, seq] = max(earlier, deadline)
 
 
 class Player:

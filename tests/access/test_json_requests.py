@@ -11,10 +11,10 @@ from tests.support.json_client import Refused
 ACCESS = access.by_name(
     access.STAFF_ORDERS,
     {
-        access.ANYONE: "confirm_email ping who bots matches offers offer",
+        access.ANYONE: "confirm_email ping correspondence who bots matches offers offer",
         access.STRANGERS: "register login guest recover reset_password",
         access.MEMBERS: """logout preferences account export_account delete_account report
-            inbox open correspondence holiday
+            inbox open holiday
             notifications push_subscribe push_unsubscribe
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             invitations recent_results

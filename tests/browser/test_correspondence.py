@@ -78,3 +78,17 @@ async def test_a_match_against_a_bot_begins_from_the_form(page, start_server):
     await expect(button(page, "Confirm")).to_be_hidden()
     await enter_play(page)
     await expect(button(page, "Confirm")).to_be_enabled()
+
+
+async def test_another_player_watches_from_the_home_page(page, server, rolls):
+    bob, _ = await server.register("bob"), await server.register("carol")
+    rolls.append((3, 1))
+    match = await start(server, "bob", "carol")
+    await register(page, server, "alice")
+    await page.locator("#by-correspondence").get_by_role("button", name="Watch").click()
+    await expect(page.locator("#near-player")).to_contain_text("bob")
+    await bob.ask("move", match=match, notation="8/5 6/5")
+    await expect(page.locator("#near-player")).to_contain_text("8/5 6/5")
+    await button(page, "Menu").click()
+    await button(page, "Leave").click()
+    await expect(page.locator("#by-correspondence")).to_be_visible()

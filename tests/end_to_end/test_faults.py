@@ -18,6 +18,7 @@ async def test_nothing_is_lost_to_kills_and_restarts():
         url = cluster.create_database()
         told = await play_through_faults(cluster, url, tables=4, kills=3, restarts=2, seed=1)
         assert len(told.events) > 50
+        assert len(told.deadlines) > 5
         assert await audit(url, told) == []
         assert await problems_in(url) == []
 

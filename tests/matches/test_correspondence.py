@@ -4,13 +4,20 @@ import asyncio
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import update
 
+from gammond.engine.skills import ROSTER
 from gammond.matches import correspondence
 from gammond.model.refusals import Refusal
 from gammond.rules.terms import DAY, HOUR
+from gammond.store.checkpoints import load_recent_play
 from gammond.store.maintenance.check import check_database
+from gammond.store.tables.correspondence import checkpoints
 from tests.support.correspondence import listed, mover_first, start, take_turn, wait
+from tests.support.databases import execute
 from tests.support.json_play import start_match
+from tests.support.server import PASSWORD, spawned
+from tests.support.staff import operator
 
 
 async def pair(server):
@@ -160,3 +167,131 @@ async def test_opening_shows_what_was_missed_and_others_only_watch(server):
     assert await first.refusal("roll", match=match, seq=state["seq"]) == "stale"
     await carol.ask("unwatch")
     assert await carol.refusal("open", match=2**70) == "no_such_match"
+
+
+async def test_a_result_moves_its_own_rating_and_can_be_voided(server_on_each_database):
+    server = server_on_each_database
+    alice, bob = await pair(server)
+    matches = [await start(server) for _ in range(3)]
+    for match, loser in zip(matches, (bob, alice, bob), strict=True):
+        await loser.ask("concede", match=match)
+    await operator(server, "void", match=matches[1])
+
+    async def get(path):
+        return (await server.http.get(path)).raise_for_status()
+
+    user = (await get("/api/v1/users/alice")).json()
+    (rated,) = user["other_ratings"]
+    assert (user["rating"], rated["wins"], rated["losses"], rated["experience"]) == (1500, 2, 0, 2)
+    top = (await get("/api/v1/leaderboard?pool=correspondence&limit=1")).json()
+    assert top["players"][0]["rating"] == rated["rating"] > 1515
+    rest = await get(f"/api/v1/leaderboard?pool=correspondence&cursor={top['next']}")
+    assert [each["name"] for each in rest.json()["players"]] == ["bob"]
+    assert (await get("/api/v1/leaderboard")).json()["players"] == []
+    for pool, changes in (("live", 0), ("correspondence", 4)):
+        history = await get(f"/api/v1/users/alice/ratings?pool={pool}")
+        assert len(history.json()["changes"]) == changes
+    for page in ("/players?pool=correspondence", "/players/alice"):
+        assert f"{rated['rating']:.0f}" in (await get(page)).text
+    assert (await get(f"/api/v1/matches/{matches[0]}")).json()["terms"]["correspondence"]
+    assert "correspondence" in (await get(f"/matches/{matches[0]}")).text
+    assert (await alice.ask("export_account"))["data"]["ratings"] == [rated]
+    assert await problems(server) == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        ("DELETE FROM turns", "it has no deadline"),
+        ("UPDATE turns SET due_ms = due_ms + 1", "the time left"),
+        ("UPDATE turns SET awaited_id = 3 - awaited_id", "the player awaited"),
+        ("UPDATE turns SET glance = '[]'", "the board that lists show"),
+        ("UPDATE ratings SET rating = 1600", "the correspondence rating is stored as"),
+        ("UPDATE ratings SET wins = 5", "other wins and losses"),
+        ("DELETE FROM ratings", "the correspondence rating is missing"),
+    ],
+)
+async def test_the_check_finds_damage(server, sqlite_url, damage, complaint):
+    alice, _ = await pair(server)
+    await alice.ask("concede", match=await start(server))
+    await start(server)
+    await execute(sqlite_url, damage)
+    assert complaint in (await problems(server))[0]
+
+
+async def test_deleting_an_account_concedes_even_on_holiday(server):
+    alice, bob = await pair(server)
+    await start(server)
+    await alice.ask("holiday", days=3)
+    await alice.ask("delete_account", password=PASSWORD)
+    assert (await bob.expect("update"))["state"]["outcome"] == {"winner": 1, "ending": "conceded"}
+    assert await problems(server) == []
+
+
+async def test_the_server_plays_out_the_bear_off_for_who_asks(server):
+    alice, bob = await pair(server)
+    await alice.ask("preferences", set={"autobearoff": True})
+    match = await start(server)
+    while await listed(alice, match):
+        state = await take_turn((await mover_first(match, alice, bob))[0], match)
+        own, other = state["board"]
+        is_race = max(p for p in range(26) if own[p]) + max(p for p in range(26) if other[p]) < 25
+        assert not (state["turn"] == 0 and is_race and not any(own[7:]))
+
+
+async def test_downtime_after_kill_9_is_charged_to_nobody(start_server, sqlite_url):
+    first = await start_server()
+    await pair(first)
+    match = await start(first)
+    await wait(first, HOUR)
+    await first.stop()
+    async with spawned(database_url=sqlite_url) as second:
+        alice = await second.login("alice")
+        assert await seconds_left(alice, match) == DAY
+        told = (await listed(alice, match))["deadline"]
+        await second.kill()
+    died = datetime.now(UTC)
+    async with spawned(database_url=sqlite_url) as third:
+        down = datetime.now(UTC) - died
+        moved = (await listed(await third.login("alice"), match))["deadline"]
+    credit = datetime.fromisoformat(moved) - datetime.fromisoformat(told)
+    assert credit > down / 2
+
+
+async def test_a_house_bot_answers_also_what_waited_for_a_restart(start_server, database_url):
+    first = await start_server(database_url=database_url)
+    alice = await first.register("alice")
+    bot = await first.parts.login.house_bot(ROSTER[0].name)
+    match = await start(first, second=bot.name)
+    while (await listed(alice, match))["your_turn"]:
+        await take_turn(alice, match)
+    await first.stop()
+
+    second = await start_server(database_url=database_url, no_bots=False, engine_workers=1)
+    alice = await second.login("alice")
+    for _ in range(2):
+        while not (await listed(alice, match))["your_turn"]:
+            await alice.expect("update")
+        await take_turn(alice, match)
+
+
+async def test_a_match_loaded_from_a_checkpoint_is_the_same(server_on_each_database):
+    server = server_on_each_database
+    parts, (alice, bob) = server.parts, await pair(server)
+    match = await start(server, length=3)
+    for loser, winner in ((alice, bob), (alice, bob), (bob, alice)):  # the last is Crawford's
+        await wait(server, DAY + 60)
+        await loser.ask("resign", match=match)
+        await winner.ask("accept", match=match)
+    for _ in range(12):
+        await take_turn((await mover_first(match, alice, bob))[0], match)
+        async with parts.tables.borrow(match) as held:
+            pass
+        await parts.tables.drop_idle(0)
+        async with parts.tables.borrow(match) as loaded:
+            assert loaded is not held
+            assert (loaded.seq, loaded.info, loaded.match) == (held.seq, held.info, held.match)
+    assert (await load_recent_play(parts.database, match, 16)).match.crawford_played
+    assert await problems(server) == []
+    await parts.database.execute(update(checkpoints).values(state={}))
+    assert "checkpoint" in (await problems(server))[0]

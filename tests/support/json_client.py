@@ -88,6 +88,11 @@ class JsonClient:
         await self.ask("ping")
         return [message for message in self._unread if message["type"] == kind]
 
+    def take_heard(self):
+        """Every message so far, which is then forgotten: for a client that stays for long."""
+        heard, self.heard, self._unread = self.heard, [], []
+        return heard
+
     @property
     def allowed(self):
         return self.state["allowed"][self.seat] if self.state else []

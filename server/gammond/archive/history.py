@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gammond.rules.position import Dice
+from gammond.rules.rating import LIVE_POOL
 from gammond.store import careers, history, unseen_results
 from gammond.store.careers import Career, MatchPerformance
 from gammond.store.database import Database
@@ -28,10 +29,12 @@ class History:
         return await history.latest_results(self._database, limit)
 
     async def ratings(
-        self, user_id: int, *, before: int | None = None, limit: int = 100
+        self, user_id: int, *, before: int | None = None, limit: int = 100, pool: str = LIVE_POOL
     ) -> Page[RatingPoint]:
         """The changes of the player's rating, newest first."""
-        return await history.rating_history(self._database, user_id, before=before, limit=limit)
+        return await history.rating_history(
+            self._database, user_id, before=before, limit=limit, pool=pool
+        )
 
     async def rating_gains(self, user_id: int, matches: Sequence[MatchSummary]) -> dict[int, float]:
         """By match id; unrated matches are left out."""

@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
+from gammond.rules.rating import LIVE_POOL
 from gammond.store import accounts, rankings
 from gammond.store.database import Database
-from gammond.store.rankings import Place, Ranked
+from gammond.store.rankings import Place, PoolRating, Ranked
 
 _LONGEST_QUOTED_NAME = 40
 
@@ -34,14 +35,24 @@ class Players:
         return await rankings.search(self._database, prefix, limit)
 
     async def best(
-        self, count: int, *, min_experience: int, after: Place | None = None
+        self, count: int, *, min_experience: int, after: Place | None = None, pool: str = LIVE_POOL
     ) -> list[Ranked]:
         """The top of the ranking, or those who follow `after`."""
-        return await rankings.top(self._database, count, min_experience=min_experience, after=after)
+        return await rankings.top(
+            self._database, count, min_experience=min_experience, after=after, pool=pool
+        )
 
-    async def ranks(self, first: int, last: int, *, min_experience: int = 1) -> list[Ranked]:
+    async def ranks(
+        self, first: int, last: int, *, min_experience: int = 1, pool: str = LIVE_POOL
+    ) -> list[Ranked]:
         """By default among all who have finished a rated match. `last` is included."""
-        return await rankings.ranks(self._database, first, last, min_experience=min_experience)
+        return await rankings.ranks(
+            self._database, first, last, min_experience=min_experience, pool=pool
+        )
+
+    async def ratings_of(self, user_id: int) -> list[PoolRating]:
+        """Those other than the live one, which comes with the account."""
+        return await rankings.ratings_of(self._database, user_id)
 
     async def rank_of(self, user_id: int, *, min_experience: int) -> Ranked | None:
         return await rankings.rank_of(self._database, user_id, min_experience=min_experience)

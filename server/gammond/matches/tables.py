@@ -21,13 +21,14 @@ from gammond.model.views import Accepted, TableInfo
 from gammond.rules import actions, dice
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
-from gammond.rules.match import Match
+from gammond.rules.match import Match, apply
 from gammond.rules.terms import Terms
 from gammond.runtime.bus import Bus
 from gammond.runtime.locks import KeyedLocks
 from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks, in_slices
 from gammond.store import matches
+from gammond.store.checkpoints import load_recent_play
 from gammond.store.database import Database
 from gammond.store.matches import MatchSummary
 from gammond.store.writer import Writer
@@ -125,6 +126,18 @@ class Tables:
         return Table(self._shared, info, players, replayed, seed)
 
     async def _load(self, match_id: int) -> Table:
+        recent = await load_recent_play(self._database, match_id, REMEMBERED)
+        if recent is None:
+            return await self._load_whole(match_id)
+        info, seed, seq, match, entries = recent
+        latest: deque[Transition] = deque(maxlen=REMEMBERED)
+        async for entry in in_slices(entries):
+            seq, before, match = seq + 1, match, apply(match, entry.action, entry.charged_ms)
+            latest.append(Transition(seq, entry, before, match))
+        first, second = map(Player, info.player_ids, info.players)
+        return self._build(info, (first, second), Replayed(match, seq, latest=latest), seed)
+
+    async def _load_whole(self, match_id: int) -> Table:
         summary = await matches.find_match(self._database, match_id)
         if summary is None or not summary.player_ids:
             raise Refusal(Reason.NO_SUCH_MATCH)

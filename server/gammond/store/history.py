@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Select, case, func, select, tuple_, union_all
 
+from gammond.rules.rating import LIVE_POOL
 from gammond.store.database import Database
 from gammond.store.matches import (
     SUMMARIES,
@@ -117,7 +118,12 @@ async def latest_results(database: Database, limit: int) -> list[MatchSummary]:
 
 
 async def rating_history(
-    database: Database, user_id: int, *, before: int | None = None, limit: int = 100
+    database: Database,
+    user_id: int,
+    *,
+    before: int | None = None,
+    limit: int = 100,
+    pool: str = LIVE_POOL,
 ) -> Page[RatingPoint]:
     """The changes of a player's rating, newest first."""
     change = rating_changes.c
@@ -140,7 +146,7 @@ async def rating_history(
     )
     # As a range of the player's index: given an equality, Postgres may walk everyone's changes.
     key, last = tuple_(change.user_id, change.id), (user_id, before or MAX_ID)
-    query = query.where(change.user_id >= user_id, key < last).order_by(
+    query = query.where(change.user_id >= user_id, key < last, change.pool == pool).order_by(
         change.user_id.desc(), change.id.desc()
     )
     async with planned_afresh(database) as connection:

@@ -1,26 +1,18 @@
 """Players in order of rating. Guests and deleted accounts have no rank."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, literal, select, tuple_
 
 from gammond.model.accounts import Account, Kind
+from gammond.rules.rating import LIVE_POOL
 from gammond.store.accounts import ACCOUNTS, account_of
 from gammond.store.database import Database
 from gammond.store.planning import planned_afresh
 from gammond.store.tables.accounts import users
+from gammond.store.tables.matches import ratings
 
-# Of two equal ratings the newer account comes first, which is the order of the index.
-_ORDER = users.c.rating, users.c.id
-_PLAYERS = select(
-    *_ORDER,
-    users.c.name,
-    users.c.experience,
-    users.c.wins,
-    users.c.losses,
-    users.c.is_bot,
-    users.c.display_name,
-)
+_HAS_RANK = users.c.kind.in_([Kind.REGISTERED, Kind.HOUSE_BOT])
 _MAX_RANK = 2**31
 
 
@@ -48,33 +40,80 @@ class Ranked(NamedTuple):
         return Place(self.rank, self.rating, self.id)
 
 
+class PoolRating(NamedTuple):
+    pool: str
+    rating: float
+    experience: int
+    wins: int
+    losses: int
+
+
+class _Pool:
+    """The queries of one ranking. The live ratings are kept with the accounts."""
+
+    def __init__(self, name: str) -> None:
+        is_live = name == LIVE_POOL
+        self.source = source = (users if is_live else ratings).c
+        # Of two equal ratings the newer account comes first, which is the order of the index.
+        self.order = source.rating, users.c.id if is_live else ratings.c.user_id
+        record = source.experience, source.wins, source.losses
+        query = select(*self.order, users.c.name, *record, *users.c["is_bot", "display_name"])
+        if not is_live:
+            query = query.join_from(ratings, users).where(ratings.c.pool == name)
+        self._players = query.where(_HAS_RANK)
+
+    def players(self, min_experience: int) -> Select[*tuple[Any, ...]]:
+        return self._players.where(self.source.experience >= min_experience)
+
+
 async def top(
-    database: Database, count: int, *, min_experience: int, after: Place | None = None
+    database: Database,
+    count: int,
+    *,
+    min_experience: int,
+    after: Place | None = None,
+    pool: str = LIVE_POOL,
 ) -> list[Ranked]:
     """The best `count` players, or those that follow `after`."""
     if after is None:
-        return await ranks(database, 1, count, min_experience=min_experience)
-    below = _is_ranked(min_experience) & (tuple_(*_ORDER) < _key(after.rating, after.id))
-    return await _list(database, below, first_rank=after.rank + 1, skip=0, count=count)
+        return await ranks(database, 1, count, min_experience=min_experience, pool=pool)
+    ranking = _Pool(pool)
+    below = tuple_(*ranking.order) < _key(after.rating, after.id)
+    query = ranking.players(min_experience).where(below).limit(count)
+    return await _list(database, ranking, query, first_rank=after.rank + 1)
 
 
-async def ranks(database: Database, first: int, last: int, *, min_experience: int) -> list[Ranked]:
+async def ranks(
+    database: Database, first: int, last: int, *, min_experience: int, pool: str = LIVE_POOL
+) -> list[Ranked]:
     """The players from rank `first` to rank `last`, both included. Ranks start at 1."""
     first, last = max(first, 1), min(last, _MAX_RANK)
     if first > last:
         return []
-    return await _list(database, _is_ranked(min_experience), first, first - 1, last - first + 1)
+    ranking = _Pool(pool)
+    query = ranking.players(min_experience).offset(first - 1).limit(last - first + 1)
+    return await _list(database, ranking, query, first)
 
 
 async def rank_of(database: Database, user_id: int, *, min_experience: int) -> Ranked | None:
     """None for a player who is not ranked. It counts those above, so keep it off busy pages."""
-    ranked = _is_ranked(min_experience)
+    ranking = _Pool(LIVE_POOL)
+    ranked = ranking.players(min_experience)
     async with database.transaction() as connection:
-        row = (await connection.execute(_PLAYERS.where(ranked, users.c.id == user_id))).first()
+        row = (await connection.execute(ranked.where(users.c.id == user_id))).first()
         if row is None:
             return None
-        above = select(func.count()).where(ranked, tuple_(*_ORDER) > _key(row.rating, row.id))
-        return Ranked((await connection.execute(above)).scalar_one() + 1, *row)
+        above = ranked.where(tuple_(*ranking.order) > _key(row.rating, row.id))
+        count = await connection.execute(above.with_only_columns(func.count()))
+        return Ranked(count.scalar_one() + 1, *row)
+
+
+async def ratings_of(database: Database, user_id: int) -> list[PoolRating]:
+    """In each pool but the live one in which the player has a result."""
+    query = select(*ratings.c[PoolRating._fields]).where(
+        ratings.c.user_id == user_id, ratings.c.experience > 0
+    )
+    return [PoolRating(*row) for row in await database.execute(query.order_by(ratings.c.pool))]
 
 
 async def search(database: Database, prefix: str, limit: int) -> list[Account]:
@@ -82,15 +121,9 @@ async def search(database: Database, prefix: str, limit: int) -> list[Account]:
     if not (prefix.isascii() and prefix.isprintable()):
         return []
     named = users.c.name_key.startswith(prefix.lower(), autoescape=True)
-    query = ACCOUNTS.where(_is_ranked(0), named).order_by(users.c.name_key).limit(limit)
+    query = ACCOUNTS.where(_HAS_RANK, named).order_by(users.c.name_key).limit(limit)
     async with planned_afresh(database) as connection:
         return [account_of(row) for row in await connection.execute(query)]
-
-
-def _is_ranked(min_experience: int) -> ColumnElement[bool]:
-    return and_(
-        users.c.experience >= min_experience, users.c.kind.in_([Kind.REGISTERED, Kind.HOUSE_BOT])
-    )
 
 
 def _key(rating: float, user_id: int) -> ColumnElement[tuple[float, int]]:
@@ -98,9 +131,8 @@ def _key(rating: float, user_id: int) -> ColumnElement[tuple[float, int]]:
 
 
 async def _list(
-    database: Database, condition: ColumnElement[bool], first_rank: int, skip: int, count: int
+    database: Database, ranking: _Pool, query: Select[*tuple[Any, ...]], first_rank: int
 ) -> list[Ranked]:
-    query = _PLAYERS.where(condition).order_by(*(column.desc() for column in _ORDER))
     async with database.transaction() as connection:
-        rows = await connection.execute(query.offset(skip).limit(count))
+        rows = await connection.execute(query.order_by(*(each.desc() for each in ranking.order)))
         return [Ranked(rank, *row) for rank, row in enumerate(rows, first_rank)]

@@ -12,6 +12,7 @@ from gammond.model.views import TableInfo
 from gammond.rules.journal import Transition
 from gammond.rules.rating import Standing
 from gammond.store.accounts import ACCOUNTS, account_of
+from gammond.store.checkpoints import record_checkpoints
 from gammond.store.database import Database, Transaction
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.tables.accounts import users
@@ -110,6 +111,7 @@ async def record_turn(
     now_ms: int,
 ) -> None:
     """Store where `transitions` leave a match. One that is between games is due at once."""
+    await record_checkpoints(transaction, match_id, transitions)
     last = transitions[-1]
     match = last.after
     if match.outcome:

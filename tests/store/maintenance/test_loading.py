@@ -14,6 +14,7 @@ from gammond.store.maintenance import loading
 from gammond.store.maintenance.backup_file import read_backup, write_backup
 from gammond.store.maintenance.contents import contents_of
 from gammond.store.schema import migrate, migrations
+from tests.support import correspondence
 from tests.support.databases import (
     execute,
     in_second_game,
@@ -335,3 +336,21 @@ async def test_practice_cards_survive_a_backup_and_are_checked(postgres_url, oth
         assert await find_card(database, owner.id, card.id) == card
     await execute(other_url, "UPDATE cards SET xgid = 'x'")
     assert await problems_in(other_url) == ["Card 1: An XGID has 10 fields joined by ':', not 1."]
+
+
+async def test_a_restored_correspondence_match_goes_on_with_a_new_game(
+    start_server, database_url, other_url
+):
+    first = await start_server(database_url=other_url)
+    await first.register("alice"), await first.register("bob")
+    match_id = await correspondence.start(first, length=3)
+
+    assert await restore(await back_up(other_url), database_url) == 1
+    assert await problems_in(database_url) == []
+    second = await start_server(database_url=database_url)
+    await second.parts.correspondence.sweep()
+    alice, bob = await second.login("alice"), await second.login("bob")
+    mover, _ = await correspondence.mover_first(match_id, alice, bob)
+    state = await correspondence.take_turn(mover, match_id)
+    assert (state["game"], state["saved"], state["outcome"]) == (2, None, None)
+    assert await problems_in(database_url) == []

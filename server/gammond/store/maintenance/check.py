@@ -20,7 +20,7 @@ from gammond.store.maintenance.contents import Progress, count_rows, snapshot
 from gammond.store.matches import SUMMARIES, SeatResult
 from gammond.store.schema import require_current
 from gammond.store.tables.accounts import users
-from gammond.store.tables.correspondence import turns
+from gammond.store.tables.correspondence import checkpoints, turns
 from gammond.store.tables.matches import (
     VOIDED_RESULT,
     games,
@@ -74,7 +74,10 @@ async def _matches_after(connection: AsyncConnection, last_id: int) -> Sequence[
             grouped[row.match_id].append(row)
         return grouped
 
-    parts = [await by_match(table) for table in (journal, games, seats, rating_changes, turns)]
+    parts = [
+        await by_match(table)
+        for table in (journal, games, seats, rating_changes, turns, checkpoints)
+    ]
     return [StoredMatch(row, *(part[row.id] for part in parts)) for row in rows]
 
 

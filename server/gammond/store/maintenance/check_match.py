@@ -17,6 +17,7 @@ from gammond.rules.journal import Entry, Transition
 from gammond.rules.match import Match, apply
 from gammond.rules.rating import pool_of
 from gammond.rules.terms import SEATS
+from gammond.store.checkpoints import state_between_games
 from gammond.store.matches import MatchStatus, MatchSummary, summary_of
 from gammond.store.recording import RATED_RESULT, seat_result, status_of
 
@@ -30,6 +31,7 @@ class StoredMatch(NamedTuple):
     seats: Sequence[AnyRow]
     rating_changes: Sequence[AnyRow]
     turns: Sequence[AnyRow]
+    checkpoints: Sequence[AnyRow]
 
 
 def entry_of(row: AnyRow) -> Entry:
@@ -45,6 +47,7 @@ def match_problems(stored: StoredMatch) -> Iterator[str]:
         return
     played_here = bool(summary.player_ids)
     seeds = {game.number: game.seed or b"" for game in stored.games}
+    checkpoints = {row.seq: row.state for row in stored.checkpoints}
     match, played = Match.start(summary.terms), {}
     for number, row in enumerate(stored.journal, 1):
         if row.number != number:
@@ -56,6 +59,8 @@ def match_problems(stored: StoredMatch) -> Iterator[str]:
         except (IllegalAction, ValueError, TypeError, IndexError) as error:
             yield f"action {number} cannot be replayed: {error}"
             return
+        if number in checkpoints and checkpoints[number] != state_between_games(match):
+            yield f"its checkpoint at action {number} is not what the journal gives."
         if match.game:
             played[match.game.number] = match.game
         if played_here and (fault := _dice_fault(Transition(number, entry, before, match), seeds)):

@@ -19,6 +19,15 @@ turns = Table(
     Column("glance", JSON, nullable=False),  # so that a list of boards replays no journal
 )
 
+# An unfinished match between two of its games, so that loading it replays only its end.
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("match_id", Id, ForeignKey(matches.c.id), primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("state", JSON, nullable=False),
+)
+
 holidays = Table(
     "holidays",
     metadata,

@@ -6,10 +6,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from gammond.protocols.json.shapes import status_json
+from gammond.rules.rating import LIVE_POOL
 from gammond.store.history import page_of
 from gammond.store.rankings import Place
 from gammond.web.api.listings import MatchHeading, Next, cursor_of
-from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit
+from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit, Pool
 from gammond.web.archives import ThePlayers
 from gammond.web.context import TheServices
 
@@ -70,13 +71,14 @@ async def read_leaderboard(
     min_experience: Annotated[int, Query(ge=0, lt=2**31)] = 1,
     cursor: Annotated[str | None, Query(pattern=_PLACE, description=NEXT_PAGE)] = None,
     limit: Limit = 50,
+    pool: Pool = LIVE_POOL,
 ) -> Leaderboard:
     """Players by rating. By default, all who have finished a rated match."""
     after = None
     if cursor:
         rank, rating, user_id = cursor.split("_")
         after = Place(int(rank), float(rating), int(user_id))
-    found = await players.best(limit + 1, min_experience=min_experience, after=after)
+    found = await players.best(limit + 1, min_experience=min_experience, after=after, pool=pool)
     return Leaderboard(
         players=[RankedPlayer(**player._asdict(), bot=player.is_bot) for player in found[:limit]],
         next="_".join(map(str, found[limit - 1].place)) if len(found) > limit else None,

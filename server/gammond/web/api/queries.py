@@ -10,6 +10,7 @@ from fastapi import Depends, Query
 from gammond.model.accounts import Account
 from gammond.model.preferences import timezones
 from gammond.model.refusals import Reason, Refusal
+from gammond.rules.rating import POOLS
 from gammond.store.history import MatchFilter, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
@@ -62,3 +63,8 @@ IN_TURN = Depends(_browsing, scope="function")
 ThePlayer = Annotated[Account, Depends(_player)]
 TheMatch = Annotated[MatchSummary, Depends(_match)]
 Wanted = Annotated[MatchFilter, Depends(_filter)]
+
+
+Pool = Annotated[
+    str, Query(pattern=f"^({'|'.join(POOLS)})$", description="Which rating: each kind has its own.")
+]

@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from gammond.formats.writing import Format
 from gammond.model.accounts import Kind
+from gammond.rules.rating import LIVE_POOL
 from gammond.web.api.downloads import as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
-from gammond.web.api.queries import IN_TURN, Cursor, Limit, ThePlayer, Wanted
+from gammond.web.api.queries import IN_TURN, Cursor, Limit, Pool, ThePlayer, Wanted
 from gammond.web.archives import TheHistory, TheLibrary, ThePlayers
 from gammond.web.context import TheServices
 from gammond.web.reader import TheReader
@@ -21,6 +22,14 @@ router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TU
 _ZIP = "application/zip"
 
 
+class PoolRating(BaseModel):
+    pool: str
+    rating: float
+    experience: int
+    wins: int
+    losses: int
+
+
 class User(BaseModel):
     name: str
     display_name: str | None = Field(description="Not unique: show it only beside `name`.")
@@ -28,6 +37,7 @@ class User(BaseModel):
     experience: int
     wins: int
     losses: int
+    other_ratings: list[PoolRating] = Field(description="Such as that of correspondence matches.")
     completion_rate: float | None = Field(
         description="The share of their matches that they did not desert, from 0 to 1."
     )
@@ -72,7 +82,9 @@ class HeadToHead(BaseModel):
 
 
 @router.get("")
-async def read_user(player: ThePlayer, services: TheServices, history: TheHistory) -> User:
+async def read_user(
+    player: ThePlayer, services: TheServices, history: TheHistory, players: ThePlayers
+) -> User:
     """A player's profile. Names are found in any letter case."""
     found = await services.lobby.profile(player)
     career = await history.career(player.id)
@@ -83,6 +95,9 @@ async def read_user(player: ThePlayer, services: TheServices, history: TheHistor
         experience=player.experience,
         wins=player.wins,
         losses=player.losses,
+        other_ratings=[
+            PoolRating(**each._asdict()) for each in await players.ratings_of(player.id)
+        ],
         completion_rate=found.completion_rate,
         saved_matches=len(found.saved),
         blamed_matches=found.blamed,
@@ -123,10 +138,14 @@ async def export_history(
 
 @router.get("/ratings")
 async def read_rating_history(
-    player: ThePlayer, history: TheHistory, cursor: Cursor = None, limit: Limit = 100
+    player: ThePlayer,
+    history: TheHistory,
+    cursor: Cursor = None,
+    limit: Limit = 100,
+    pool: Pool = LIVE_POOL,
 ) -> RatingHistory:
     """The changes of a player's rating, newest first."""
-    page = await history.ratings(player.id, before=cursor, limit=limit)
+    page = await history.ratings(player.id, before=cursor, limit=limit, pool=pool)
     changes = [RatingChange(**point._asdict(), match=point.match_id) for point in page.items]
     return RatingHistory(changes=changes, next=cursor_of(page.next))
 

@@ -14,10 +14,11 @@ from gammond.archive.history import History
 from gammond.archive.imports import Imports
 from gammond.model.accounts import Account
 from gammond.rules.performance import FEWEST_DECISIONS
+from gammond.rules.rating import LIVE_POOL
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.tables.base import MAX_ID
-from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, ThePlayer, find_zone
+from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, Pool, ThePlayer, find_zone
 from gammond.web.archives import TheHistory, TheImports, ThePlayers
 from gammond.web.context import TheServices, Viewer
 from gammond.web.pages.charts import Chart, Sample
@@ -63,19 +64,21 @@ async def leaderboard(
     viewer: Viewer,
     name: Annotated[str, Query(max_length=100)] = "",
     page: Annotated[int, Query(gt=0)] = 1,
+    pool: Pool = LIVE_POOL,
 ) -> Response:
     name = name.strip()
     found = await players.search(name, PLAYERS_PER_PAGE) if name else []
     if len(found) == 1:
         return RedirectResponse(f"/players/{found[0].name}", HTTPStatus.SEE_OTHER)
     first = (page - 1) * PLAYERS_PER_PAGE + 1
-    ranked = await players.ranks(first, first + PLAYERS_PER_PAGE)
+    ranked = await players.ranks(first, first + PLAYERS_PER_PAGE, pool=pool)
     return render_for(
         viewer,
         "review/players.html",
         ranked=ranked[:PLAYERS_PER_PAGE],
         online={player.id for player in ranked if services.directory.with_id(player.id)},
         page=page,
+        pool=pool,
         has_next=len(ranked) > PLAYERS_PER_PAGE,
         sought=name,
         found=found,
@@ -111,6 +114,11 @@ async def player(
         fewest_decisions=FEWEST_DECISIONS,
         career=await history.career(account.id),
         rating_chart=_rating_chart(ratings),
+        other_ratings=[
+            (each, _rating_chart((await history.ratings(account.id, pool=each.pool)).items))
+            for each in await players.ratings_of(account.id)
+        ],
+        holiday=await services.matches.holiday(account.id),
         pr_chart=Chart.of(prs, low_is_good=True) if prs else None,
         changes=await history.rating_gains(account.id, matches.items),
         prs={sample.match_id: sample.value for sample in prs},

@@ -3,7 +3,7 @@
 from typing_extensions import TypedDict
 
 from gammond.protocols.json import correspondence, shapes, wire
-from gammond.protocols.json.command_table import command
+from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Request
 
@@ -45,7 +45,7 @@ async def open_match(connection: JsonConnection, request: Open) -> None:
     await connection.open_match(request.match)
 
 
-@command("correspondence", Request)
+@command("correspondence", Request, Access.ANYONE)
 async def newest(connection: JsonConnection, request: Request) -> Newest:
     """The newest correspondence matches in play, which anyone may open."""
     matches = await connection.services.matches.newest_correspondence(_LISTED)
