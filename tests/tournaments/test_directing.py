@@ -2,7 +2,9 @@
 
 import hashlib
 import hmac
+import re
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import icalendar
 import pytest
@@ -22,6 +24,7 @@ from gammond.tournaments import plans
 from tests.support.staff import appoint, bearer
 from tests.support.tournaments import API, Cup, absentees, concede, pairings, places, players
 
+MANUAL = Path(__file__).parents[2] / "docs" / "tournaments.md"
 USUAL = {"name": "Cup", "format": "knockout", "terms": {"length": 5}}
 
 
@@ -106,20 +109,10 @@ async def test_a_random_draw_can_be_checked_afterwards(server):
     assert (await cup.read())["draw"]["seed"] is None
     await cup.post("start")
     tournament = await cup.read()
-    seed = bytes.fromhex(tournament["draw"]["seed"])
-    assert hashlib.sha256(seed).hexdigest() == cup.created["draw"]["commitment"]
-
-    def ticket(entrant):
-        return hmac.digest(seed, f"{entrant['number']}:ann:bob:cy:dee:eve:fay".encode(), "sha256")
-
-    assert [each["seed"] for each in sorted(tournament["entrants"], key=ticket)] == [
-        1,
-        2,
-        3,
-        4,
-        5,
-        6,
-    ]
+    assert tournament["draw"]["commitment"] == cup.created["draw"]["commitment"]
+    assert [each["nonce"] for each in tournament["entrants"]] == [each.name for each in everyone]
+    documented = re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    exec(documented, {"tournament": tournament, "hashlib": hashlib, "hmac": hmac})
 
 
 @pytest.mark.parametrize(

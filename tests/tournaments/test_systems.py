@@ -119,6 +119,13 @@ def test_a_bracket_does_not_wait_for_the_whole_round():
     assert systems.due(progress) == [Pairing(Slot(Stage.MAIN, 2, 1), (1, 4))]
 
 
+def test_those_still_in_a_consolation_stand_below_the_finalists():
+    progress = drawn(Format.CONSOLATION, 4)
+    while main := [each for each in systems.due(progress) if each.slot.stage is Stage.MAIN]:
+        decide(progress, main[0], min(main[0].entrants))
+    assert places(systems.lay_out(progress)) == {1: 1, 2: 2, 3: 3, 4: 3}
+
+
 def test_losers_drop_in_crosswise():
     layout = play_out(drawn(Format.DOUBLE, 16))
     early = [

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from gammond.model.pairings import Decision, Format, Layout, Pairing, Progress, Slot, Stage
-from gammond.tournaments.systems.places import Merit, ranked
+from gammond.tournaments.systems.places import Merit, ranked, wins_and_losses
 
 _FINAL, _SECOND_FINAL = Slot(Stage.FINAL, 1, 1), Slot(Stage.FINAL, 2, 1)
 
@@ -141,12 +141,16 @@ def lay_out(progress: Progress) -> Layout:
     pairings = resolve(progress)
     nodes = plan(progress.format, size_for(max(progress.seeds)))
     last = {entrant: pairing for pairing in pairings for entrant in pairing.entrants}
-    deepest = max(node.depth for node in nodes.values())
+    matches = [pairing for pairing in pairings if pairing.is_match]
+    wins, losses = wins_and_losses(matches)
+    final = max(node.depth for node in nodes.values())
     merits: dict[int, Merit] = {}
     for _, entrant in sorted(progress.seeds.items()):
         pairing = last[entrant]
         if pairing.decision is None:
-            merits[entrant] = (deepest, 0, 1)
+            # Still in: above those who are out, but a consolation leads only to third place.
+            best = final - (pairing.slot.stage is Stage.CONSOLATION)
+            merits[entrant] = (best, 0, 1, -losses[entrant], wins[entrant])
         else:
             merits[entrant] = (nodes[pairing.slot].depth, pairing.winner == entrant, 0)
     is_over = all(pairing.decision for pairing in pairings)
@@ -157,5 +161,4 @@ def lay_out(progress: Progress) -> Layout:
         and pairing.winner == entrant
         and (pairing.is_match or entrant not in progress.withdrawn)
     ]
-    matches = [pairing for pairing in pairings if pairing.is_match]
     return Layout(pairings, ranked(merits, matches, champions), is_over)
