@@ -16,6 +16,7 @@ from gammond.lobby.interface import Lobby
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged, MilestoneReached, UserLeft
+from gammond.model.names import HOUSE_BOT_NAMES
 from gammond.model.pairings import Format, Pairing, Progress
 from gammond.model.refusals import Refusal
 from gammond.model.tournaments import Attendance, Fixture, Plan, Tournament, TournamentStatus
@@ -35,6 +36,7 @@ log = structlog.get_logger()
 
 _TICK_SECONDS = 0.25
 _SWEEP_SECONDS = 30
+_BOTS_ARRIVE_WITHIN = timedelta(seconds=10)
 _LONGEST_GRACE = timedelta(minutes=10)
 
 
@@ -88,10 +90,7 @@ class Director:
         if not draft.heading.status.is_over:
             course.drop_the_barred(draft, await reading.barred_from(self._database, tournament_id))
         if draft.heading.status is TournamentStatus.OPEN and course.is_time_to_start(draft):
-            try:
-                course.start(draft, await self.house_bots_for(draft.plan))
-            except Refusal:
-                course.call_off(draft)
+            await self._start(draft)
         if draft.heading.status is TournamentStatus.RUNNING:
             await self._pair(draft)
         tournament = await self._records.save(draft)
@@ -126,6 +125,17 @@ class Director:
             except Exception:  # one tournament must not keep the rest waiting
                 FAILURES.inc()
                 log.exception("cannot advance a tournament", tournament=tournament_id)
+
+    async def _start(self, draft: Draft) -> None:
+        bots = await self.house_bots_for(draft.plan)
+        just_back = draft.now < (self._in_service_since or draft.now) + _BOTS_ARRIVE_WITHIN
+        if draft.plan.house_bots and just_back and len(bots) < len(HOUSE_BOT_NAMES):
+            self.look_at(draft.heading.id)
+            return
+        try:
+            course.start(draft, bots)
+        except Refusal:
+            course.call_off(draft)
 
     async def _pair(self, draft: Draft) -> None:
         course.take_results(draft)

@@ -116,7 +116,8 @@ class Tournaments:
             await self._records.save(draft)
             self._director.look_at(tournament_id)
             if draft.heading.status is not TournamentStatus.OPEN or course.is_time_to_start(draft):
-                with suppress(Outage):  # the change is stored, and the director will get to it
+                # The change is stored, so what cannot follow now is left to the director.
+                with suppress(Outage, Refusal):
                     await self._director.advance(tournament_id)
 
 

@@ -64,7 +64,8 @@ async def tournament(
     """The page asks for itself every few seconds, and mostly hears that nothing has changed."""
     heading, chat = view.tournament.heading, await services.bulletin.chat(view, viewer)
     in_lobby = bool(viewer and services.directory.with_id(viewer.id))
-    tag = f'"{view.stamp}-{chat[-1].id if chat else 0}-{viewer.id if viewer else 0}-{in_lobby:d}"'
+    said = f"{len(chat)}-{chat[-1].id}" if chat else ""
+    tag = f'"{view.stamp}-{said}-{viewer.id if viewer else 0}-{in_lobby:d}"'
     if tag in request.headers.get("if-none-match", ""):
         return Response(status_code=HTTPStatus.NOT_MODIFIED)
     meeting = viewer and not heading.status.is_over and view.tournament.meeting_of(viewer.id)
