@@ -75,6 +75,8 @@ def describe_terms(terms: Terms) -> str:
 
     >>> describe_terms(Terms(0, jacoby=True, redoubles=1))
     'unrated jacoby redoubles=1'
+    >>> describe_terms(Terms(5, True, clock=CORRESPONDENCE_PRESETS["1day"], correspondence=True))
+    'rated correspondence 1day'
     """
     return " ".join(_words_of(terms))
 
@@ -93,4 +95,5 @@ def _words_of(terms: Terms) -> Iterator[str]:
     if terms.auto_doubles:
         yield f"autodoubles={terms.auto_doubles}"
     if terms.clock:
-        yield f"clock={terms.clock}"
+        presets = (name for name, clock in CORRESPONDENCE_PRESETS.items() if clock == terms.clock)
+        yield next(presets, f"clock={terms.clock}")
