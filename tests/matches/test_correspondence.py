@@ -16,7 +16,7 @@ from gammond.store.tables.correspondence import checkpoints
 from tests.support.correspondence import listed, mover_first, start, take_turn, wait
 from tests.support.databases import execute
 from tests.support.json_play import start_match
-from tests.support.server import PASSWORD, spawned
+from tests.support.server import PASSWORD, run_command, spawned
 from tests.support.staff import operator
 
 
@@ -295,3 +295,23 @@ async def test_a_match_loaded_from_a_checkpoint_is_the_same(server_on_each_datab
     assert await problems(server) == []
     await parts.database.execute(update(checkpoints).values(state={}))
     assert "checkpoint" in (await problems(server))[0]
+
+
+async def test_it_is_exported_verified_and_analysed_as_any_match(start_server, tmp_path):
+    server = await start_server(engine_workers=1)
+    alice, bob = await pair(server)
+    match = await start(server, length=2)
+    await bob.ask("nonce", match=match, nonce="mine")
+    for _ in range(2):
+        for _ in range(3):
+            await take_turn((await mover_first(match, alice, bob))[0], match)
+        await alice.ask("resign", match=match)
+        await bob.ask("accept", match=match)
+
+    assert "Game 2" in (await server.http.get(f"/api/v1/matches/{match}.mat")).text
+    record = tmp_path / "match.json"
+    record.write_bytes((await server.http.get(f"/api/v1/matches/{match}")).content)
+    assert (await run_command("verify", record))[0] == 0
+    await alice.ask("analyse", match=match)
+    await alice.expect("notice", topic="analysis")
+    assert len((await alice.ask("analyse", match=match))["players"]) == 2

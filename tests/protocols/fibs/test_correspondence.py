@@ -43,6 +43,9 @@ async def test_a_client_gets_boards_only_of_the_match_that_it_has_opened(server)
     assert await alice.ask("leave") == [f"** You close correspondence match {first}."]
     await bob.ask("concede", match=first)
     assert await alice.lines() == [f"** Correspondence match {first} against bob is won, 1-0."]
+    assert await alice.ask(f"concede {second}") == [
+        f"** Correspondence match {second} against bob is lost, 0-1."
+    ]
 
 
 async def test_a_live_match_takes_over_and_is_not_disturbed(server):

@@ -101,6 +101,10 @@ def split_word(text: str) -> tuple[str, str]:
     return word, rest.lstrip()
 
 
+def is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 19
+
+
 def complete(prefix: str, words: Iterable[str]) -> str | None:
     """The one word that `prefix` is, or starts.
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from gammond.model.correspondence import OpenMatch
 from gammond.model.refusals import Reason, Refusal
-from gammond.protocols.fibs.command_table import command
+from gammond.protocols.fibs.command_table import command, is_number
 from gammond.protocols.fibs.commands.contacts import transcript
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.correspondence import local_time
@@ -44,7 +44,7 @@ async def open_match(connection: TextConnection, arguments: str) -> Reply:
     me, services = connection.me, connection.services
     if me.tables:
         raise Refusal(Reason.ALREADY_PLAYING)
-    if arguments and not _is_number(arguments):
+    if arguments and not is_number(arguments):
         return "** usage: open [MATCH]"
     waiting = [int(arguments)] if arguments else await services.matches.awaiting(me.id)
     if not waiting:
@@ -69,7 +69,7 @@ async def holiday(connection: TextConnection, arguments: str) -> Reply:
     me, matches = connection.me, connection.services.matches
     if arguments:
         days = "0" if arguments.lower() == "off" else arguments
-        if not _is_number(days):
+        if not is_number(days):
             return "** usage: holiday [DAYS|off]"
         state = await matches.take_holiday(me.id, int(days))
     else:
@@ -91,10 +91,6 @@ async def autobearoff(connection: TextConnection, arguments: str) -> Reply:
     if me.preferences.autobearoff:
         return "** The server plays out your correspondence bear-offs."
     return "** You play your correspondence bear-offs yourself."
-
-
-def _is_number(word: str) -> bool:
-    return word.isascii() and word.isdigit() and len(word) < 19
 
 
 def _row(match: OpenMatch, user_id: int) -> str:

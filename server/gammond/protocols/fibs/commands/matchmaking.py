@@ -5,7 +5,7 @@ from gammond.model.refusals import Reason
 from gammond.model.views import Invitation, Which
 from gammond.protocols.fibs import stored_invitations
 from gammond.protocols.fibs.announcements import consent_request, invitation_receipt
-from gammond.protocols.fibs.command_table import command, split_word
+from gammond.protocols.fibs.command_table import command, is_number, split_word
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.narration import waiting_for_next_game
 from gammond.protocols.fibs.refusals import Wordings
@@ -114,12 +114,15 @@ async def decline(connection: TextConnection, arguments: str) -> Reply:
     return f"** You decline the invitation from {declined.inviter}."
 
 
-@command("concede", "NAME", repeatable=False)
+@command("concede", "NAME|MATCH", repeatable=False)
 async def concede(connection: TextConnection, arguments: str) -> Reply:
-    """Lose your saved match with a player, without resuming it."""
+    """Lose your saved match with a player, or a correspondence match by number."""
     if not arguments:
         return "** Concede to whom? Type 'show saved' to see your saved matches."
-    await connection.finish(commands.Concede(), None, arguments)
+    if is_number(arguments):
+        await connection.play(commands.Concede(), int(arguments))
+    else:
+        await connection.finish(commands.Concede(), None, arguments)
     return None
 
 
