@@ -5,6 +5,7 @@ import "./account.js";
 import "./lobby/lobby.js";
 import "./table/room.js";
 import { fromNow } from "../lib/from-now.js";
+import { find } from "../lib/dom.js";
 import { RequestFailed } from "../lib/request.js";
 import { toast } from "./notices.js";
 import { connect, OFFLINE, on, Refusal } from "./socket.js";
@@ -15,6 +16,7 @@ addEventListener("unhandledrejection", (event) => {
   if (!(reason instanceof Refusal || reason instanceof RequestFailed)) return;
   event.preventDefault();
   if (reason.message !== OFFLINE.message) toast(reason.message);
+  else find("#connection").scrollIntoView({ block: "nearest" });
 });
 
 on("error", ({ message }) => toast(message));
