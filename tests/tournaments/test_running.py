@@ -5,10 +5,13 @@ import csv
 import io
 import zipfile
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import update
 
 from gammond.store.maintenance.check import check_database
+from gammond.store.tables.tournaments import pairings as stored_pairings
 from tests.support import correspondence
 from tests.support import text_client as text
 from tests.support.json_client import Refused
@@ -109,6 +112,50 @@ async def test_no_shows_forfeit_unrated_and_the_bracket_completes(server):
     assert outcomes == [("walkover", "ann"), ("walkover", None), ("bye", "ann")]
     assert places(tournament) == {"ann": 1, "bob": 2, "cy": 2, "dee": 2}
     assert [await rating(server, name) for name in ("ann", "dee")] == [1500, 1500]
+
+
+async def test_a_league_plays_ahead_of_an_absent_player(server):
+    present = await players(server, "ann bob cy")
+    [dee] = await absentees(server, "dee")
+    playing = [asyncio.create_task(later_name_concedes(each)) for each in present]
+    cup = await Cup.started(server, dee, *present, dee, format="league")
+    await cup.until(lambda now: sum(bool(p["winner"]) for p in pairings(now).values()) == 3)
+    playing.append(asyncio.create_task(later_name_concedes(await server.login("dee"))))
+    tournament = await cup.finished()
+    for task in playing:
+        task.cancel()
+    assert places(tournament) == {"ann": 1, "bob": 2, "cy": 3, "dee": 4}
+    assert {each["decision"] for each in pairings(tournament).values()} == {"played"}
+
+
+async def test_a_deadline_does_not_fall_while_the_server_is_down(start_server):
+    server = await start_server()
+    ann, bob = await absentees(server, "ann bob")
+    cup = await Cup.started(server, ann, ann, bob)
+    await server.parts.tasks.cancel()
+    passed = datetime.now(UTC) - timedelta(hours=1)
+    await server.parts.database.execute(update(stored_pairings).values(deadline=passed))
+    await server.stop()
+    cup.server = await start_server()
+    await concede(await cup.server.login("ann"), await cup.server.login("bob"))
+    assert pairings(await cup.finished())["main-1-1"]["decision"] == "played"
+
+
+async def test_a_backup_holds_a_tournament_in_progress(
+    server, start_server, sqlite_url, postgres_url, tmp_path
+):
+    ann, bob, cy = await absentees(server, "ann bob cy")
+    cup = await Cup.started(server, ann, ann, bob, cy, format="swiss")
+    await cup.rule("pause", reason="Supper")
+    await cup.post("chat", text="Back soon")
+    before, backup = await cup.read(), tmp_path / "backup"
+    assert (await run_command("db", "backup", backup, database_url=sqlite_url))[0] == 0
+    assert (await run_command("db", "restore", backup, database_url=postgres_url))[0] == 0
+    cup.server = await start_server(database_url=postgres_url)
+    ann = cup.director = await cup.server.login("ann")
+    assert await cup.read() == before
+    assert (await ann.ask("tournament", tournament=cup.id))["chat"][0]["text"] == "Back soon"
+    assert (await Cup.set_up(cup.server, ann)).id == cup.id + 1
 
 
 async def test_who_leaves_and_stays_away_loses_the_match(server):

@@ -9,7 +9,7 @@ import pytest
 
 from gammond.model.pairings import Decision, Format, Pairing, Progress, Slot, Stage
 from gammond.tournaments import systems
-from gammond.tournaments.systems import swiss
+from gammond.tournaments.systems import league, swiss
 
 
 def drawn(format, size, rounds=None):
@@ -45,6 +45,14 @@ def check_swiss_round(progress, due):
         assert len(possible) < len(due), "a repeat that could have been avoided"
 
 
+def play_ahead(progress, free):
+    for pairing in league.ahead(progress, free):
+        for made in list(progress.pairings.values()):
+            if not made.decision and set(made.entrants) & set(pairing.entrants):
+                del progress.pairings[made.slot]
+        progress.pairings[pairing.slot] = pairing
+
+
 def run_with_mishaps(progress, chance):
     """Results come in any order, among withdrawals, no-shows and late entries."""
     for _ in range(20_000):
@@ -52,6 +60,8 @@ def run_with_mishaps(progress, chance):
         if due and progress.format is Format.SWISS:
             check_swiss_round(progress, due)
         progress.pairings.update({pairing.slot: pairing for pairing in due})
+        if progress.format is Format.LEAGUE and chance.random() < 0.3:
+            play_ahead(progress, chance.sample(list(progress.seeds.values()), 2))
         waiting = [pairing for pairing in progress.pairings.values() if not pairing.decision]
         seated = [entrant for pairing in waiting for entrant in pairing.entrants]
         assert len(seated) == len(set(seated)), "in two matches at once"

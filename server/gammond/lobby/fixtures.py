@@ -55,6 +55,9 @@ class Fixtures:
             self._calls[tournament_id] = calls
         return [self._attendance(call) for call in calls.values()]
 
+    def free_among(self, user_ids: Sequence[int]) -> list[int]:
+        return [u.id for u in self._roster.among(user_ids) if _is_free(u) and u.away is None]
+
     async def seat(self, fixture: Fixture) -> None:
         await self._pairing.seat_fixture(fixture)
         for user in () if fixture.match_id else self._roster.among(fixture.player_ids):
@@ -94,7 +97,7 @@ class Fixtures:
         if call.fixture.terms.correspondence:
             return Attendance((True, True))
         users = [self._roster.with_id(user_id) for user_id in call.fixture.player_ids]
-        free = [bool(user and user.greeted and user.can_sit_down) for user in users]
+        free = [user is not None and _is_free(user) for user in users]
         must_answer = [False, False]
         for seat, user in enumerate(users):
             if user and user.greeted and not all(free):
@@ -150,3 +153,7 @@ class Fixtures:
                 )
                 notice = Notice(Topic.TOURNAMENT, words, fixture.match_id, fixture.tournament_id)
                 self._post.send(user, notice, only=session)
+
+
+def _is_free(user: Presence) -> bool:
+    return bool(user.greeted) and user.can_sit_down

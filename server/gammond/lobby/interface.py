@@ -305,6 +305,10 @@ class Lobby:
         """Call the players of these pairings, and of no other of the tournament's. Who is here?"""
         return self._parts.fixtures.call(tournament_id, fixtures)
 
+    async def free_among(self, user_ids: Sequence[int]) -> list[int]:
+        """Those who could sit down now, and are not away."""
+        return self._parts.fixtures.free_among(user_ids)
+
     async def seat_fixture(self, fixture: Fixture) -> None:
         """Begin or resume a pairing's match."""
         await self._parts.fixtures.seat(fixture)

@@ -6,10 +6,10 @@ from gammond.model.accounts import Account
 from gammond.model.pairings import Decision, Format, Layout, Pairing
 from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.tournaments import Act, Draw, Entrant, Meeting, TournamentStatus
+from gammond.model.tournaments import Act, Draw, Entrant, Meeting, Tournament, TournamentStatus
 from gammond.tournaments import draw, plans, systems
 from gammond.tournaments.draft import Draft
-from gammond.tournaments.systems import swiss
+from gammond.tournaments.systems import league, swiss
 
 
 def enter(draft: Draft, account: Account, nonce: str = "", *, late: bool = False) -> None:
@@ -103,6 +103,27 @@ def take_results(draft: Draft) -> None:
         elif match and match.is_over:
             draft.pair(Pairing(pairing.slot, pairing.players))
             draft.note(Act.VOID, slot=pairing.slot)
+
+
+def may_play_ahead(tournament: Tournament) -> list[int]:
+    """The players of a live league who are in none of its matches."""
+    heading = tournament.heading
+    is_live_league = heading.plan.format is Format.LEAGUE and not heading.plan.terms.correspondence
+    if not is_live_league or heading.paused or heading.status is not TournamentStatus.RUNNING:
+        return []
+    begun = [meeting.pairing for meeting in tournament.undecided() if meeting.match_id]
+    playing = {entrant for pairing in begun for entrant in pairing.entrants}
+    entrants = tournament.entrants.values()
+    return [each.user_id for each in entrants if not (each.withdrawn or each.user_id in playing)]
+
+
+def play_ahead(draft: Draft, free: Collection[int]) -> None:
+    """A pairing that they were waiting for is put off, so that neither forfeits it meanwhile."""
+    for pairing in league.ahead(draft.tournament.progress(), free):
+        for player in pairing.entrants:
+            if waiting := draft.tournament.meeting_of(player):
+                del draft.meetings[waiting.pairing.slot]
+        draft.pair(pairing)
 
 
 def finish(draft: Draft, layout: Layout) -> None:

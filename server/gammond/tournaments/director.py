@@ -41,8 +41,12 @@ _LONGEST_GRACE = timedelta(minutes=10)
 
 
 class _Call(NamedTuple):
+    """What the lobby was last asked about a tournament, and what it said."""
+
     fixtures: Sequence[Fixture]
     attendance: Sequence[Attendance]
+    idle: Sequence[int]
+    free: Sequence[int]
 
 
 class Director:
@@ -113,7 +117,7 @@ class Director:
         for tournament_id in list(self._calls):
             async with self._records.locks.hold(tournament_id):
                 call = self._calls.get(tournament_id)
-                if call and await self._lobby.call(tournament_id, call.fixtures) != call.attendance:
+                if call and await self._call(tournament_id, call.fixtures, call.idle) != call:
                     self._changed.add(tournament_id)
         changed, self._changed = self._changed, set()
         for tournament_id in changed:
@@ -155,24 +159,34 @@ class Director:
                 course.finish(draft, layout)
         return await self._records.save(draft)
 
-    async def _attend(self, tournament: Tournament) -> None:
-        tournament_id, fixtures = tournament.heading.id, fixtures_of(tournament)
+    async def _call(
+        self, tournament_id: int, fixtures: Sequence[Fixture], idle: Sequence[int]
+    ) -> _Call:
         attendance = await self._lobby.call(tournament_id, fixtures)
+        return _Call(fixtures, attendance, idle, await self._lobby.free_among(idle) if idle else [])
+
+    async def _attend(self, tournament: Tournament) -> None:
+        tournament_id, idle = tournament.heading.id, course.may_play_ahead(tournament)
+        call = await self._call(tournament_id, fixtures_of(tournament), idle)
         self._calls.pop(tournament_id, None)
         if tournament.heading.status is not TournamentStatus.RUNNING:
             return
-        found = list(zip(fixtures, attendance, strict=True))
+        found = list(zip(call.fixtures, call.attendance, strict=True))
         draft = draft_of(tournament)
         await self._attending.judge(draft, {fixture.slot: each for fixture, each in found})
+        ready = [
+            fixture
+            for fixture, each in found
+            if each.is_complete and not draft.meetings[fixture.slot].pairing.decision
+        ]
+        if call.free and not (ready or draft.change()):
+            course.play_ahead(draft, call.free)
         await self._records.save(draft)
-        ready = [fixture for fixture, each in found if each.is_complete]
-        await self._attending.seat(
-            [f for f in ready if not draft.meetings[f.slot].pairing.decision]
-        )
+        await self._attending.seat(ready)
         if ready or draft.change():
             self.look_at(tournament_id)
-        elif fixtures:
-            self._calls[tournament_id] = _Call(fixtures, attendance)
+        elif call.fixtures or idle:
+            self._calls[tournament_id] = call
 
     def _milestone_reached(self, milestone: MilestoneReached) -> None:
         change = milestone.change

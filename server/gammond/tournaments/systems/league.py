@@ -1,7 +1,7 @@
 """A round-robin league: everyone meets everyone, once or twice."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gammond.model.pairings import Decision, Layout, Pairing, Progress, Slot, Stage
 from gammond.tournaments.systems.places import head_to_head, ranked, wins_and_losses
@@ -30,6 +30,20 @@ def due(progress: Progress) -> list[Pairing]:
             if taken.isdisjoint(pairing.entrants):
                 pairings.append(pairing)
             taken.update(pairing.entrants)
+    return pairings
+
+
+def ahead(progress: Progress, free: Collection[int]) -> list[Pairing]:
+    """Later pairings for those who are `free` now, unless their present opponents are too."""
+    idle = set(free)
+    for pairing in progress.pairings.values():
+        if not pairing.decision and idle.issuperset(pairing.entrants):
+            idle.difference_update(pairing.entrants)
+    pairings = []
+    for pairing in schedule(progress) if len(idle) > 1 else ():
+        if pairing.slot not in progress.pairings and idle.issuperset(pairing.entrants):
+            pairings.append(pairing)
+            idle.difference_update(pairing.entrants)
     return pairings
 
 
