@@ -10,7 +10,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 SOURCE := $(wildcard server migrations benchmarks examples fuzz docs/*.py)
 
-.PHONY: run test lint format
+.PHONY: run test lint format translations
 
 run: $(VENV)/.has-server
 	$(BIN)/gammond serve $(ARGS)
@@ -27,6 +27,9 @@ lint: $(VENV)/.has-tools
 format: $(VENV)/.has-tools
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+translations: $(VENV)/.has-server
+	$(BIN)/python -m gammond.cli.catalogue $(ARGS)
 
 $(VENV)/.has-server: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing gammond into $(VENV) ..."

@@ -16,6 +16,9 @@ NOBODY = ()
 ACCESS = {
     "GET /": access.ANYONE,
     "GET /learn": access.ANYONE,
+    "GET /language": access.ANYONE,
+    "POST /language": access.ANYONE,
+    "GET /language/{code}.js": access.ANYONE,
     "GET /practice": access.ANYONE,
     "GET /daily": access.ANYONE,
     "GET /docs": access.ANYONE,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from gammond.runtime.languages import ENGLISH, Language, _, speaking
 from gammond.runtime.wording import duration
 
 _UNTIL = "until {until:%Y-%m-%d %H:%M} UTC"
@@ -139,11 +140,17 @@ class Words(NamedTuple):
         >>> Phrase.MATCH_VOID(match=7).because("A test.").in_english()
         'Match 7 is void. Reason: A test.'
         """
+        return self.in_language(ENGLISH)
+
+    def in_language(self, language: Language) -> str:
         values = dict(self.values)
-        if isinstance(seconds := values.get("seconds"), int | float):
-            values["seconds"] = duration(math.ceil(seconds))
-        return with_reason(self.phrase.template.format_map(values), self.reason)
+        with speaking(language):
+            if isinstance(seconds := values.get("seconds"), int | float):
+                values["seconds"] = duration(math.ceil(seconds))
+            return with_reason(language.say(self.phrase.template, values), self.reason)
 
 
 def with_reason(sentence: str, reason: str) -> str:
-    return f"{sentence} Reason: {reason}" if reason else sentence
+    if not reason:
+        return sentence
+    return _("{sentence} Reason: {reason}", sentence=sentence, reason=reason)

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from gammond.runtime.wording import duration, plural
+from gammond.runtime.languages import ENGLISH, Language, _, speaking
+from gammond.runtime.wording import duration
 
 
 class Reason(StrEnum):
@@ -219,6 +220,15 @@ class Refusal(Exception):
         self.number = number
 
     def __str__(self) -> str:
+        return self.in_language(ENGLISH)
+
+    def in_language(self, language: Language) -> str:
         reason, number = self.reason, self.number
-        times = {"seconds": duration(number), "minutes": duration(number * 60)}
-        return plural(number, reason.singular, reason.template, name=self.name, **times)
+        with speaking(language):
+            times = {"seconds": duration(number), "minutes": duration(number * 60)}
+            if reason is Reason.RATE_LIMITED and language != ENGLISH:  # its `name` is English
+                return _("Too many attempts. Try again in {seconds}.", seconds=times["seconds"])
+        if reason.template == "{name}":
+            return language.template(self.name)
+        values = {"name": self.name, "number": number, **times}
+        return language.say(reason.template, values, reason.singular)

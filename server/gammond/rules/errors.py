@@ -40,6 +40,16 @@ class Fault(StrEnum):
     CANNOT_BEAR_OFF = "cannot_bear_off"
     LARGER_DIE = "larger_die"
 
+    @property
+    def template(self) -> str:
+        """The English wording, in which `{number}` stands for the refusal's number."""
+        return _MESSAGES[self]
+
+    @property
+    def singular(self) -> str:
+        """The wording when the number is 1."""
+        return _SINGULARS.get(self, self.template)
+
 
 _MESSAGES = {
     Fault.MATCH_OVER: "The match is over.",
@@ -102,3 +112,12 @@ class IllegalAction(ValueError):
 
 class InvalidTerms(ValueError):
     """The terms of a match are out of range or contradict each other."""
+
+    def __init__(self, template: str = "", number: int | None = None) -> None:
+        super().__init__(template, number)
+        self.template = template
+        """The English wording. If there is a `number`, `{number}` stands for it."""
+        self.number = number
+
+    def __str__(self) -> str:
+        return self.template if self.number is None else self.template.format(number=self.number)

@@ -86,13 +86,13 @@ class Terms:
 
     def __post_init__(self) -> None:
         if not UNLIMITED <= self.length <= MAX_LENGTH:
-            raise InvalidTerms(f"A match is 1 to {MAX_LENGTH} points long, or unlimited.")
+            raise InvalidTerms("A match is 1 to {number} points long, or unlimited.", MAX_LENGTH)
         if self.rated and not can_be_rated(self.length):
-            raise InvalidTerms(f"Only matches of 1 to {MAX_RATED_LENGTH} points are rated.")
+            raise InvalidTerms("Only matches of 1 to {number} points are rated.", MAX_RATED_LENGTH)
         if not (0 <= self.redoubles <= MAX_REDOUBLES or self.redoubles == UNLIMITED_REDOUBLES):
-            raise InvalidTerms(f"Redoubles are 0 to {MAX_REDOUBLES}, or unlimited.")
+            raise InvalidTerms("Redoubles are 0 to {number}, or unlimited.", MAX_REDOUBLES)
         if not 0 <= self.auto_doubles <= MAX_AUTO_DOUBLES:
-            raise InvalidTerms(f"Automatic doubles are 0 to {MAX_AUTO_DOUBLES}.")
+            raise InvalidTerms("Automatic doubles are 0 to {number}.", MAX_AUTO_DOUBLES)
         if (self.jacoby or self.redoubles or self.auto_doubles) and (self.length or not self.cube):
             raise InvalidTerms(
                 "Jacoby, redoubles and automatic doubles need an unlimited session with the cube."

@@ -1,15 +1,12 @@
 """Counts and lengths of time, as people say them."""
 
+from gammond.runtime.languages import _, ngettext
+
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
-_UNITS = {
-    _DAY: ("{number} day", "{number} days"),
-    _HOUR: ("{number} hour", "{number} hours"),
-    _MINUTE: ("{number} minute", "{number} minutes"),
-}
 
 
 def plural(number: int, one: str, other: str, **values: object) -> str:
-    """The wording that fits `number`. Give whole phrases, so that each can be translated.
+    """The English that fits `number`, for text that is not translated.
 
     >>> [plural(n, "{number} match", "{number} matches") for n in (0, 1, 2)]
     ['0 matches', '1 match', '2 matches']
@@ -26,12 +23,20 @@ def duration(seconds: int) -> str:
     ['1 day', '25 hours', '2 days and 2 hours', '7 days', '7 days']
     """
     if seconds < 2 * _MINUTE and seconds != _MINUTE:
-        return f"{seconds} s"
+        return _("{seconds} s", seconds=seconds)
     large, small = (_DAY, _HOUR) if seconds >= _DAY else (_HOUR, _MINUTE)
     count = -(-seconds // small)
     whole, rest = divmod(count, large // small)
     if not rest:
-        return plural(whole, *_UNITS[large])
+        return _units(whole, large)
     if whole < 2:
-        return plural(count, *_UNITS[small])
-    return f"{plural(whole, *_UNITS[large])} and {plural(rest, *_UNITS[small])}"
+        return _units(count, small)
+    return _("{longer} and {shorter}", longer=_units(whole, large), shorter=_units(rest, small))
+
+
+def _units(number: int, unit: int) -> str:
+    if unit == _DAY:
+        return ngettext("{number} day", "{number} days", number)
+    if unit == _HOUR:
+        return ngettext("{number} hour", "{number} hours", number)
+    return ngettext("{number} minute", "{number} minutes", number)

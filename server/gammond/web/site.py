@@ -11,6 +11,7 @@ from gammond.gateway.services import Services
 from gammond.web import api, console, health, pages
 from gammond.web.errors import handle_errors
 from gammond.web.guard import Guard
+from gammond.web.languages import Negotiation
 
 
 def create_site(services: Services) -> FastAPI:
@@ -31,4 +32,5 @@ def create_site(services: Services) -> FastAPI:
     handle_errors(site)
     site.add_middleware(GZipMiddleware, compresslevel=5)
     site.add_middleware(Guard, services=services)
+    site.add_middleware(Negotiation)
     return site

@@ -3,6 +3,10 @@
 from jinja2 import Environment, PackageLoader
 from starlette.responses import HTMLResponse
 
+from gammond.runtime.languages import speaking
+from gammond.web import template_words
+from gammond.web.languages import asked_language
+
 environment = Environment(
     loader=PackageLoader("gammond.web"),
     autoescape=True,
@@ -10,10 +14,12 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+environment.globals.update(template_words.GLOBALS)
 
 
 def render(template: str, **values: object) -> HTMLResponse:
-    return HTMLResponse(environment.get_template(template).render(values))
+    with speaking(asked_language.get()):
+        return HTMLResponse(environment.get_template(template).render(values))
 
 
 def render_for(viewer: object | None, template: str, **values: object) -> HTMLResponse:

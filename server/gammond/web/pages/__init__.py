@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from gammond.web.pages import (
+    language,
     matches,
     notifications,
     play,
@@ -15,3 +16,4 @@ from gammond.web.pages import (
 router = APIRouter()
 for module in (play, players, matches, reference, notifications, tournaments, practice):
     router.include_router(module.router)
+router.include_router(language.router)

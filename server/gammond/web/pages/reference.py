@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from markupsafe import Markup, escape
 
 from gammond.protocols.json.schema import protocol_schema
+from gammond.runtime.languages import Language, current_language
 from gammond.web.templating import environment
 
 router = APIRouter()
@@ -40,7 +41,7 @@ class Operation(NamedTuple):
 @router.get("/docs")
 def reference(request: Request) -> HTMLResponse:
     """Not async, so that the one slow rendering happens in a thread."""
-    return HTMLResponse(_page(request.app))
+    return HTMLResponse(_page(request.app, current_language()))
 
 
 @router.get("/protocol.json")
@@ -48,8 +49,9 @@ def protocol() -> JSONResponse:
     return JSONResponse(protocol_schema())
 
 
-@lru_cache(maxsize=1)
-def _page(site: FastAPI) -> str:
+@lru_cache(maxsize=16)
+def _page(site: FastAPI, _language: Language) -> str:
+    """The language is that of the page's frame, and only keys the cache."""
     document = site.openapi()
     groups: dict[str, list[Operation]] = {}
     for path in sorted(document["paths"], key=lambda path: not path.startswith("/api/")):

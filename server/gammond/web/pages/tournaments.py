@@ -10,6 +10,7 @@ from markupsafe import Markup
 from gammond.model.tournaments import TournamentStatus, TournamentView
 from gammond.rules.dice import commitment
 from gammond.rules.terms import CLOCK_PRESETS, CORRESPONDENCE_PRESETS
+from gammond.runtime.languages import current_language
 from gammond.runtime.tasks import in_slices
 from gammond.runtime.wording import duration
 from gammond.tournaments import wording
@@ -25,7 +26,7 @@ router = APIRouter(prefix="/tournaments")
 
 _PER_PAGE = 30
 _WORDS = {"words": wording, "duration": duration}
-_sheets: TTLCache[tuple[bytes, str], Markup] = TTLCache(maxsize=16, ttl=60)
+_sheets: TTLCache[tuple[bytes, str, str], Markup] = TTLCache(maxsize=16, ttl=60)
 
 
 @router.get("", dependencies=[IN_TURN])
@@ -65,7 +66,9 @@ async def tournament(
     heading, chat = view.tournament.heading, await services.bulletin.chat(view, viewer)
     in_lobby = bool(viewer and services.directory.with_id(viewer.id))
     said = f"{len(chat)}-{chat[-1].id}" if chat else ""
-    tag = f'"{view.stamp}-{said}-{viewer.id if viewer else 0}-{in_lobby:d}"'
+    tag = (
+        f'"{view.stamp}-{said}-{viewer.id if viewer else 0}-{in_lobby:d}-{current_language().code}"'
+    )
     if tag in request.headers.get("if-none-match", ""):
         return Response(status_code=HTTPStatus.NOT_MODIFIED)
     meeting = viewer and not heading.status.is_over and view.tournament.meeting_of(viewer.id)
@@ -92,7 +95,7 @@ async def tournament(
 
 async def _sheet(view: TournamentView) -> Markup:
     """What is the same for every reader. It can be a thousand pairings, so it is made once."""
-    key = view.tournament.heading.seed, view.stamp
+    key = view.tournament.heading.seed, view.stamp, current_language().code
     if (sheet := _sheets.get(key)) is None:
         template = environment.get_template("tournaments/sheet.html")
         pieces = template.generate(view=view, sheet=sheet_of(view), **_WORDS)
