@@ -18,6 +18,7 @@ from gammond.gateway.session import Session
 from gammond.model import commands, events
 from gammond.model.commands import Command
 from gammond.model.happenings import Left
+from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
 from gammond.model.views import Arrival, Invitation, TableView, Which
 from gammond.rules import actions
@@ -93,7 +94,7 @@ class BotClient:
                     self._attending.add(info.id)
                     self._services.tasks.spawn(self._attend(info.id))
 
-    def dismiss(self, why: Departure, text: str = "") -> None:
+    def dismiss(self, why: Departure, text: str | Words = "") -> None:
         self.closed = why
         self._services.tasks.spawn(self._services.sessions.close(self._session, why))
 

@@ -18,6 +18,7 @@ from gammond.model import commands
 from gammond.model.accounts import Account
 from gammond.model.events import Event
 from gammond.model.happenings import Left
+from gammond.model.phrases import Words
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Arrival, Welcome
 from gammond.rules.actions import Departure
@@ -100,7 +101,7 @@ class Connection(ABC, Generic[Command]):
     def send(self, event: Event) -> None: ...
 
     @abstractmethod
-    def say_goodbye(self, why: Departure, text: str) -> None:
+    def say_goodbye(self, why: Departure, text: str | Words) -> None:
         """The last words before the server closes the connection."""
 
     def open(self) -> None:
@@ -241,7 +242,7 @@ class Connection(ABC, Generic[Command]):
         """Call after a legal roll or play, which is never held against the command limit."""
         self.services.limits.commands.refund(self._rate_key, _COMMANDS_EARNED_BY_A_TURN)
 
-    def dismiss(self, why: Departure, text: str = "") -> None:
+    def dismiss(self, why: Departure, text: str | Words = "") -> None:
         if not self.closed:
             self.say_goodbye(why, text)
             self.close(why)

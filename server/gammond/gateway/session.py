@@ -11,6 +11,7 @@ import structlog
 from gammond.gateway.directory import Listing
 from gammond.model.accounts import Account
 from gammond.model.events import Event
+from gammond.model.phrases import Words
 from gammond.model.preferences import Preferences
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Arrival, SessionId, TableInfo
@@ -32,7 +33,7 @@ class Client(Protocol):
     def send(self, event: Event) -> None:
         """Must neither wait nor call back into the server before it returns."""
 
-    def dismiss(self, why: Departure, text: str = "") -> None:
+    def dismiss(self, why: Departure, text: str | Words = "") -> None:
         """Tell the user why and close; then call `Sessions.close`, but not before returning."""
 
 

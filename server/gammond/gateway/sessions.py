@@ -146,4 +146,4 @@ class Sessions:
 
 
 def _dismiss(session: Session, why: Departure, words: Words | None) -> None:
-    session.client.dismiss(why, words.in_english() if words else "")
+    session.client.dismiss(why, words or "")

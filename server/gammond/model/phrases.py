@@ -135,6 +135,9 @@ class Words(NamedTuple):
     def because(self, reason: str) -> "Words":
         return self._replace(reason=reason)
 
+    def __str__(self) -> str:
+        return self.in_english()
+
     def in_english(self) -> str:
         """
         >>> Phrase.MATCH_VOID(match=7).because("A test.").in_english()

@@ -45,8 +45,8 @@ class Preferences(BaseModel):
     redoubles: int = 0
     sortwho: Literal["login", "name", "rating", "rrating"] = "login"
     timezone: str = "UTC"
-    language: str = Field(default="", pattern="^([a-z]{2,3})?$")
-    """Not FIBS's: of pages and notifications. Empty, or one without a catalogue, is no choice."""
+    language: str = Field(default="auto", pattern="^(auto|[a-z]{2,3})$")
+    """Not FIBS's: of pages and notifications. One without a catalogue is as `auto`."""
 
     @field_validator("redoubles")
     @classmethod

@@ -137,7 +137,7 @@ class MailSender:
         except Refusal as refusal:
             await backlog.hold(channel, timedelta(seconds=refusal.number))
             return
-        if await self._send(wording.digest(self._site, channel, wording.lines_for(owed))):
+        if await self._send(wording.digest(self._site, channel, wording.lines_for(channel, owed))):
             self._budget.spend(channel.user_id)
             await backlog.delivered(channel, owed)
         else:
@@ -181,7 +181,7 @@ class PushSender:
         if is_on and not backlog.has_waited(owed):
             await backlog.hold(channel)
             return
-        message = wording.push_message(self._site, wording.lines_for(owed))
+        message = wording.push_message(self._site, channel, wording.lines_for(channel, owed))
         try:
             await self._push.send(channel.address, channel.secrets, message)
         except SubscriptionGone:

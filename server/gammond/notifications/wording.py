@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from gammond.model.notifications import NotificationKind
 from gammond.model.phrases import Phrase, Words
 from gammond.model.text import printable
+from gammond.runtime.languages import ENGLISH, Language, language_for
 from gammond.store.channels import Channel
 from gammond.store.due_notifications import Owed
 from gammond.store.mailed_codes import Purpose, UnsentCode
@@ -42,27 +43,28 @@ class Letter(NamedTuple):
     unsubscribe_link: str | None = None
 
 
-def lines_for(owed: Sequence[Owed]) -> list[Line]:
+def lines_for(channel: Channel, owed: Sequence[Owed]) -> list[Line]:
     """Each once, however often it is owed."""
-    lines = (Line(printable(_words(each).in_english()), _path(each)) for each in owed)
+    language = _language_of(channel)
+    lines = (Line(printable(_words(each).in_language(language)), _path(each)) for each in owed)
     return list(dict.fromkeys(lines))
 
 
 def digest(site: Site, channel: Channel, lines: Sequence[Line]) -> Letter:
     leave = site.link("/unsubscribe", channel=channel.id, token=channel.secrets["unsubscribe"])
     paragraphs = [f"{line.text}\n{site.link(line.path)}" for line in lines]
-    footer = Phrase.MAIL_FOOTER(name=channel.name, site=site.name, link=leave).in_english()
-    body = "\n\n".join([*paragraphs, f"-- \n{footer}"])
-    return Letter(channel.address, _headline(lines), body, leave)
+    footer = Phrase.MAIL_FOOTER(name=channel.name, site=site.name, link=leave)
+    body = "\n\n".join([*paragraphs, f"-- \n{footer.in_language(_language_of(channel))}"])
+    return Letter(channel.address, _headline(channel, lines), body, leave)
 
 
-def push_message(site: Site, lines: Sequence[Line]) -> dict[str, str]:
+def push_message(site: Site, channel: Channel, lines: Sequence[Line]) -> dict[str, str]:
     """A device shows a message in place of an earlier one with the same `tag`."""
     if len(lines) == 1:
         [(text, path)] = lines
         return {"title": site.name, "body": text, "path": path, "tag": f"{path} {text}"}
     body = "\n".join(line.text for line in lines[:_MOST_PUSHED_LINES])
-    return {"title": _headline(lines), "body": body, "path": "/", "tag": "several"}
+    return {"title": _headline(channel, lines), "body": body, "path": "/", "tag": "several"}
 
 
 def code_letter(site: Site, unsent: UnsentCode, code: str) -> Letter:
@@ -74,11 +76,18 @@ def code_letter(site: Site, unsent: UnsentCode, code: str) -> Letter:
         subject, body = Phrase.CONFIRM_SUBJECT, Phrase.CONFIRM_MAIL
         link = site.link("/confirm-email", code=code)
     values = {"site": site.name, "name": unsent.name, "link": link, "code": code}
-    return Letter(unsent.address, subject(**values).in_english(), body(**values).in_english())
+    title, text = (each(**values).in_language(_language_of(unsent)) for each in (subject, body))
+    return Letter(unsent.address, title, text)
 
 
-def _headline(lines: Sequence[Line]) -> str:
-    return lines[0].text if len(lines) == 1 else Phrase.SEVERAL_WAIT(number=len(lines)).in_english()
+def _language_of(reader: Channel | UnsentCode) -> Language:
+    return language_for(reader.language) or ENGLISH
+
+
+def _headline(channel: Channel, lines: Sequence[Line]) -> str:
+    if len(lines) == 1:
+        return lines[0].text
+    return Phrase.SEVERAL_WAIT(number=len(lines)).in_language(_language_of(channel))
 
 
 def _words(owed: Owed) -> Words:

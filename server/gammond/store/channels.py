@@ -15,7 +15,8 @@ from gammond.store.tables.accounts import users
 from gammond.store.tables.notifications import channels, notifications, server_keys, switched_off
 
 MOST_DEVICES = 10
-CHANNELS = select(channels, users.c.name).join(users)
+LANGUAGE = users.c.preferences["language"].as_string().label("language")
+CHANNELS = select(channels, users.c.name, LANGUAGE).join(users)
 """The query whose rows `channel_of` reads."""
 
 
@@ -29,6 +30,7 @@ class Channel(NamedTuple):
     unsubscribed: bool
     resets_password: bool
     failures: int
+    language: str | None = None
 
 
 def channel_of(row: Row[*tuple[Any, ...]]) -> Channel:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, insert, or_, select, update
 
-from gammond.store.channels import hold_account, set_address
+from gammond.store.channels import LANGUAGE, hold_account, set_address
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
@@ -33,6 +33,7 @@ class UnsentCode(NamedTuple):
     address: str
     name: str
     asked_at: datetime
+    language: str | None = None
 
 
 _IS_RESET = _codes.purpose == Purpose.RESET
@@ -73,7 +74,9 @@ async def addresses_for_resets(database: Database, address: str) -> list[tuple[i
 
 
 async def unsent_codes(database: Database, limit: int) -> list[UnsentCode]:
-    query = select(_codes.id, _codes.purpose, _codes.address, users.c.name, _codes.asked_at)
+    query = select(
+        _codes.id, _codes.purpose, _codes.address, users.c.name, _codes.asked_at, LANGUAGE
+    )
     due = query.join(users).where(_codes.send_at <= now(), _is_usable()).order_by(_codes.send_at)
     return [UnsentCode(*row) for row in await database.execute(due.limit(limit))]
 

@@ -10,9 +10,11 @@ from starlette.exceptions import HTTPException
 
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
+from gammond.runtime.languages import ENGLISH, N_
 from gammond.runtime.metrics import REFUSALS
 from gammond.store.errors import DatabaseUnavailable
 from gammond.web import invalid_requests
+from gammond.web.languages import asked_language
 from gammond.web.templating import render
 
 _STATUSES = {
@@ -59,14 +61,14 @@ _STATUSES = {
     Reason.SHUTTING_DOWN: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _TITLES = {
-    HTTPStatus.NOT_FOUND: "Not found",
-    HTTPStatus.UNPROCESSABLE_ENTITY: "Something is wrong with this address",
-    HTTPStatus.TOO_MANY_REQUESTS: "Please wait a little",
-    HTTPStatus.SERVICE_UNAVAILABLE: "Please try again in a moment",
+    HTTPStatus.NOT_FOUND: N_("Not found"),
+    HTTPStatus.UNPROCESSABLE_ENTITY: N_("Something is wrong with this address"),
+    HTTPStatus.TOO_MANY_REQUESTS: N_("Please wait a little"),
+    HTTPStatus.SERVICE_UNAVAILABLE: N_("Please try again in a moment"),
 }
 _ROUTING = {
-    HTTPStatus.NOT_FOUND: "There is nothing at this address.",
-    HTTPStatus.METHOD_NOT_ALLOWED: "This address does not take that kind of request.",
+    HTTPStatus.NOT_FOUND: N_("There is nothing at this address."),
+    HTTPStatus.METHOD_NOT_ALLOWED: N_("This address does not take that kind of request."),
 }
 
 
@@ -75,6 +77,8 @@ class Problem(BaseModel):
 
     code: str
     message: str
+    translated: str | None = None
+    """The message in the language of `Accept-Language`, if that is not English."""
 
 
 def handle_errors(site: FastAPI) -> None:
@@ -89,20 +93,30 @@ def respond(request: Request, error: Exception) -> Response:
     status, code, message, headers = _explain(error)
     REFUSALS.labels(code).inc()
     problem = Problem(code=code, message=printable(message))
+    language = asked_language.get()
     if "text/html" in request.headers.get("accept", "") and "/api/" not in request.scope["path"]:
         if isinstance(error, RequestValidationError):
-            problem.message = invalid_requests.for_a_reader(error)
+            message = invalid_requests.for_a_reader(error)
         page = render(
             "error.html",
-            title=_TITLES.get(status, "This page cannot be shown"),
-            message=problem.message,
+            title=language.template(_TITLES.get(status, N_("This page cannot be shown"))),
+            message=_translate(error, message),
             needs_login=status is HTTPStatus.UNAUTHORIZED,
             may_be_private=code == Reason.NO_SUCH_MATCH,
         )
         page.status_code = status
         page.headers.update(headers)
         return page
-    return JSONResponse(problem.model_dump(), status, headers)
+    if language != ENGLISH:
+        problem.translated = _translate(error, message)
+    return JSONResponse(problem.model_dump(exclude_none=True), status, headers)
+
+
+def _translate(error: Exception, message: str) -> str:
+    language = asked_language.get()
+    return printable(
+        error.in_language(language) if isinstance(error, Refusal) else language.template(message)
+    )
 
 
 def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:

@@ -3,14 +3,15 @@
 from fastapi.exceptions import RequestValidationError
 
 from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.languages import N_
 from gammond.runtime.validation import fault_in_words, field_at
 
-_NO_SUCH_PAGE = "This address names a page of the list that does not exist."
-_BAD_DATE = "A date is written as 2025-03-14, and may not be before 1970."
-_LONG_NAME = "That is too long to be a player's name."
+_NO_SUCH_PAGE = N_("This address names a page of the list that does not exist.")
+_BAD_DATE = N_("A date is written as 2025-03-14, and may not be before 1970.")
+_LONG_NAME = N_("That is too long to be a player's name.")
 _BY_PARAMETER = {
-    "match_id": "The address of a match ends with its number, as in /matches/12.",
-    "at": "The address of a move ends with its number, as in /matches/12?at=30.",
+    "match_id": N_("The address of a match ends with its number, as in /matches/12."),
+    "at": N_("The address of a move ends with its number, as in /matches/12?at=30."),
     "page": _NO_SUCH_PAGE,
     "before": _NO_SUCH_PAGE,
     "imports_before": _NO_SUCH_PAGE,
@@ -18,7 +19,7 @@ _BY_PARAMETER = {
     "until": _BAD_DATE,
     "name": _LONG_NAME,
     "opponent": _LONG_NAME,
-    "result": "The result to look for is won, lost, finished, unfinished or void.",
+    "result": N_("The result to look for is won, lost, finished, unfinished or void."),
 }
 
 

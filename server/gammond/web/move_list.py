@@ -10,35 +10,32 @@ from gammond.formats.notation import format_play
 from gammond.formats.record import PositionRecord
 from gammond.rules import actions
 from gammond.rules.actions import Ending
-from gammond.rules.game import GameResult
 from gammond.rules.journal import MatchLog, Transition
-from gammond.rules.match import Outcome
 from gammond.rules.position import Level, Play
 from gammond.rules.terms import Seat
+from gammond.runtime.languages import ENGLISH, N_, Language, _, speaking
 from gammond.web.match_parts import select_part
+from gammond.web.result_words import describe_outcome, describe_result
 from gammond.web.templating import environment
 
-FORFEITS = {
-    Ending.TIMEOUT: " on time",
-    Ending.CONCEDED: " by forfeit",
-    Ending.ABANDONED: " by abandonment",
-    Ending.ADJUDICATED: " by a moderator's ruling",
-}
-"""What follows "wins" when a match was not played out."""
-
 _FORFEIT_STEPS = {
-    Ending.TIMEOUT: "Runs out of time",
-    Ending.CONCEDED: "Concedes the match",
-    Ending.ABANDONED: "Abandons the match",
-    Ending.ADJUDICATED: "Loses by a ruling",
+    Ending.TIMEOUT: N_("Runs out of time"),
+    Ending.CONCEDED: N_("Concedes the match"),
+    Ending.ABANDONED: N_("Abandons the match"),
+    Ending.ADJUDICATED: N_("Loses by a ruling"),
 }
-_VOID_MATCH = "The match is void"
+_FORFEIT = N_("Forfeits the match")
+_RESIGNATIONS = {
+    Level.SINGLE: N_("Resigns"),
+    Level.GAMMON: N_("Resigns a gammon"),
+    Level.BACKGAMMON: N_("Resigns a backgammon"),
+}
 _SHOWN = {"board", "turn", "dice", "cube", "pips", "score", "xgid"}
 _ANSWERS = {
-    actions.Take: "Takes",
-    actions.Drop: "Drops",
-    actions.AcceptResignation: "Accepts",
-    actions.RejectResignation: "Plays on",
+    actions.Take: N_("Takes"),
+    actions.Drop: N_("Drops"),
+    actions.AcceptResignation: N_("Accepts"),
+    actions.RejectResignation: N_("Plays on"),
 }
 
 
@@ -107,8 +104,15 @@ class MoveList(NamedTuple):
         return MarkedList(self.html.replace(link, current, 1), self.xgids[number])
 
 
-def render_move_list(log: MatchLog, part_index: int, light: Seat) -> MoveList | None:
+def render_move_list(
+    log: MatchLog, part_index: int, light: Seat, language: Language = ENGLISH
+) -> MoveList | None:
     """None if no game has begun."""
+    with speaking(language):
+        return _render(log, part_index, light)
+
+
+def _render(log: MatchLog, part_index: int, light: Seat) -> MoveList | None:
     played, match_end = _split_games(log)
     if not played:
         return None
@@ -132,7 +136,7 @@ def _split_games(log: MatchLog) -> tuple[list[list[Transition]], Step | None]:
         elif transition.before.game_in_play:
             played[-1].append(transition)
         elif outcome := transition.after.outcome:
-            text = _describe_outcome(outcome, log.players)
+            text = describe_outcome(outcome, log.players)
             match_end = Step(transition.number + 1, None, text, PositionRecord.of(transition.after))
     return played, match_end
 
@@ -141,9 +145,9 @@ def _list_game(transitions: list[Transition], players: tuple[str, str]) -> Liste
     start, last = transitions[0].after, transitions[-1]
     assert start.game is not None
     result = last.game_result
-    text = _describe_result(result, players) if result else "This game is not finished"
+    text = describe_result(result, players) if result else _("This game is not finished")
     if isinstance(last.action, actions.VoidMatch):
-        text = _VOID_MATCH
+        text = _("The match is void")
     end = Step(last.number + 1, None, text, PositionRecord.of(last.after))
     game = ListedGame(start.game.number, start.score, start.game.crawford, end)
     game.winner = result.winner if result else None
@@ -162,7 +166,7 @@ def _unplayed_roll(transitions: list[Transition]) -> Step | None:
         game = transition.after.game
         is_roll = isinstance(transition.action, actions.Roll | actions.OpeningRoll)
         if is_roll and game and game.dice:
-            text = f"Rolls {max(game.dice)}-{min(game.dice)}"
+            text = _("Rolls {dice}", dice=f"{max(game.dice)}-{min(game.dice)}")
             return Step(transition.number, game.turn, text, PositionRecord.of(transition.after))
     return None
 
@@ -173,36 +177,22 @@ def _step(transition: Transition) -> Step | None:
     match action := transition.action:
         case actions.Move(seat) if before.game:
             play = action.play
-            text = format_play(before.game.position(seat), play) or "Cannot move"
+            text = format_play(before.game.position(seat), play) or _("Cannot move")
         case actions.Double(seat) | actions.Redouble(seat) if after.game and after.game.offer:
-            text = f"{type(action).__name__}s to {after.game.offer.value}"
+            is_first = isinstance(action, actions.Double)
+            offer = N_("Doubles to {value}") if is_first else N_("Redoubles to {value}")
+            text = _(offer, value=after.game.offer.value)
         case actions.Resign(seat, level):
-            text = "Resigns" if level is Level.SINGLE else f"Resigns a {level.name.lower()}"
+            text = _(_RESIGNATIONS[level])
         case (
             actions.Take(seat)
             | actions.Drop(seat)
             | actions.AcceptResignation(seat)
             | actions.RejectResignation(seat)
         ):
-            text = _ANSWERS[type(action)]
+            text = _(_ANSWERS[type(action)])
         case actions.Forfeit(seat, ending):
-            text = _FORFEIT_STEPS.get(ending, "Forfeits the match")
+            text = _(_FORFEIT_STEPS.get(ending, _FORFEIT))
         case _:
             return None
     return Step(number, seat, text, PositionRecord.of(before), play)
-
-
-def _describe_outcome(outcome: Outcome, players: tuple[str, str]) -> str:
-    if outcome.ending is Ending.VOID:
-        return _VOID_MATCH
-    if outcome.ending is Ending.ENDED or outcome.winner is None:
-        return "The session is over"
-    return f"{players[outcome.winner]} wins the match{FORFEITS.get(outcome.ending, '')}"
-
-
-def _describe_result(result: GameResult, players: tuple[str, str]) -> str:
-    if result.winner is None:
-        return "This game is void"
-    how = "" if result.level is Level.SINGLE else f" with a {result.level.name.lower()}"
-    points = f"{result.points} point{'' if result.points == 1 else 's'}"
-    return f"{players[result.winner]} wins {points}{how or FORFEITS.get(result.ending, '')}"

@@ -9,6 +9,7 @@ import struct
 from http import HTTPStatus
 from typing import Any, cast
 
+from starlette.datastructures import QueryParams
 from uvicorn.config import Config
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
@@ -21,6 +22,7 @@ from gammond.gateway.socket_wire import SocketWire
 from gammond.protocols.fibs.dispatch import TextDispatcher
 from gammond.protocols.json.dispatch import JsonDispatcher
 from gammond.rules.actions import Departure
+from gammond.runtime.languages import ENGLISH, language_for
 from gammond.runtime.metrics import REFUSALS
 from gammond.web.visitor import Visitor
 
@@ -75,7 +77,7 @@ class WebSocketWire(SocketWire):
             self._transmit()
 
     def _shake_hands(self, request: Request) -> None:
-        path = request.path.partition("?")[0]
+        path, _, query = request.path.partition("?")
         peer = self.transport.get_extra_info("peername")
         if path not in ("/ws", "/fibs") or peer is None:
             response = self._protocol.reject(HTTPStatus.NOT_FOUND, "Use /ws or /fibs.\n")
@@ -90,6 +92,7 @@ class WebSocketWire(SocketWire):
         if path == "/ws":
             cookie = visitor.cookie if visitor.same_origin else None
             self._connection = JsonDispatcher(self._services, self, visitor.address, cookie)
+            self._connection.language = language_for(QueryParams(query).get("lang")) or ENGLISH
         else:
             self._opcode = Opcode.BINARY  # the same bytes as on the telnet port
             self._connection = TextDispatcher(self._services, self, visitor.address)

@@ -12,6 +12,7 @@ from gammond.model import events
 from gammond.model.accounts import Account
 from gammond.model.commands import Command
 from gammond.model.events import Event
+from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
 from gammond.model.text import printable
 from gammond.model.views import Arrival, TableInfo, Welcome
@@ -137,7 +138,7 @@ class TextConnection(Connection[Input]):
         elif lines:
             self.terminal.show(lines)
 
-    def say_goodbye(self, why: Departure, text: str) -> None:
+    def say_goodbye(self, why: Departure, text: str | Words) -> None:
         self.terminal.ask("")
         if text:
             self.say(printable(f"** {text}"))

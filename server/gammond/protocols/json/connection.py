@@ -4,14 +4,17 @@ from contextlib import suppress
 
 from gammond.gateway.connection import MAX_LINE_BYTES, Connection, Refused, Wire, error_code
 from gammond.gateway.services import Services
-from gammond.model.events import Event
+from gammond.model.events import Event, Notice
+from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
 from gammond.model.text import printable
+from gammond.model.translation import translate
 from gammond.protocols.json.encoding import to_json
-from gammond.protocols.json.messages import Listener, encode
+from gammond.protocols.json.messages import Listener, encode, notice_json
 from gammond.protocols.json.requests import Envelope, Reply, RequestId, parse
 from gammond.protocols.json.wire import Bye, Error, Hello
 from gammond.rules.actions import Departure
+from gammond.runtime.languages import ENGLISH
 
 PROTOCOL_VERSION = 1
 _HELLO = to_json(Hello(type="hello", server="gammond", protocol=PROTOCOL_VERSION))
@@ -21,6 +24,8 @@ _WORTH_RECONNECTING = (Departure.RESTART, Departure.SERVER_ERROR)
 class JsonConnection(Connection[bytes]):
     listener: Listener
     """Set at login."""
+    language = ENGLISH
+    """In any other, what is worded for people comes in that language as well."""
 
     def __init__(self, services: Services, wire: Wire, address: str, cookie: str | None) -> None:
         super().__init__(services, wire, address)
@@ -48,12 +53,22 @@ class JsonConnection(Connection[bytes]):
         with suppress(Refusal):
             request_id = parse(Envelope, command).id if command else None
         code, message = error_code(error), printable(str(error))
-        self.write(to_json(Error(type="error", id=request_id, code=code, message=message)))
+        reply = Error(type="error", id=request_id, code=code, message=message)
+        if self.language != ENGLISH:
+            reply["translated"] = printable(translate(error, self.language))
+        self.write(to_json(reply))
 
     def send(self, event: Event) -> None:
+        if self.language is not ENGLISH and isinstance(event, Notice):
+            translated = event.words.in_language(self.language)
+            self.write(to_json(notice_json(event) | {"translated": translated}))
+            return
         for message in encode(event, self.listener):
             self.write(message)
 
-    def say_goodbye(self, why: Departure, text: str) -> None:
+    def say_goodbye(self, why: Departure, text: str | Words) -> None:
         reconnect = why in _WORTH_RECONNECTING
-        self.write(to_json(Bye(type="bye", why=why, text=text, reconnect=reconnect)))
+        bye = Bye(type="bye", why=why, text=str(text), reconnect=reconnect)
+        if self.language != ENGLISH and isinstance(text, Words):
+            bye["translated"] = text.in_language(self.language)
+        self.write(to_json(bye))

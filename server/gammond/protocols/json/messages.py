@@ -130,21 +130,24 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
         case events.Blamed(matches):
             saved = [shapes.saved_json(each) for each in matches]
             yield {"type": "blamed", "saved": saved}
-        case events.Notice(topic, words, match_id):
-            text = words.in_english()
-            notice: wire.Notice = {
-                "type": "notice",
-                "topic": topic,
-                "text": text,
-                "match": match_id,
-            }
-            if event.tournament_id:
-                notice["tournament"] = event.tournament_id
-            yield notice
+        case events.Notice():
+            yield notice_json(event)
         case events.ShutdownWarning(seconds):
             yield {"type": "shutdown", "seconds": seconds}
         case _:
             assert_never(event)
+
+
+def notice_json(event: events.Notice) -> wire.Notice:
+    notice: wire.Notice = {
+        "type": "notice",
+        "topic": event.topic,
+        "text": event.words.in_english(),
+        "match": event.match_id,
+    }
+    if event.tournament_id:
+        notice["tournament"] = event.tournament_id
+    return notice
 
 
 def _update(update: TableUpdate) -> wire.Update:

@@ -219,12 +219,14 @@ class Error(TypedDict):
     id: RequestId
     code: str
     message: str
+    translated: NotRequired[str]
 
 
 class Bye(TypedDict):
     type: Literal["bye"]
     why: Departure
     text: str
+    translated: NotRequired[str]
     reconnect: bool
 
 
@@ -350,6 +352,7 @@ class Notice(TypedDict):
     type: Literal["notice"]
     topic: Topic
     text: str
+    translated: NotRequired[str]
     match: int | None
     tournament: NotRequired[int]
 

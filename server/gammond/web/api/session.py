@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.web.api.queries import IN_TURN
 from gammond.web.context import TheOfferedToken, TheServices, TheToken, TheVisitor, Viewer
+from gammond.web.language_choice import share_choice
 from gammond.web.visitor import COOKIE
 
 router = APIRouter(tags=["login"])
@@ -88,6 +89,7 @@ async def suggest_name(
 @router.post("/session")
 async def open_session(
     request: SessionRequest,
+    http: Request,
     response: Response,
     services: TheServices,
     visitor: TheVisitor,
@@ -126,6 +128,7 @@ async def open_session(
         samesite="lax",
         secure=visitor.secure,
     )
+    await share_choice(http, response, account, services.accounts, secure=visitor.secure)
     return Session.of(account)
 
 

@@ -38,7 +38,8 @@ async def choose(
     if language and not chosen:
         raise Refusal(Reason.BAD_PREFERENCE, "language")
     if viewer:
-        await services.accounts.set_preferences(viewer, language=chosen.code if chosen else "")
+        code = chosen.code if chosen else "auto"
+        await services.accounts.set_preferences(viewer, language=code)
     response = RedirectResponse(_own_page(back), HTTPStatus.SEE_OTHER)
     remember(response, chosen, secure=visitor.secure)
     return response

@@ -10,6 +10,7 @@ from gammond.analysis.requests import is_worth_repeating
 from gammond.engine.situation import terms_objection
 from gammond.model.names import DELETED_PREFIX
 from gammond.rules.performance import FEWEST_DECISIONS
+from gammond.runtime.languages import _, current_language
 from gammond.store.matches import MatchStatus, MatchSummary
 from gammond.web.api.queries import TheMatch
 from gammond.web.archives import TheAnalyses, ThePlayers
@@ -38,7 +39,7 @@ async def review(
 ) -> HTMLResponse:
     near = int(viewer is not None and viewer.id in match.player_ids[1:])
     job = await analyses.job(match)
-    moves = await reader.read(match, render_move_list, part_of(at), near)
+    moves = await reader.read(match, render_move_list, part_of(at), near, current_language())
     return render_for(
         viewer,
         "review/match.html",
@@ -62,5 +63,5 @@ def _has_profile(match: MatchSummary, name: str) -> bool:
 def _objection(match: MatchSummary) -> str | None:
     """Why no analysis is on offer."""
     if match.is_unfinished:
-        return "The match can be analysed once it is over."
+        return _("The match can be analysed once it is over.")
     return terms_objection(match.terms)
