@@ -89,6 +89,8 @@ def migrated_sqlite(tmp_path_factory):
 async def start_server(sqlite_url, migrated_sqlite, monkeypatch):
     """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
     courier.install(monkeypatch)
+    # At their usual priority, these processes would starve on a machine that is busy with tests.
+    monkeypatch.setattr("gammond.app.analysis_board.NICENESS", {"positions": 0, "rollouts": 0})
     async with AsyncExitStack() as stack:
 
         async def start(**settings):

@@ -9,6 +9,7 @@ from tests.support import access
 from tests.support.json_client import Refused
 
 ACCESS = access.by_name(
+    {access.MEMBERS: "position position_rolls play_out rollout rollouts cancel_rollout"},
     access.STAFF_ORDERS,
     {
         access.ANYONE: "confirm_email ping correspondence who bots matches offers offer",

@@ -13,6 +13,7 @@ from tests.support import text_client as text
 from tests.support.staff import operator
 
 ACCESS = access.by_name(
+    {access.REGISTERED: "position playout rollout"},
     access.STAFF_ORDERS,
     {
         access.ANYONE: "bye",

@@ -1,4 +1,4 @@
-"""Games that stop after so many plays."""
+"""Positions to ask about, and games that stop after so many plays."""
 
 from random import Random
 
@@ -7,6 +7,10 @@ from gammond.rules.journal import Entry, MatchLog
 from gammond.rules.match import Match, apply
 from gammond.rules.plays import distinct_plays
 from gammond.rules.terms import Terms
+
+OPENING_31 = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
+LAST_ROLL = "XGID=--A--A------------------b-:0:0:1:00:0:0:0:0:10"
+"""The mover wins with 19 rolls of 36."""
 
 
 def after_plays(count, terms=Terms(5)):  # noqa: B008

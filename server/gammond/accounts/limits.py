@@ -115,6 +115,7 @@ class Limits:
         self.invitations = Rate("invitations", settings.invitations_per_minute, _MINUTE)
         self.hints = Rate("hints", settings.hints_per_minute, _MINUTE)
         self.practice = Rate("answers", settings.answers_per_minute, _MINUTE)
+        self.positions = Rate("positions", settings.positions_per_minute, _MINUTE)
         self.uploads = Rate("uploads", settings.uploads_per_hour, _HOUR)
         self.mailed_codes = Rate("mails", settings.mailed_codes_per_hour, _HOUR)
         self.notification_mails = Rate("mails", settings.notification_mails_per_day, 24 * _HOUR)

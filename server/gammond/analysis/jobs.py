@@ -100,6 +100,7 @@ class JobRunner:
         shares = {
             user_id: (player.overall.loss, player.overall.decisions)
             for user_id, player in zip(match.player_ids, analysis.players, strict=False)
+            if not match.terms.setup  # a position of one's own choosing is no part of a career
         }
         if await jobs.finish(self._database, lease, await encode_report(analysis), shares):
             log.info("analysis done", match=match.id, decisions=len(analysis.decisions))

@@ -9,8 +9,8 @@ from gammond.engine.pool import EnginePool, Priority
 from gammond.formats.fingerprint import telling_positions
 from gammond.formats.journal import KINDS, StoredLog
 from gammond.formats.position_key import position_key
+from gammond.formats.positions import first_state
 from gammond.rules.actions import StartGame
-from gammond.rules.game import Game
 from gammond.store.accounts import find_account
 from gammond.store.database import Database
 from gammond.store.live_positions import any_stands
@@ -48,8 +48,8 @@ async def load_what_is_over(database: Database, pool: EnginePool, match: MatchSu
             original = await load_stored_log(database, own)
             if imported & await pool.run(Priority.ANALYSIS, _telling_positions, original):
                 raise CannotJudge(f"It repeats a position of match {own.id}, which is not over.")
-    last = await pool.run(Priority.ANALYSIS, _last_position, stored)
-    if await any_stands(database, imported | {last}):
+    ends = await pool.run(Priority.ANALYSIS, _first_and_last, stored)
+    if await any_stands(database, imported | ends):
         raise CannotJudge("It has a position that stands in a match that is not over.")
     return stored
 
@@ -58,9 +58,11 @@ def _telling_positions(_: Sage, stored: StoredLog) -> set[int]:
     return telling_positions(stored.decode())
 
 
-def _last_position(_: Sage, stored: StoredLog) -> int:
-    """Even a race counts here: a copy of a match in play ends where that match stands."""
-    return position_key((stored.decode().final_state().game or Game()).sides)
+def _first_and_last(_: Sage, stored: StoredLog) -> set[int]:
+    """Even a race counts here: a copy of a match in play ends, or is set up, where that stands."""
+    log = stored.decode()
+    states = first_state(log.terms), log.final_state()
+    return {position_key(state.game.sides) for state in states if state.game}
 
 
 def _ended_games(stored: StoredLog) -> StoredLog:

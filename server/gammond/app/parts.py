@@ -13,6 +13,7 @@ from gammond.accounts.relations import Relations
 from gammond.analysis.hints import Hints
 from gammond.analysis.live_play import LivePlay
 from gammond.analysis.requests import AnalysisRequests
+from gammond.app.analysis_board import AnalysisBoard
 from gammond.app.coaching import CoachingParts
 from gammond.app.notifying import Notifying
 from gammond.app.tournaments import TournamentParts
@@ -73,6 +74,7 @@ from gammond.store.errors import DatabaseUnavailable
 from gammond.store.live_positions import fill_in_keys
 from gammond.store.matches import save_interrupted
 from gammond.store.writer import Writer
+from gammond.study.playing_out import PlayingOut
 
 _SAVING_SECONDS = 2
 _ERRAND_SECONDS = 0.25
@@ -99,6 +101,7 @@ class Parts:
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.live_play = LivePlay(database)
+        self.board = AnalysisBoard(settings, database, self.limits, self.live_play)
         self.analysis_requests = AnalysisRequests(settings, database, self.engine, bus)
         self.coaching_parts = CoachingParts(database, self.engine, self.live_play, self.limits)
 
@@ -153,6 +156,7 @@ class Parts:
             lambda: self.sessions.dismiss_the_idle(settings.idle_seconds),
         )
         self.analysis_requests.start(tasks)
+        self.board.start(tasks)
         tasks.repeat(_CHAT_SECONDS, self.chat_log.flush)
         tasks.repeat(3600, self.chat_log.forget_old)
         tasks.repeat(60, self.stored_invitations.expire)
@@ -180,6 +184,7 @@ class Parts:
             session.client.dismiss(Departure.RESTART)
         await self.tasks.cancel()
         await self.engine.close()
+        await self.board.close()
         await self.library.close()
         self.login.passwords.close()
 
@@ -278,6 +283,9 @@ class Parts:
             analysis_requests=self.analysis_requests,
             hints=Hints(self.engine, self.limits, self.live_play),
             coaching=self.coaching_parts.coaching,
+            positions=self.board.positions,
+            rollouts=self.board.rollouts,
+            playing_out=PlayingOut(self.board.positions, self.lobby),
             reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
             staff=self.staff,
             tournaments=self.tournament_parts.tournaments,

@@ -10,6 +10,7 @@ from gammond.archive.fair_dice import MatchDice, dice_of
 from gammond.archive.file_worker import FileWorker
 from gammond.archive.replays import Pay, Replays
 from gammond.formats.reading import MAX_FILE_BYTES, MatchFileError, zips
+from gammond.formats.sheets import NotExportable, require_usual_start
 from gammond.formats.writing import Format, write_match
 from gammond.model.accounts import Account, Kind
 from gammond.model.refusals import Reason, Refusal
@@ -78,6 +79,7 @@ class Library:
         return result
 
     async def export(self, match: MatchSummary, to: Format, *, pay: Pay | None = None) -> bytes:
+        require_exportable(match, to)
         return await self.read(match, write_match, to, False, pay=pay)
 
     async def dice(self, match_id: int, *, pay: Pay | None = None) -> MatchDice:
@@ -128,9 +130,10 @@ class Library:
         for name, content in others:
             await asyncio.to_thread(archive.writestr, name, content, zipfile.ZIP_DEFLATED)
         async for match in listed:
-            entry = zipfile.ZipInfo(file_name(match, to), match.started_at.timetuple()[:6])
+            form = Format.JSON if match.terms.setup else to
+            entry = zipfile.ZipInfo(file_name(match, form), match.started_at.timetuple()[:6])
             entry.external_attr = 0o644 << 16
-            content = await self._export_patiently(match, to, pay)
+            content = await self._export_patiently(match, form, pay)
             await asyncio.to_thread(archive.writestr, entry, content, zipfile.ZIP_DEFLATED)
             yield pipe.drain()
         await asyncio.to_thread(archive.close)
@@ -173,6 +176,14 @@ class Library:
                 if refusal.reason not in (Reason.BUSY, Reason.RATE_LIMITED):
                     raise
             await asyncio.sleep(_BUSY_PAUSE_SECONDS)
+
+
+def require_exportable(match: MatchSummary, to: Format) -> None:
+    if to is not Format.JSON:
+        try:
+            require_usual_start(match.terms)
+        except NotExportable as error:
+            raise Refusal(Reason.BAD_FILE, str(error)) from None
 
 
 def file_name(match: MatchSummary, to: Format) -> str:

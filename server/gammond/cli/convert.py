@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from gammond.cli.errors import CommandError
 from gammond.cli.match_files import Charset, load_match
+from gammond.formats.sheets import NotExportable
 from gammond.formats.writing import Format, write_match
 
 
@@ -19,5 +21,9 @@ def convert(
     charset: Charset = None,
 ) -> None:
     """Check a match file against the rules and print it in another format."""
+    try:
+        content = write_match(load_match(file, charset), to)
+    except NotExportable as error:
+        raise CommandError(f"{file}: {error}") from None
     # Bytes, so that the output is UTF-8 whatever the locale.
-    typer.echo(write_match(load_match(file, charset), to), nl=False)
+    typer.echo(content, nl=False)

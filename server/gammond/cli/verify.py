@@ -10,11 +10,13 @@ import typer
 
 from gammond.cli.errors import CommandError
 from gammond.cli.match_files import read_start
+from gammond.formats.positions import first_state
 from gammond.formats.reading import MatchFileError
 from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.record import MARKER, parse_record
 from gammond.formats.reading.text import shortened
 from gammond.formats.verify import verify_record
+from gammond.formats.xgid import format_xgid
 from gammond.runtime.wording import plural
 
 MAX_RECORD_MB = 32
@@ -49,6 +51,9 @@ def verify(
     except MatchFileError as error:
         raise CommandError(f"{source}: {error}") from None
     verification = verify_record(record, commitment or (), nonce or ())
+    if record.terms.setup:
+        xgid = format_xgid(first_state(record.terms))
+        typer.echo(f"Game 1 began from a set position, which no seed vouches for: {xgid}")
     for number, rolls in verification.checked.items():
         one = "Game {game}: 1 roll follows from the committed seed."
         other = "Game {game}: {number} rolls follow from the committed seed."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import IntEnum
+from functools import partial
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from gammond.engine.errors import CannotJudge, EngineFailure
@@ -24,16 +25,21 @@ class Priority(IntEnum):
 
 
 class EnginePool:
-    """Up to `size` workers. Analysis leaves `reserved` of them to bots, but always gets one."""
+    """Up to `size` workers. Analysis leaves `reserved` of them to bots, but always gets one.
 
-    def __init__(self, size: int, *, reserved: int = 0, patience: float = 8.0) -> None:
+    With `niceness`, the workers give way to those of other pools when processors are short.
+    """
+
+    def __init__(
+        self, size: int, *, reserved: int = 0, patience: float = 8.0, niceness: int = 0
+    ) -> None:
         self.analysis_lanes = max(1, size - reserved)
         self._workers = Workers(
             "engine",
             size,
             patience=patience,
             attempts=3,
-            setup=load_engine,
+            setup=partial(load_engine, niceness),
             expected=(CannotJudge,),
         )
 

@@ -170,7 +170,7 @@ def _find(ranked: list[RankedPlay], after: Position) -> RankedPlay:
 
 
 def _equity_before_roll(sage: Sage, question: Question, plays: dict[Dice, RankedPlay]) -> float:
-    if any(question.game.has_played):
+    if any(question.game.has_played) or (question.match.terms.setup and question.game.number == 1):
         return search.over_all_rolls(play.equity for play in plays.values())
     # The opening roll is never a doublet, and might have gone to the opponent.
     theirs = search.best_plays(sage, question.situation.flipped())

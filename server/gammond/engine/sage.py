@@ -13,7 +13,7 @@ import bgbot_cpp
 from bgsage.weights import bearoff_db_path, default_weights
 
 from gammond.engine.errors import CannotJudge, EngineFailure
-from gammond.engine.situation import MAX_AWAY, Chances, Evaluation, Owner, Plan, Situation
+from gammond.engine.situation import MAX_AWAY, Chances, Evaluation, Owner, Plan, Situation, Trials
 from gammond.rules.position import BAR, CHECKERS, OFF, Position
 
 _DEPTHS = range(3)
@@ -44,6 +44,7 @@ class Sage:
         if not self._bearoffs.load(bearoff_db_path() or ""):
             raise EngineFailure("bgsage's bearoff database is missing.")
         self._strategy = bgbot_cpp.BearoffStrategy(networks, self._bearoffs)
+        self._rollouts: dict[tuple[int, int], bgbot_cpp.RolloutStrategy] = {}
 
     def evaluate(
         self, situation: Situation, depth: int, origin: Position | None = None
@@ -81,6 +82,50 @@ class Sage:
         if situation.cubeless:
             return Evaluation(self.cubeless_equity(situation, chances), chances)
         return Evaluation(_checked_equity(answer["equity"]), chances)
+
+    def roll_out(self, situation: Situation, games: int, turns: int, seed: int) -> Trials:
+        """Play at depth 0 for `turns`, or with 0 to the end. Luck is measured and taken out."""
+        _check_stakes(situation)
+        if CHECKERS in (situation.position.mover[OFF], situation.position.opponent[OFF]):
+            equity, chances = self.evaluate(situation, 0)
+            return Trials(equity, 0.0, equity, 0.0, chances)
+        rollout = self._rollout(games, turns)
+        rollout.set_seed(seed)
+        answer = rollout.cube_decision(
+            _board(situation.position),
+            situation.cube,
+            _OWNERS[situation.owner],
+            away1=situation.away[0],
+            away2=situation.away[1],
+            is_crawford=situation.crawford,
+            jacoby=situation.jacoby,
+            beaver=False,  # or a take that should be a beaver comes back doubled
+            max_cube_value=int(situation.cubeless),
+        )
+        rollout.clear_internal_caches()
+        keys = "equity_nd", "equity_nd_se", "equity_dt", "equity_dt_se"
+        kept, kept_error, taken, taken_error = (_checked_equity(answer[key]) for key in keys)
+        # Taking luck out can leave a small chance below 0, which further games even out.
+        chances = Chances(*map(_checked_equity, answer["probs"]))
+        if situation.cubeless:  # bgsage's cubeful figures are then wrong at a match score
+            kept, kept_error = self.cubeless_equity(situation, chances), answer["cubeless_se"]
+        return Trials(kept, kept_error, taken, taken_error, chances)
+
+    def _rollout(self, games: int, turns: int) -> bgbot_cpp.RolloutStrategy:
+        if (games, turns) not in self._rollouts:
+            weights = default_weights()
+            rollout = bgbot_cpp.create_rollout(
+                weights.strategy_type,
+                weights.weight_paths_list,
+                weights.hidden_sizes_list,
+                n_trials=games,
+                truncation_depth=turns,
+                n_threads=1,
+                ultra_late_threshold=9999,  # from that turn on, it would cut corners
+            )
+            bgbot_cpp.rollout_set_bearoff_db(rollout, self._bearoffs)
+            self._rollouts[games, turns] = rollout
+        return self._rollouts[games, turns]
 
     def cubeless_equity(self, situation: Situation, chances: Chances) -> float:
         """What `chances` are worth to the mover if the cube stays where it is."""

@@ -79,6 +79,25 @@ def deepen(
     return _best_first([*_valued(sage, situation, contenders, best.depth + 1), *others])
 
 
+def rank_by_equity(
+    sage: Sage,
+    situation: Situation,
+    dice: Dice,
+    filters: Sequence[Filter],
+    keep: Position | None = None,
+) -> list[RankedPlay]:
+    """As `rank_plays`, but in order of equity alone. The best, and `keep`, have the full depth."""
+    ranked, depth = rank_plays(sage, situation, dice, filters, keep), len(filters)
+    while True:
+        ranked.sort(key=lambda play: -round(play.equity, 5))
+        owed = [play for play in ranked if play is ranked[0] or play.after == keep]
+        shallow = {play.after: play.play for play in owed if play.depth < depth}
+        if not shallow:
+            return ranked
+        others = [play for play in ranked if play.after not in shallow]
+        ranked = [*_valued(sage, situation, shallow, depth), *others]
+
+
 def best_plays(sage: Sage, situation: Situation) -> dict[Dice, RankedPlay]:
     """The best play of each of the 21 rolls, at depth 0."""
     best = {}

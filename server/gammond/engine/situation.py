@@ -153,6 +153,17 @@ class RankedPlay(NamedTuple):
     depth: int
 
 
+class Trials(NamedTuple):
+    """The mean results of some games played out, for the mover before rolling."""
+
+    no_double: float
+    no_double_error: float
+    """A standard error."""
+    taken: float
+    taken_error: float
+    chances: Chances
+
+
 class CubeEquities(NamedTuple):
     """The mover's equities before the roll. A dropped double is worth 1."""
 

@@ -6,7 +6,7 @@ from gammond.engine.report import Analysis, Decision, Mark, Outlook, Performance
 from gammond.rules.terms import SEATS
 
 _NAME_WIDTH = 20
-_CHANCES_HEADING = " win%    g%   bg%   -g%  -bg%"
+CHANCES_HEADING = " win%    g%   bg%   -g%  -bg%"
 
 
 def summary_lines(analysis: Analysis) -> Iterator[str]:
@@ -41,7 +41,7 @@ def decision_lines(analysis: Analysis, decision: Decision) -> Iterator[str]:
 
 def option_lines(decision: Decision) -> Iterator[str]:
     """The ranked options, with a star on the one chosen."""
-    yield f"     {'':<24} equity   loss depth {_CHANCES_HEADING}"
+    yield f"     {'':<24} equity   loss depth {CHANCES_HEADING}"
     if decision.kind == "play":
         rows = [(play.notation or "no play", play.depth, play.chances) for play in decision.options]
     else:
@@ -50,7 +50,7 @@ def option_lines(decision: Decision) -> Iterator[str]:
         option = decision.options[rank]
         yield (
             f" {'*' if option.chosen else ' '}{rank + 1}. {label:<24} {option.equity:+.3f} "
-            f"{option.loss:>6.3f} {depth:>5} {_percentages(chances)}"
+            f"{option.loss:>6.3f} {depth:>5} {percentages(chances)}"
         )
 
 
@@ -64,5 +64,5 @@ def _pr(performance: Performance) -> str:
     return "-" if performance.pr is None else f"{performance.pr:.2f}"
 
 
-def _percentages(chances: Outlook) -> str:
+def percentages(chances: Outlook) -> str:
     return " ".join(f"{100 * chance:>5.1f}" for chance in chances.model_dump().values())

@@ -1,12 +1,13 @@
 """GNU Backgammon's position id and match id. Its players 0 and 1 are the seats."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 
-from gammond.formats.xgid import score_before_game
+from gammond.formats.xgid import Xgid, score_before_game
 from gammond.rules.actions import Ending
-from gammond.rules.game import Game
+from gammond.rules.game import Cube, Game
 from gammond.rules.match import Match
-from gammond.rules.position import Position
+from gammond.rules.position import BAR, Position
+from gammond.rules.terms import SEATS, Terms
 
 _CENTRED = 3
 _NO_GAME, _PLAYING, _OVER, _RESIGNED, _DROPPED = range(5)
@@ -45,6 +46,41 @@ def match_id(match: Match) -> str:
         (not match.terms.jacoby, 1),
     ]
     return _encode(fields, size=9)
+
+
+def parse_ids(position_text: str, match_text: str | None = None) -> Xgid:
+    """What the ids say; with no match id, a money game. Raises `ValueError`."""
+    runs = f"{_decode(position_text):080b}"[::-1].split("0")
+    if len(runs) <= 2 * BAR:
+        raise ValueError("it has too many checkers")
+    opponent, mover = (dict(enumerate(map(len, runs[at : at + BAR]), 1)) for at in (0, BAR))
+    key = _decode(match_text or match_id(Match.start(Terms(0))))
+
+    def take(width: int) -> int:
+        nonlocal key
+        key, value = divmod(key, 1 << width)
+        return value
+
+    power, owner, turn, crawford, _, _, doubled, _, *dice = map(
+        take, (4, 2, 1, 1, 3, 1, 1, 2, 3, 3)
+    )
+    length, first, second = (take(_SCORE_BITS) for _ in range(3))
+    return Xgid(
+        position=Position.of(mover, opponent),
+        turn=turn,
+        dice=(dice[0], dice[1]) if any(dice) else None,
+        cube=Cube(1 << power, owner if owner in SEATS else None),
+        doubled=bool(doubled),
+        score=(first, second),
+        length=length,
+        crawford=bool(length and crawford),
+        jacoby=not length and not take(1),
+        beavers=False,
+    )
+
+
+def _decode(text: str) -> int:
+    return int.from_bytes(b64decode(text + "=" * (-len(text) % 4)), "little")
 
 
 def _state(game: Game | None) -> int:

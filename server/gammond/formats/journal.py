@@ -12,6 +12,7 @@ from gammond.rules import actions
 from gammond.rules.actions import Action, Departure, Ending
 from gammond.rules.journal import Automatic, Entry, MatchLog
 from gammond.rules.position import Dice, Level, Play
+from gammond.rules.setup import Setup
 from gammond.rules.terms import Seat, Terms, TimeControl
 
 FORMAT_VERSION = 1
@@ -93,7 +94,14 @@ def encode_terms(terms: Terms) -> dict[str, Any]:
 
 def decode_terms(stored: Mapping[str, Any]) -> Terms:
     clock = TimeControl(**stored["clock"]) if stored["clock"] else None
-    return Terms(**{**stored, "clock": clock, "head_start": tuple(stored["head_start"])})
+    setup = _decode_setup(stored["setup"]) if "setup" in stored else None
+    head_start = tuple(stored["head_start"])
+    return Terms(**{**stored, "clock": clock, "head_start": head_start, "setup": setup})
+
+
+def _decode_setup(stored: Mapping[str, Any]) -> Setup:
+    board, dice = tuple(map(tuple, stored["board"])), stored["dice"] and tuple(stored["dice"])
+    return Setup(**{**stored, "board": board, "dice": dice})
 
 
 def _detail(action: Action) -> str:

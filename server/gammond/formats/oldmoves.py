@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from gammond.formats.absolute import Colour, colour_of, format_steps
+from gammond.formats.positions import first_state
 from gammond.formats.sheets import Answer, Offer, Sheet, Turn, sheets_of
+from gammond.formats.xgid import format_xgid
 from gammond.rules.actions import Ending
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import SEATS, Seat
@@ -24,6 +26,8 @@ def _game(log: MatchLog, sheet: Sheet, first_o_seat: Seat) -> Iterator[str]:
     length = "an unlimited" if log.terms.unlimited else f"a {log.terms.length} point"
     yield f"Score is {sheet.score[x]}-{sheet.score[o]} in {length} match."
     yield f"{log.players[x]} is X - {log.players[o]} is O"
+    if log.terms.setup and sheet.number == 1:
+        yield f"From the set position {format_xgid(first_state(log.terms))}"
     for row in sheet.rows:
         colour = colours[row.seat]
         match row:

@@ -14,6 +14,10 @@ from gammond.rules.terms import Seat, Terms
 PLAYED_ENDINGS = (Ending.BORNE_OFF, Ending.DROPPED)
 
 
+class NotExportable(ValueError):
+    """The format cannot say what happened in the match."""
+
+
 class Turn(NamedTuple):
     seat: Seat
     position: Position
@@ -60,6 +64,8 @@ def sheets_of(log: MatchLog) -> list[Sheet]:
         action, before, after = transition.action, transition.before, transition.after
         if isinstance(action, actions.StartGame) and after.game:
             sheets.append(Sheet(after.game.number, after.score, after.game.crawford))
+            if after.game.dice:  # of a set position
+                _write_roll(sheets[-1], after.game)
         elif isinstance(action, actions.VoidGame):
             sheets.pop()
         elif before.game_in_play:
@@ -76,12 +82,18 @@ def sheets_of(log: MatchLog) -> list[Sheet]:
     return sheets
 
 
+def require_usual_start(terms: Terms) -> None:
+    if terms.setup:
+        raise NotExportable("This match began from a set position, which only JSON can record.")
+
+
 def sheets_for_export(log: MatchLog) -> list[Sheet]:
     """The sheets, with a forfeit spread over as many resigned games as it takes to score it.
 
     Other programs count no game as more than a backgammon, so a forfeit written as one game
-    could leave the loser ahead.
+    could leave the loser ahead. Raises `NotExportable`.
     """
+    require_usual_start(log.terms)
     sheets = sheets_of(log)
     while sheets and (last := sheets[-1]).winner is not None:
         scored = last.cube * min(max(last.points // last.cube, Level.SINGLE), Level.BACKGAMMON)

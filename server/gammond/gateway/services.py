@@ -8,7 +8,9 @@ from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.limits import Limits
 from gammond.accounts.login import Login
 from gammond.analysis.hints import Hints
+from gammond.analysis.positions import Positions
 from gammond.analysis.requests import AnalysisRequests
+from gammond.analysis.rollouts import Rollouts
 from gammond.archive.analyses import Analyses
 from gammond.archive.history import History
 from gammond.archive.imports import Imports
@@ -26,6 +28,7 @@ from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.settings import Settings
 from gammond.runtime.tasks import Tasks
 from gammond.study.coaching import Coaching
+from gammond.study.playing_out import PlayingOut
 from gammond.tournaments.bulletin import Bulletin
 from gammond.tournaments.interface import Tournaments
 
@@ -58,6 +61,9 @@ class Services:
     analysis_requests: AnalysisRequests
     hints: Hints
     coaching: Coaching
+    positions: Positions
+    rollouts: Rollouts
+    playing_out: PlayingOut
     reporting: Reporting
     staff: Staff
     tournaments: Tournaments

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gammond.model.accounts import Account
+from gammond.model.accounts import Account, Kind
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.terms import (
     AGREED_TERMS,
@@ -29,6 +29,9 @@ class Proposal(NamedTuple):
         guest = next((player for player in players if player.is_guest), None)
         if asked.get("rated") and guest:
             raise Refusal(Reason.GUEST_UNRATED, guest.name)
+        # Between people it would keep any position from being analysed, for as long as they liked.
+        if asked.get("setup") and all(player.kind is not Kind.HOUSE_BOT for player in players):
+            raise Refusal(Reason.ONLY_HOUSE_BOTS)
         toggles = [player.preferences for player in players]
         for_money = asked["length"] == UNLIMITED and asked.get("cube", True)
         usual: dict[str, Any] = {

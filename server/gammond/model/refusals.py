@@ -199,6 +199,14 @@ class Reason(StrEnum):
         "in_live_play",
         "That position stands in an unfinished match. Ask again once play has moved on.",
     )
+    ROLLOUTS_SPENT = (
+        "rollouts_spent",
+        "You may start {number} rollouts in 24 hours.",
+        "You may start 1 rollout in 24 hours.",
+    )
+    BAD_ROLLOUT = "bad_rollout", "{name}"
+    NO_SUCH_ROLLOUT = "no_such_rollout", "You have no such rollout."
+    ONLY_HOUSE_BOTS = "only_house_bots", "A position is played out only against a house bot."
     NO_HINTS = "no_hints", "Hints are only for unrated games against a house bot."
     NO_SUCH_CARD = "no_such_card", "You have no such card."
     NO_DECISION = "no_decision", "That position holds no decision to practise."

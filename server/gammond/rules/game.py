@@ -11,6 +11,7 @@ from gammond.rules.dice import is_valid_nonce
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.plays import check_play, steps_due
 from gammond.rules.position import CHECKERS, OFF, STARTING_SIDE, Dice, Level, Play, Position, Side
+from gammond.rules.setup import Setup
 from gammond.rules.terms import MAX_CUBE, Seat, Terms
 
 T = TypeVar("T")
@@ -100,6 +101,15 @@ class Game(NamedTuple):
         return self._replace(
             phase=Phase.OVER, result=result, dice=None, steps_due=0, offer=None, resignation=None
         )
+
+
+def set_up(game: Game, setup: Setup) -> Game:
+    """A new `game`, moved to a set position. Dice that the position gives count as no roll."""
+    turn, cube = setup.turn, Cube(setup.cube, setup.cube_owner)
+    game = game._replace(sides=setup.sides, phase=Phase.ROLL, turn=turn, cube=cube)
+    if setup.doubled:
+        return game._replace(phase=Phase.DOUBLED, offer=CubeOffer(turn, cube.value * 2))
+    return _with_dice(game, turn, setup.dice)._replace(rolls=0) if setup.dice else game
 
 
 def advance(game: Game, terms: Terms, action: GameAction) -> Game:

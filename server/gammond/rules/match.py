@@ -8,7 +8,7 @@ from gammond.rules import actions
 from gammond.rules.actions import Action, Adjourn, Departure, Ending
 from gammond.rules.clock import Clock, Drain
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.game import Game, GameResult, advance, double_fault, with_seat
+from gammond.rules.game import Game, GameResult, advance, double_fault, set_up, with_seat
 from gammond.rules.position import Level
 from gammond.rules.terms import SEATS, Seat, Terms
 
@@ -191,6 +191,8 @@ def _start_game(match: Match, commitment: str) -> Match:
         crawford=terms.crawford and terms.cube and one_away and not match.crawford_played,
         commitment=commitment,
     )
+    if terms.setup and game.number == 1:
+        game = set_up(game, terms.setup)
     return match._replace(game=game, ready=(False, False))
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
 from gammond.rules.errors import InvalidTerms
+from gammond.rules.setup import MAX_CUBE as MAX_CUBE
+from gammond.rules.setup import Setup
 
 Seat: TypeAlias = int
 """0 for the player who invited, 1 for the other."""
@@ -13,7 +15,6 @@ UNLIMITED = 0
 """The length of a session that has no end."""
 MAX_LENGTH = 99
 MAX_RATED_LENGTH = 25
-MAX_CUBE = 4096
 MAX_AUTO_DOUBLES = 12
 MAX_REDOUBLES = 99
 UNLIMITED_REDOUBLES = 9999
@@ -83,6 +84,8 @@ class Terms:
     """False only for a match from elsewhere, where one may resign more than can be lost."""
     correspondence: bool = field(default=False, metadata=_left_out_when(False))
     """Played over days, with nobody needing to be logged in."""
+    setup: Setup | None = field(default=None, metadata=_ONLY_IN_FILES | _left_out_when(None))
+    """Where the first game begins, in a match that plays a position out."""
 
     def __post_init__(self) -> None:
         if not UNLIMITED <= self.length <= MAX_LENGTH:
@@ -105,6 +108,20 @@ class Terms:
             raise InvalidTerms("An unlimited session cannot have a clock.")
         if min(self.head_start) < 0 or 0 < self.length <= max(self.head_start):
             raise InvalidTerms("The starting score must be below the match length.")
+        if self.setup:
+            self._check_setup(self.setup)
+
+    def _check_setup(self, setup: Setup) -> None:
+        if self.rated:
+            raise InvalidTerms("A match from a set position is not rated.")
+        if setup.cube > 1 and setup.cube_owner is None and not self.unlimited:
+            raise InvalidTerms("In a match, a cube that has been turned has an owner.")
+        if setup.cube == 1 and not setup.doubled:
+            return
+        if not self.cube or self.length == 1:
+            raise InvalidTerms("The cube cannot be turned in a match that is played without it.")
+        if self.crawford and self.head_start.count(self.length - 1) == 1:
+            raise InvalidTerms("The cube cannot be turned in the Crawford game.")
 
     @property
     def unlimited(self) -> bool:

@@ -107,6 +107,8 @@ class Settings(BaseSettings):
     """Analyse every rated match without being asked, whenever no other analysis waits."""
     analysis_quota: Count = 30
     """Matches that one player may have analysed in 24 hours."""
+    rollout_quota: Count = 20
+    """Rollouts that one player may start in 24 hours."""
 
     hold_seconds: Duration = 60
     """How long the seat of a disconnected JSON client is held."""
@@ -174,6 +176,8 @@ class Settings(BaseSettings):
     """Hints for one player."""
     answers_per_minute: Count = 90
     """Practice answers, saved positions and decisions shown to the tutor, for one player."""
+    positions_per_minute: Count = 180
+    """Quick analyses and images of positions for one address. A deep analysis counts as 10."""
     uploads_per_hour: Count = 300
     """Match files that one player may upload. Ten in a zip archive count as one."""
     max_stored_messages: Count = 50

@@ -54,7 +54,13 @@ class Result(StrEnum):
 _SEAT_RESULTS = {
     Result.WON: [SeatResult.WON],
     Result.LOST: [SeatResult.LOST],
-    Result.FINISHED: [SeatResult.WON, SeatResult.LOST, SeatResult.DRAWN, SeatResult.SETTLED],
+    Result.FINISHED: [
+        SeatResult.WON,
+        SeatResult.LOST,
+        SeatResult.DRAWN,
+        SeatResult.SETTLED,
+        SeatResult.UNCOUNTED,
+    ],
     Result.UNFINISHED: [SeatResult.OPEN],
 }
 

@@ -49,6 +49,8 @@ class SeatResult(StrEnum):
     LOST = "lost"
     DRAWN = "drawn"
     """An unlimited session that was ended level."""
+    UNCOUNTED = "uncounted"
+    """Played out from a set position, which makes it no win and no loss."""
     VOID = "void"
 
 

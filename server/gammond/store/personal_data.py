@@ -15,6 +15,7 @@ from gammond.store.tables.matches import imports, rating_changes, ratings, seats
 from gammond.store.tables.moderation import audit_log, reports
 from gammond.store.tables.notifications import channels, mailed_codes, notifications, switched_off
 from gammond.store.tables.practice import cards, daily_answers, own_names, tallies
+from gammond.store.tables.rollouts import rollouts
 from gammond.store.tournaments.personal import erase_from_tournaments, tournament_lists
 
 _NOT_EXPORTED = ("id", "name_key", "password_hash", "recovery_hash")
@@ -118,6 +119,9 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         .where(daily_answers.c.user_id == user_id)
         .order_by(daily_answers.c.day),
         **tournament_lists(user_id),
+        "rollouts": select(*(c for c in rollouts.c if c.name not in ("user_id", "free_at")))
+        .where(rollouts.c.user_id == user_id)
+        .order_by(rollouts.c.id),
         "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)
         .where(reports.c.reporter_id == user_id, reports.c.subject_id == users.c.id)
         .order_by(reports.c.id),
@@ -149,6 +153,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         invitations.c.invitee_id,
         offers.c.owner_id,
         reports.c.reporter_id,
+        rollouts.c.user_id,
         unseen_results.c.user_id,
         own_names.c.user_id,
         cards.c.user_id,

@@ -220,7 +220,7 @@ async def _summarise(connection: AsyncConnection, match_id: int, write: MatchWri
     after = last.after
     if after.adjournment or after.score != before.score or status_of(after) != status_of(before):
         await _update_summary(connection, match_id, write)
-    if after.outcome and after.outcome.winner is not None:
+    if after.outcome and after.outcome.winner is not None and not after.terms.setup:
         return Receipt(match_id, await _credit(connection, match_id, write, after.outcome.winner))
     return Receipt(match_id)
 
@@ -258,6 +258,8 @@ def seat_result(match: Match, seat: Seat) -> SeatResult:
         return SeatResult.SETTLED if status_of(match) is MatchStatus.SETTLED else SeatResult.OPEN
     if match.outcome.winner is None:
         return SeatResult.VOID if match.outcome.ending is Ending.VOID else SeatResult.DRAWN
+    if match.terms.setup:
+        return SeatResult.UNCOUNTED
     return SeatResult.WON if match.outcome.winner == seat else SeatResult.LOST
 
 

@@ -48,6 +48,9 @@ _STATUSES = {
     Reason.NAME_TAKEN: HTTPStatus.CONFLICT,
     Reason.MATCH_UNFINISHED: HTTPStatus.CONFLICT,
     Reason.IN_LIVE_PLAY: HTTPStatus.CONFLICT,
+    Reason.ROLLOUTS_SPENT: HTTPStatus.TOO_MANY_REQUESTS,
+    Reason.BAD_ROLLOUT: HTTPStatus.UNPROCESSABLE_ENTITY,
+    Reason.NO_SUCH_ROLLOUT: HTTPStatus.NOT_FOUND,
     Reason.CANNOT_JUDGE: HTTPStatus.UNPROCESSABLE_ENTITY,
     Reason.BAD_FILE: HTTPStatus.UNPROCESSABLE_ENTITY,
     Reason.BAD_POSITION: HTTPStatus.UNPROCESSABLE_ENTITY,
@@ -119,6 +122,10 @@ def _translate(error: Exception, message: str) -> str:
     )
 
 
+def status_for(refusal: Refusal) -> HTTPStatus:
+    return _STATUSES.get(refusal.reason, HTTPStatus.BAD_REQUEST)
+
+
 def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:
     if isinstance(error, HTTPException):
         status = HTTPStatus(error.status_code)
@@ -129,6 +136,6 @@ def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:
         message = invalid_requests.for_a_program(error)
         return HTTPStatus.UNPROCESSABLE_ENTITY, "bad_request", message, {}
     refusal = error if isinstance(error, Refusal) else Refusal(Reason.UNAVAILABLE)
-    status = _STATUSES.get(refusal.reason, HTTPStatus.BAD_REQUEST)
+    status = status_for(refusal)
     headers = {"Retry-After": str(refusal.number)} if refusal.reason is Reason.RATE_LIMITED else {}
     return status, refusal.reason.value, str(refusal), headers

@@ -9,6 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from gammond.gateway.services import Services
 from gammond.web import api, console, health, pages
+from gammond.web.cors import PublicReading
 from gammond.web.errors import handle_errors
 from gammond.web.guard import Guard
 from gammond.web.languages import Negotiation
@@ -33,4 +34,5 @@ def create_site(services: Services) -> FastAPI:
     site.add_middleware(GZipMiddleware, compresslevel=5)
     site.add_middleware(Guard, services=services)
     site.add_middleware(Negotiation)
+    site.add_middleware(PublicReading)
     return site

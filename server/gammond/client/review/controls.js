@@ -12,8 +12,9 @@ export function control(selector, action) {
   const shortcut = button.getAttribute("aria-keyshortcuts")?.toLowerCase();
   button.addEventListener("click", action);
   document.addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches("input, select");
-    if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const typing =
+      event.target instanceof Element && event.target.matches("input, select, textarea");
+    if (typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     if (`${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}` !== shortcut) return;
     event.preventDefault();
     action();

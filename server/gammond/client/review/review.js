@@ -70,6 +70,7 @@ export class Review {
     const { near, light, players } = this.#diagram;
     this.#diagram.show(step, this.#arrows(step), animate);
     this.#xgid.value = step.position.xgid;
+    find("#what-if").setAttribute("href", `/analysis?xgid=${step.position.xgid}`);
     this.#link.value = `${location.origin}${location.pathname}?at=${step.number}`;
     for (const tab of document.querySelectorAll(".game-tabs a")) {
       tab.ariaCurrent = Number(tab.getAttribute("data-game")) === step.game ? "true" : null;

@@ -142,6 +142,10 @@ class _Narrator:
                 self._move(match, game, action, transition.entry.automatic, is_last)
             case actions.StartGame():
                 self._say(f"Starting a new game with {self._viewpoint.opponent}.")
+                if game.phase is not Phase.OPENING:  # a set position
+                    self._board(match)
+                    if is_last:
+                        self._ask_for_decision(match, game)
             case actions.OpeningRoll(dice):
                 self._opening_roll(match, game, dice)
             case actions.Double() | actions.Redouble() | actions.Resign():
@@ -281,6 +285,9 @@ class _Narrator:
             return
         if self._view.style != RAW_STYLE:
             self._board(match)
+        self._ask_for_decision(match, game)
+
+    def _ask_for_decision(self, match: Match, game: Game) -> None:
         if game.resignation or game.offer:
             self._offer(game)
         elif self._me not in match.awaited:

@@ -10,6 +10,7 @@ from gammond.store.tables import (
     moderation,
     notifications,
     practice,
+    rollouts,
     tournaments,
 )
 from gammond.store.tables.base import metadata
@@ -25,5 +26,6 @@ __all__ = [
     "moderation",
     "notifications",
     "practice",
+    "rollouts",
     "tournaments",
 ]

@@ -8,8 +8,10 @@ from gammond.web.api import (
     imports,
     lobby,
     matches,
+    positions,
     practice,
     results,
+    rollouts,
     session,
     tournaments,
     users,
@@ -28,5 +30,7 @@ for module in (
     analysis,
     practice,
     tournaments,
+    positions,
+    rollouts,
 ):
     router.include_router(module.router)

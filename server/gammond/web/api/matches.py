@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from gammond.archive.library import file_name
+from gammond.archive.library import file_name, require_exportable
 from gammond.formats.position_report import PositionReport, write_report
 from gammond.formats.record import MatchRecord
 from gammond.formats.writing import Format, write_match
@@ -60,5 +60,6 @@ async def read_position(
 
 
 async def _export(reader: Reader, match: MatchSummary, to: Format) -> Response:
+    require_exportable(match, to)
     content = await reader.read(match, write_match, to, False)
     return PlainTextResponse(content, headers=as_download(file_name(match, to)))

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from gammond.web.pages import (
+    analysis,
     language,
     matches,
     notifications,
@@ -14,6 +15,6 @@ from gammond.web.pages import (
 )
 
 router = APIRouter()
-for module in (play, players, matches, reference, notifications, tournaments, practice):
+for module in (play, players, matches, reference, notifications, tournaments, practice, analysis):
     router.include_router(module.router)
 router.include_router(language.router)

@@ -17,6 +17,7 @@ from gammond.web.archives import TheAnalyses, ThePlayers
 from gammond.web.context import Viewer
 from gammond.web.match_parts import part_of
 from gammond.web.move_list import render_move_list
+from gammond.web.previews import ThePreviews
 from gammond.web.reader import TheReader
 from gammond.web.templating import render_for
 
@@ -35,6 +36,7 @@ async def review(
     analyses: TheAnalyses,
     players: ThePlayers,
     viewer: Viewer,
+    previews: ThePreviews,
     at: Annotated[int, BeforeValidator(_without_punctuation)] = 0,
 ) -> HTMLResponse:
     near = int(viewer is not None and viewer.id in match.player_ids[1:])
@@ -45,6 +47,7 @@ async def review(
         "review/match.html",
         match=match,
         near=near,
+        previews=previews,
         display_names=await players.display_names(match.player_ids),
         profiles=[name for name in match.players if _has_profile(match, name)],
         moves=moves and moves.marked(at),

@@ -52,6 +52,7 @@ async function loadOwn() {
 }
 
 async function followLinks() {
+  if (location.hash.startsWith("#play=")) return (await import("./play-out.js")).followPlayLink();
   if (!location.hash.startsWith("#challenge=")) return followInviteLink();
   await (await import("./challenge-link.js")).followChallengeLink();
 }

@@ -32,6 +32,7 @@ _HEADINGS = {
     "dice": "Dice",
     "history": "Past matches",
     "analysis": "Analysis",
+    "positions": "Positions",
     "settings": "Settings",
     "account": "Your account",
     "moderation": "Good order",

@@ -14,6 +14,7 @@ from gammond.protocols.json.commands import (
     notifications,
     personal_data,
     play,
+    positions,
     tournaments,
 )
 
@@ -31,5 +32,6 @@ __all__ = [
     "notifications",
     "personal_data",
     "play",
+    "positions",
     "tournaments",
 ]

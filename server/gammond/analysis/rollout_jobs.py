@@ -1,0 +1,71 @@
+"""Working through the database's rollouts, in the server or in `gammond worker`."""
+
+import asyncio
+from contextlib import suppress
+from datetime import timedelta
+
+import structlog
+from pydantic import TypeAdapter
+
+from gammond.engine.errors import EngineError
+from gammond.engine.pool import EnginePool
+from gammond.engine.rollout import GAMES_A_ROUND, Rollout, Tally
+from gammond.formats.positions import read_position
+from gammond.rules.position import Play
+from gammond.store import rollouts
+from gammond.store.database import Database
+from gammond.store.errors import DatabaseUnavailable
+from gammond.store.rollouts import StoredRollout
+
+log = structlog.get_logger()
+
+ROUND_TIME = timedelta(minutes=2)
+"""After this long, a round is taken to have been lost with its worker."""
+_POLL_SECONDS = 2
+_RELEASE_SECONDS = 3
+_PLAYS, _TALLIES = TypeAdapter(list[Play]), TypeAdapter(list[Tally])
+
+
+def decode(stored: StoredRollout) -> tuple[Rollout, list[Tally]]:
+    plays = _PLAYS.validate_python(stored.plays)
+    rollout = Rollout(read_position(stored.xgid), plays, stored.truncated)
+    return rollout, _TALLIES.validate_python(stored.tallies)
+
+
+class RolloutRunner:
+    def __init__(self, database: Database, pool: EnginePool) -> None:
+        self._database = database
+        self._pool = pool
+        self._wake = asyncio.Event()
+
+    def wake(self) -> None:
+        """Look for a rollout now, rather than at the next poll."""
+        self._wake.set()
+
+    async def run(self) -> None:
+        """Work on one round at a time until cancelled, through any outage of the database."""
+        while True:
+            self._wake.clear()
+            try:
+                while claimed := await rollouts.claim(self._database, ROUND_TIME):
+                    await self._play_round(claimed)
+            except DatabaseUnavailable as error:
+                log.warning("rollouts wait for the database", cause=str(error))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await self._wake.wait()
+
+    async def _play_round(self, claimed: StoredRollout) -> None:
+        try:
+            rollout, so_far = decode(claimed)
+            tallies = await rollout.next_round(self._pool, so_far)
+        except (EngineError, ValueError) as error:
+            log.warning("rollout failed", rollout=claimed.id, cause=str(error))
+            await rollouts.fail(self._database, claimed, str(error))
+        except asyncio.CancelledError:
+            with suppress(DatabaseUnavailable, TimeoutError):
+                async with asyncio.timeout(_RELEASE_SECONDS):
+                    await rollouts.release(self._database, claimed)
+            raise
+        else:
+            await rollouts.add_round(self._database, claimed, GAMES_A_ROUND, tallies)
