@@ -33,6 +33,8 @@ services:
       - "4321:4321"
       # Plain HTTP stays on this machine unless HTTP_ADDRESS=0.0.0.0 opens it.
       - "${HTTP_ADDRESS:-127.0.0.1}:8080:8080"
+    volumes:
+      - data:/data # scheduled backups
     ulimits:
       nofile: 65536
     depends_on:
@@ -98,4 +100,5 @@ networks:
 
 volumes:
   caddy:
+  data:
   postgres:

@@ -25,7 +25,7 @@ ACCESS = access.by_name(
             shout follow ignore contacts conversations conversation mark_read chat_log
             tournaments tournament enter_tournament leave_tournament tournament_say
             gag blind away back waitfor wave watch unwatch look end_session""",
-        access.REGISTERED: "password recovery_code",
+        access.REGISTERED: "password recovery_code second_factor",
     },
 )
 EITHER_OR = {

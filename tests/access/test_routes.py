@@ -36,6 +36,19 @@ ACCESS = {
     "POST /unsubscribe": access.ANYONE,
     "POST /api/v1/password-resets": access.ANYONE,
     "POST /admin/orders/{name}": access.STAFF,
+    "GET /setup": access.ANYONE,  # who has the code
+    "POST /setup": access.ANYONE,
+    "GET /admin": access.STAFF,
+    "GET /admin/reports": access.STAFF,
+    "GET /admin/reports/{number}": access.STAFF,
+    "GET /admin/players": access.STAFF,
+    "GET /admin/players/{name}": access.STAFF,
+    "GET /admin/bans": access.STAFF,
+    "GET /admin/invitations": access.STAFF,
+    "POST /admin/invitations": access.STAFF,
+    "GET /admin/staff": access.STAFF,
+    "GET /admin/audit": access.STAFF,
+    "GET /admin/backups": access.ADMINISTRATORS,
     "GET /admin/server": access.ADMINISTRATORS,
     "GET /healthz": access.ANYONE,
     "GET /readyz": access.ANYONE,
@@ -143,7 +156,7 @@ async def call(server, route, headers, match_id):
 
 
 def code_of(response):
-    return None if response.is_success else response.json()["code"]
+    return response.json()["code"] if response.is_error else None
 
 
 async def test_every_route_is_listed(server):

@@ -25,6 +25,7 @@ ACCESS = access.by_name(
             message motd move moves nonce off oldboard oldmoves otter panic password pip raccoon
             ratings rawwho recoverycode redouble reject rematch replay report resign roll save
             say seek set shout show stat tell tellx time toggle unseek unwatch version waitfor
+            secondfactor
             follow unfollow friends ignore unignore messages chatlog
             tournament tournaments
             watch wave where whisper who whois notify challenge invitations""",

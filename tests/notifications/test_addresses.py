@@ -7,6 +7,7 @@ import pytest
 from tests.support import text_client as text
 from tests.support.databases import execute, problems_in, rows_of
 from tests.support.notifications import all_sent, leave
+from tests.support.second_factor import add_factor
 from tests.support.server import PASSWORD, run_command
 from tests.support.staff import coming_from
 
@@ -172,3 +173,13 @@ async def test_backup_export_and_deletion(start, mails, pushes, sqlite_url, post
     assert rows["notification_channels"] == rows["notifications_off"] == rows["notifications"] == []
     assert "example.org" not in str(rows)
     assert await problems_in(postgres_url) == []
+
+
+async def test_a_mailed_reset_does_not_get_round_a_second_factor(server, mails):
+    alice, visitor = await server.register("alice"), await server.connect()
+    await mails.confirm(alice)
+    factor = await add_factor(alice)
+    await visitor.ask("reset_password", email="alice@example.org")
+    reset = {"name": "alice", "code": await mails.code(), "password": NEW}
+    assert await visitor.refusal("recover", **reset) == "needs_otp"
+    await visitor.enter("recover", **reset, otp=factor.next_code())

@@ -15,8 +15,10 @@ ADMINISTRATORS = VISITORS[4:]
 BARS = ("not_logged_in", "already_logged_in", "needs_account", "forbidden")
 STAFF_ORDERS = {
     STAFF: """kick mute unmute ban unban bans inspect staff reports resolve adjudicate void
-        invitecode revokecode audit clearname""",
-    ADMINISTRATORS: "grant revoke reset alert announce setmotd registration shutdown",
+        invitecode revokecode audit clearname invitecodes evidence findplayer note unnote notes
+        activity""",
+    ADMINISTRATORS: """grant revoke reset alert announce setmotd registration shutdown
+        health backup backups stafffactor resetfactor""",
 }
 
 

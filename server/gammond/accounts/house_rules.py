@@ -1,9 +1,11 @@
 """What the staff have set for the whole site. It is kept in memory, since every login asks."""
 
+from gammond.model.accounts import Account
 from gammond.runtime.settings import Settings
 from gammond.store import house_rules
 from gammond.store.database import Database
 
+BACKUP_SCHEDULE, SETUP_CODE, STAFF_FACTOR = "backup_schedule", "setup_code", "staff_factor"
 _DEFAULT_MOTD = "Welcome to gammond."
 
 
@@ -21,6 +23,29 @@ class HouseRules:
     @property
     def registration(self) -> str:
         return self._rules.get("registration", self._settings.registration)
+
+    @property
+    def backup_hours(self) -> int:
+        return self._backup_schedule[0]
+
+    @property
+    def backups_kept(self) -> int:
+        return self._backup_schedule[1]
+
+    @property
+    def _backup_schedule(self) -> list[int]:
+        stored = [int(number) for number in self._rules.get(BACKUP_SCHEDULE, "").split()]
+        return stored or [self._settings.backup_hours, self._settings.backups_kept]
+
+    @property
+    def staff_need_second_factor(self) -> bool:
+        return self._rules.get(STAFF_FACTOR) == "on"
+
+    def acting(self, account: Account) -> Account:
+        """The account with the powers that it has now."""
+        if account.is_staff and not account.second_factor and self.staff_need_second_factor:
+            return account.without_powers()
+        return account
 
     async def load(self) -> None:
         self._rules = await house_rules.load_rules(self._database)

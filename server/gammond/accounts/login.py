@@ -10,6 +10,7 @@ from gammond.accounts.guesses import Guesses
 from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.limits import Limits
 from gammond.accounts.passwords import Passwords
+from gammond.accounts.second_factor import SecondFactors
 from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged, TokensRevoked
 from gammond.model.names import GUEST_PREFIX, check_name, display_name_from, generated_name
@@ -44,6 +45,7 @@ class Login:
         self._rules = rules
         self.passwords = Passwords(settings.cheap_password_hashes)
         self.guesses = Guesses(limits, self.passwords)
+        self.second_factors = SecondFactors(database, bus)
 
     async def check_name_is_free(self, name: str) -> None:
         check_name(name)
@@ -82,14 +84,18 @@ class Login:
         code: str | None = None,
         display_name: str = "",
         guest: Account | None = None,
+        admitted: bool = False,
     ) -> Account:
-        """The account of a `guest` becomes the registered one, and so keeps its matches."""
+        """The account of a `guest` becomes the registered one, and so keeps its matches.
+
+        Whoever is `admitted` already may register whatever the house rules say.
+        """
         name, shown = name.strip(), display_name_from(display_name)
         if shown == name:
             shown = None
         if guest and shown:
             require_voice(guest)
-        invitation = await self.check_admission(address, code)
+        invitation = None if admitted else await self.check_admission(address, code)
         await self.check_name_is_free(name)
         self.check_password(password)
         self._limits.registrations.spend(self._limits.source(address))
@@ -138,19 +144,41 @@ class Login:
         return account
 
     async def authenticate(
-        self, name: str, password: str, address: str, *, despite_ban: bool = False
+        self, name: str, password: str, address: str, *, otp: str = "", despite_ban: bool = False
     ) -> Account:
         account = await accounts.find_account(self._database, name)
-        if not await self._is_password(account, password, address) or account is None:
-            raise Refusal(Reason.BAD_LOGIN)
+        account = await self._prove(account, password, otp, address)
         if not despite_ban:
             self._bans.check(account, address)
+        return account
+
+    async def authenticate_text(
+        self, name: str, password: str, address: str, otp: str = ""
+    ) -> tuple[Account, bool]:
+        """The text protocol also takes the FIBS password. The flag says that it was that one."""
+        account = await accounts.find_account(self._database, name)
+        if account and await self.second_factors.is_fibs_password(account, password):
+            self._limits.logins.spend(self._limits.source(address))
+            by_fibs_password = True
+        else:
+            account, by_fibs_password = await self._prove(account, password, otp, address), False
+        self._bans.check(account, address)
+        return account, by_fibs_password
+
+    async def _prove(
+        self, account: Account | None, password: str, otp: str, address: str
+    ) -> Account:
+        if not await self._is_password(account, password, address) or account is None:
+            raise Refusal(Reason.BAD_LOGIN)
+        if account.second_factor:
+            async with self._database.transaction() as transaction:
+                await self.second_factors.prove(transaction, account, otp)
         return account
 
     async def by_token(self, token: str, address: str) -> Account:
         account = await self.owner_of(token)
         self._bans.check(account, address)
-        return account
+        return self._rules.acting(account)
 
     async def guest_with(self, token: str | None, address: str) -> Account | None:
         """The guest whom the token stands for, if any. A banned one is refused."""
@@ -194,6 +222,10 @@ class Login:
         await tokens.revoke_all_tokens(self._database, account.id)
         self._bus.publish(TokensRevoked(account.id, spared=spared))
 
+    async def prune(self) -> None:
+        await self.guesses.prune()
+        self.second_factors.wrong_codes.prune()
+
     async def forget_expired_tokens(self) -> None:
         await tokens.forget_expired_tokens(self._database)
 
@@ -222,7 +254,9 @@ class Login:
         await accounts.update_account(self._database, account.id, recovery_hash=hash_code(code))
         return code
 
-    async def recover(self, name: str, code: str, password: str, address: str) -> Account:
+    async def recover(
+        self, name: str, code: str, password: str, address: str, otp: str = ""
+    ) -> Account:
         """Trade a recovery code for a new password. Whoever is in the account is put out."""
         self.check_password(password)
         account = await accounts.find_account(self._database, name)
@@ -237,6 +271,8 @@ class Login:
                 if not await tokens.use_recovery_code(transaction, account.id, hash_code(code)):
                     return False
                 self._bans.check(account, address)  # and the code is not spent
+                if account.second_factor:
+                    await self.second_factors.prove(transaction, account, otp)
                 await tokens.replace_secrets(transaction, account.id, password_hash)
             return True
 

@@ -57,8 +57,10 @@ from gammond.matches.uptime import Uptime
 from gammond.model.events import Notice, ShutdownWarning, Topic
 from gammond.model.facts import Broadcast
 from gammond.model.phrases import Phrase
+from gammond.moderation.backups import Backups
 from gammond.moderation.context import Powers
 from gammond.moderation.countdown import Countdown
+from gammond.moderation.first_run import FirstRun
 from gammond.moderation.reporting import Reporting
 from gammond.moderation.staff import Staff
 from gammond.privacy.personal_data import PersonalData
@@ -124,10 +126,13 @@ class Parts:
             settings, database, bus, self.accounts, self.limits, self.lobby, self.matches
         )
         self.countdown = Countdown(bus, self.lifecycle)
+        self.backups = Backups(settings, database, self.house_rules, self.tasks)
         self.staff = Staff(self._powers())
 
         self.directory = Directory(bus)
-        self.sessions = Sessions(self.lobby, self.directory, FanOut(bus), self.mailbox, bus)
+        self.sessions = Sessions(
+            self.lobby, self.directory, FanOut(bus), self.mailbox, self.house_rules, bus
+        )
         self.news = News(self.directory, self.sessions, bus)
         self.services = self._services()
 
@@ -165,7 +170,8 @@ class Parts:
         tasks.repeat(60, self.tables.drop_idle)
         self.coaching_parts.start(tasks)
         tasks.repeat(60, self.limits.prune)
-        tasks.repeat(60, self.login.guesses.prune)
+        tasks.repeat(60, self.login.prune)
+        tasks.repeat(60, self.backups.start_if_due)
         tasks.repeat(3600, self.login.forget_expired_tokens)
 
     async def close(self) -> None:
@@ -253,6 +259,8 @@ class Parts:
             matches=self.matches,
             personal_data=self.personal_data,
             countdown=self.countdown,
+            notifications=self.notifying.notifications,
+            backups=self.backups,
         )
 
     def _services(self) -> Services:
@@ -288,6 +296,7 @@ class Parts:
             playing_out=PlayingOut(self.board.positions, self.lobby),
             reporting=Reporting(database, self.accounts, self.bus, self.settings.max_open_reports),
             staff=self.staff,
+            first_run=FirstRun(database, self.login, self.staff),
             tournaments=self.tournament_parts.tournaments,
             bulletin=self.tournament_parts.bulletin,
         )

@@ -49,13 +49,14 @@ async def _serve(settings: Settings) -> None:
         if server.certificate:
             loop.add_signal_handler(signal.SIGHUP, server.certificate.reload)
         server.parts.tasks.supervise(collect_garbage)
-        print(_directions(settings, server), flush=True)
+        setup_code = await server.parts.services.first_run.new_code()
+        print(_directions(settings, server, setup_code), flush=True)
         log.info("serving", database=str(server.parts.database))
         await server.until_stopped()
     log.info("stopped")
 
 
-def _directions(settings: Settings, server: "Server") -> str:
+def _directions(settings: Settings, server: "Server", setup_code: str | None) -> str:
     host = settings.local_host
     site = f"[{host}]" if ":" in host else host
     url = settings.browser_url(server.http_port)
@@ -68,6 +69,7 @@ def _directions(settings: Settings, server: "Server") -> str:
             *([f"  TLS        {site}:{server.tls_port}"] if server.tls_port else []),
             f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
             *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
+            *([f"  Set up     {url}/setup?code={setup_code} (optional)"] if setup_code else []),
             f"  Database   {server.parts.database}",
         ]
     )

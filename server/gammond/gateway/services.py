@@ -20,6 +20,7 @@ from gammond.gateway.directory import Directory
 from gammond.gateway.sessions import Sessions
 from gammond.lobby.interface import Lobby
 from gammond.matches.interface import Matches
+from gammond.moderation.first_run import FirstRun
 from gammond.moderation.reporting import Reporting
 from gammond.moderation.staff import Staff
 from gammond.notifications.interface import Notifications
@@ -66,5 +67,6 @@ class Services:
     playing_out: PlayingOut
     reporting: Reporting
     staff: Staff
+    first_run: FirstRun
     tournaments: Tournaments
     bulletin: Bulletin

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import structlog
 
+from gammond.accounts.house_rules import HouseRules
 from gammond.gateway.directory import Listing
 from gammond.model.accounts import Account
 from gammond.model.events import Event
@@ -51,9 +52,12 @@ class Session:
     listing: Listing
     """Set once the lobby has let it in."""
 
-    def __init__(self, key: SessionId, account: Account, client: Client, arrival: Arrival) -> None:
+    def __init__(
+        self, key: SessionId, account: Account, client: Client, arrival: Arrival, rules: HouseRules
+    ) -> None:
         self.key = key
-        self.account = account
+        self.stored_account = account
+        self._rules = rules
         self.id = account.id
         self.name = account.name
         self.client = client
@@ -74,8 +78,15 @@ class Session:
         return f"<Session {self.name}>"
 
     @property
+    def account(self) -> Account:
+        """With the powers that this login has."""
+        if self.arrival.by_fibs_password:
+            return self.stored_account.without_powers()
+        return self._rules.acting(self.stored_account)
+
+    @property
     def preferences(self) -> Preferences:
-        return self.account.preferences
+        return self.stored_account.preferences
 
     @property
     def newest_table(self) -> Feed | None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
+from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.mailbox import Mailbox
 from gammond.gateway.directory import Directory
 from gammond.gateway.fan_out import FanOut
@@ -28,12 +29,19 @@ class Sessions:
     """A front end calls `open`, greets the user, calls `settle_in`, and in the end `close`."""
 
     def __init__(
-        self, lobby: Lobby, directory: Directory, fan_out: FanOut, mailbox: Mailbox, bus: Bus
+        self,
+        lobby: Lobby,
+        directory: Directory,
+        fan_out: FanOut,
+        mailbox: Mailbox,
+        rules: HouseRules,
+        bus: Bus,
     ) -> None:
         self._lobby = lobby
         self._directory = directory
         self._fan_out = fan_out
         self._mailbox = mailbox
+        self._rules = rules
         self._by_key: dict[SessionId, Session] = {}
         self._by_user: dict[int, list[Session]] = {}
         fan_out.sessions_of = self.of
@@ -57,7 +65,7 @@ class Sessions:
         """Log in. No event reaches `client` before the caller next waits."""
         if client.closed:  # while its password was hashed: it must not put a live one out
             raise Refusal(Reason.NOT_LOGGED_IN)
-        session = Session(secrets.randbits(63), account, client, arrival)
+        session = Session(secrets.randbits(63), account, client, arrival, self._rules)
         self.rely_on(session, token)
         self._by_key[session.key] = session
         self._by_user.setdefault(session.id, []).append(session)
@@ -66,7 +74,7 @@ class Sessions:
         except BaseException:
             self._remove(session)
             raise
-        session.account, session.entered = welcome.account, True
+        session.stored_account, session.entered = welcome.account, True
         session.listing = self._directory.require(session.name)
         return session, welcome
 
@@ -117,6 +125,8 @@ class Sessions:
         for session in self.of(fact.user_id):
             if session.key == fact.but_not or fact.only not in (None, session.key):
                 continue
+            if fact.for_staff and not session.account.is_staff:
+                continue
             if isinstance(event, events.TableJoined):
                 if not session.settled_in:  # it is told when it settles in
                     continue
@@ -129,7 +139,7 @@ class Sessions:
 
     def _account_changed(self, change: facts.AccountChanged) -> None:
         for session in self.of(change.user_id):
-            session.account = change.applied_to(session.account)
+            session.stored_account = change.applied_to(session.stored_account)
 
     def _tokens_revoked(self, revoked: facts.TokensRevoked) -> None:
         for session in self.of(revoked.user_id):

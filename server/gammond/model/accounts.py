@@ -1,6 +1,6 @@
 """An account, as it stood when it was read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -49,6 +49,9 @@ class Account:
     muted_until: datetime | None
     display_name: str | None
     """In any script, and not unique: show it only together with `name`."""
+    second_factor: bool
+    withheld_role: Role | None = None
+    """Not stored. The role whose powers this login lacks, for want of a second factor."""
 
     @property
     def is_guest(self) -> bool:
@@ -67,6 +70,9 @@ class Account:
         """How much longer the account is muted."""
         until = self.muted_until
         return max(0, (until - datetime.now(UTC)).total_seconds()) if until else 0
+
+    def without_powers(self) -> "Account":
+        return replace(self, role=Role.PLAYER, withheld_role=self.role) if self.is_staff else self
 
     def may_see_address(self, name: str) -> bool:
         return name == self.name or self.role is Role.ADMINISTRATOR

@@ -125,6 +125,8 @@ class Addressed(NamedTuple):
     event: Event
     only: SessionId | None = None
     but_not: SessionId | None = None
+    for_staff: bool = False
+    """Only for connections that have the staff's powers."""
 
 
 class Broadcast(NamedTuple):

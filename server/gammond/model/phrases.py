@@ -112,6 +112,12 @@ class Phrase(StrEnum):
     BANNED = "banned", f"You are banned {_UNTIL}."
     MUTED = "muted", f"You are muted {_UNTIL}."
     UNMUTED = "unmuted", "You are no longer muted."
+    SECOND_FACTOR_CHANGED = "second_factor_changed", "Your second factor was changed. Log in again."
+    SECOND_FACTOR_REMOVED = "second_factor_removed", "The staff have removed your second factor."
+    SECOND_FACTOR_REQUIRED = (
+        "second_factor_required",
+        "Your staff powers wait until you add a second factor to your account.",
+    )
     ROLE_GRANTED = "role_granted", "Your role is now {role}."
     DISPLAY_NAME_CLEARED = "display_name_cleared", "A moderator has removed your display name."
     ROLE_REVOKED = "role_revoked", "You are now an ordinary player."

@@ -49,6 +49,20 @@ class Reason(StrEnum):
     NEEDS_INVITATION_CODE = "needs_invitation_code", "You need an invitation code to register."
     BAD_INVITATION_CODE = "bad_invitation_code", "That code is wrong, used up or expired."
     BAD_RECOVERY_CODE = "bad_recovery_code", "Wrong name or recovery code."
+    BAD_SETUP_LINK = (
+        "bad_setup_link",
+        "That link is used or out of date. With no administrator, each start prints a new one.",
+    )
+
+    NEEDS_OTP = "needs_otp", "Give the code from your authenticator app, or a backup code."
+    BAD_OTP = "bad_otp", "That code is wrong, or was used already. Try the app's next one."
+    HAS_SECOND_FACTOR = "has_second_factor", "{name} already has a second factor."
+    NO_SECOND_FACTOR = "no_second_factor", "{name} has no second factor."
+    POWERS_WITHHELD = (
+        "powers_withheld",
+        "Your staff powers need a second factor. Add one to your account, or log in with it.",
+    )
+    OWN_FACTOR_FIRST = "own_factor_first", "Add a second factor to your own account first."
 
     NO_MAIL = "no_mail", "This server sends no mail."
     BAD_EMAIL_CODE = "bad_email_code", "That code is wrong, used or expired. Ask for a new one."
@@ -139,6 +153,8 @@ class Reason(StrEnum):
     NOT_IN_MATCH = "not_in_match", "{name} is not a player of that match."
     MATCH_DECIDED = "match_decided", "Match {number} is already over."
     NOTHING_TO_VOID = "nothing_to_void", "Match {number} was not rated, or is void already."
+    NO_SUCH_NOTE = "no_such_note", "There is no note #{number} about {name}."
+    BACKUP_UNDER_WAY = "backup_under_way", "A backup is being made already."
     NO_SHUTDOWN = "no_shutdown", "No shutdown is under way."
     NO_SERVER = "no_server", "The server is not running."
 

@@ -30,6 +30,8 @@ class Arrival(NamedTuple):
     """Whether it shares the account with other such connections, rather than replacing them."""
     several: bool = False
     """Whether it can keep several live invitations and offers out, also while playing a bot."""
+    by_fibs_password: bool = False
+    """Whether it went round the account's second factor, and so has no staff powers."""
 
     @property
     def marks_read(self) -> bool:

@@ -18,7 +18,9 @@ from gammond.model.names import OPERATOR
 from gammond.model.phrases import Words
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import AuditNote
+from gammond.moderation.backups import Backups
 from gammond.moderation.countdown import Countdown
+from gammond.notifications.interface import Notifications
 from gammond.privacy.personal_data import PersonalData
 from gammond.runtime.bus import Bus
 from gammond.runtime.lifecycle import Lifecycle
@@ -43,6 +45,8 @@ class Powers(NamedTuple):
     matches: Matches
     personal_data: PersonalData
     countdown: Countdown
+    notifications: Notifications
+    backups: Backups
 
 
 class Context(NamedTuple):
@@ -60,7 +64,9 @@ class Context(NamedTuple):
 
     def require(self, role: Role | None) -> None:
         if not self.holds(role):
-            raise Refusal(Reason.FORBIDDEN)
+            withheld = self.actor and self.actor.withheld_role
+            would_do = withheld and role and withheld.includes(role)
+            raise Refusal(Reason.POWERS_WITHHELD if would_do else Reason.FORBIDDEN)
 
     def require_server(self) -> None:
         if not self.powers.lifecycle.serving:

@@ -43,7 +43,7 @@ async def setmotd(
 ) -> Answer:
     r"""Set the message of the day; \n starts a new line. With no text, restore the default."""
     lines = [printable(line) for line in re.split(r"\n|\\n", text)]
-    await _set_rule(context, "motd", "\n".join(lines).strip() or None)
+    await set_rule(context, "motd", "\n".join(lines).strip() or None)
     return Answer("The message of the day is set.", {"motd": context.powers.house_rules.motd})
 
 
@@ -56,7 +56,7 @@ async def registration(
     Guests are let in only while it is open.
     """
     if mode:
-        await _set_rule(context, "registration", None if mode == "default" else mode)
+        await set_rule(context, "registration", None if mode == "default" else mode)
     now = context.powers.house_rules.registration
     return Answer(f"Registration: {now}.", {"registration": now})
 
@@ -70,16 +70,34 @@ async def invitecode(
     terms = wording.plural(
         uses, "1 use until {end}", "{number} uses until {end}", end=in_words(expires_at)
     )
-    async with context.recording(None, terms) as transaction:
+    async with context.recording(None, terms, _label(hash_code(code))) as transaction:
         await house_rules.add_invitation(transaction, hash_code(code), uses, expires_at)
     return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
 
 
 @order(Role.MODERATOR)
+async def invitecodes(context: Context) -> Answer:
+    """List the invitation codes that still work, by the labels that the audit log gives them."""
+    rows = [
+        {"label": _label(digest), "uses_left": uses_left, "until": until}
+        for digest, uses_left, until in await house_rules.usable_invitations(
+            context.powers.database
+        )
+    ]
+    lines = "\n".join(
+        "{label}: uses left: {uses_left}, until {until:%Y-%m-%d %H:%M} UTC".format_map(row)
+        for row in rows
+    )
+    return Answer(lines or "No invitation code is valid.", {"codes": rows})
+
+
+@order(Role.MODERATOR)
 async def revokecode(context: Context, code: str) -> Answer:
-    """Make an invitation code useless."""
-    async with context.recording(None) as transaction:
-        if not await house_rules.revoke_invitation(transaction, hash_code(code)):
+    """Make an invitation code useless. Give the code, or its label from `invitecodes`."""
+    usable = await house_rules.usable_invitations(context.powers.database)
+    digest = next((each.hash for each in usable if _label(each.hash) == code), hash_code(code))
+    async with context.recording(None, _label(digest)) as transaction:
+        if not await house_rules.revoke_invitation(transaction, digest):
             raise Refusal(Reason.BAD_INVITATION_CODE)
     return Answer("The code is revoked.")
 
@@ -103,7 +121,12 @@ async def shutdown(
     return Answer("You cancelled the shutdown.")
 
 
-async def _set_rule(context: Context, name: str, value: str | None) -> None:
+def _label(code_hash: bytes) -> str:
+    """Names a code, which is itself not stored."""
+    return code_hash.hex()[:8]
+
+
+async def set_rule(context: Context, name: str, value: str | None) -> None:
     async with context.recording(None, printable(value or "default")) as transaction:
         await house_rules.set_rule(transaction, name, value)
     await context.powers.house_rules.load()

@@ -31,11 +31,9 @@ async def reports(context: Context, after: Number = 0) -> Answer:
 @order(Role.MODERATOR)
 async def resolve(context: Context, report: Number, reason: Text = "") -> Answer:
     """Close a report."""
-    found = await _open_reports(context, report - 1, 1)
-    if not found or found[0].number != report:
-        raise Refusal(Reason.NO_SUCH_REPORT, number=report)
-    subject = await context.powers.accounts.named(found[0].subject, deleted_too=True)
-    reporter = await context.powers.accounts.named(found[0].reporter)
+    found = await open_report(context, report)
+    subject = await context.powers.accounts.named(found.subject, deleted_too=True)
+    reporter = await context.powers.accounts.named(found.reporter)
     context.require_power_over(subject)
     async with context.recording(subject, f"report #{report}", reason) as transaction:
         await resolve_report(transaction, report)
@@ -53,6 +51,7 @@ async def audit(context: Context, name: str = "all", before: Number | None = Non
         None if name == "all" else (await context.powers.accounts.named(name, deleted_too=True)).id
     )
     entries = await latest_entries(context.powers.database, _PAGE, before, involving)
+    older = entries[-1].number if len(entries) == _PAGE else None
     if not context.holds(Role.ADMINISTRATOR):
         colleagues = {member.name for member in await staff(context.powers.database)}
         entries = [
@@ -61,7 +60,15 @@ async def audit(context: Context, name: str = "all", before: Number | None = Non
             if not (entry.action == "resolve" and entry.subject in colleagues)
         ]
     lines = "\n".join(map(_line, entries))
-    return Answer(lines or "No entries.", {"entries": [entry._asdict() for entry in entries]})
+    data = {"entries": [entry._asdict() for entry in entries], "older": older}
+    return Answer(lines or "No entries.", data)
+
+
+async def open_report(context: Context, number: int) -> Report:
+    found = await _open_reports(context, number - 1, 1)
+    if not found or found[0].number != number:
+        raise Refusal(Reason.NO_SUCH_REPORT, number=number)
+    return found[0]
 
 
 async def _open_reports(context: Context, after: int, limit: int) -> list[Report]:

@@ -5,13 +5,14 @@ from typing import Literal
 from pydantic_core import to_json
 
 from gammond.accounts.codes import hash_code, new_code
+from gammond.accounts.house_rules import SETUP_CODE
 from gammond.model.accounts import Account, Kind, Role
 from gammond.model.phrases import Phrase, with_reason
 from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.times import in_words
-from gammond.store import accounts, tokens
+from gammond.store import accounts, house_rules, tokens
 
 
 @order(Role.ADMINISTRATOR, asks_password=True)
@@ -21,7 +22,12 @@ async def grant(
     """Make a player an administrator or a moderator."""
     subject = await _registered(context, name)
     await context.change(subject, role, role=Role(role))
+    if role == "administrator":
+        async with context.powers.database.transaction() as transaction:
+            await house_rules.set_rule(transaction, SETUP_CODE, None)
     context.tell(subject, Phrase.ROLE_GRANTED(role=role))
+    if context.powers.house_rules.staff_need_second_factor and not subject.second_factor:
+        context.tell(subject, Phrase.SECOND_FACTOR_REQUIRED())
     return Answer(f"The role of {subject.name} is now {role}.")
 
 

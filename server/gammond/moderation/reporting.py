@@ -38,5 +38,6 @@ class Reporting:
         )
         for handler in handlers:
             if handler.id != subject.id:
-                self._bus.publish(Addressed(handler.id, Notice(Topic.MODERATION, words)))
+                notice = Notice(Topic.MODERATION, words)
+                self._bus.publish(Addressed(handler.id, notice, for_staff=True))
         return number

@@ -8,7 +8,16 @@ import structlog
 from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
-from gammond.moderation import house, oversight, people, results, sanctions
+from gammond.moderation import (
+    evidence,
+    factors,
+    health,
+    house,
+    oversight,
+    people,
+    results,
+    sanctions,
+)
 from gammond.moderation.context import Context, Powers
 from gammond.moderation.orders import ORDERS, Answer
 from gammond.store import accounts, errands
@@ -18,7 +27,7 @@ __all__ = ["ORDERS", "Staff"]
 
 log = structlog.get_logger()
 
-_DECLARING_ORDERS = (house, oversight, people, results, sanctions)
+_DECLARING_ORDERS = (evidence, factors, health, house, oversight, people, results, sanctions)
 
 
 class Staff:
@@ -28,6 +37,10 @@ class Staff:
         self._powers = powers
         self._one_at_a_time = asyncio.Lock()
         """Held by each order, so that memory changes in the same sequence as the database."""
+
+    @property
+    def is_counting_down(self) -> bool:
+        return self._powers.countdown.running
 
     def admit(self, actor: Account, role: Role) -> None:
         """Refuse someone who does not have the powers of the role."""
@@ -44,7 +57,8 @@ class Staff:
         checked = ORDERS[name].check(arguments)
         async with self._one_at_a_time:
             if actor:  # an order ahead of this one may have revoked the role
-                actor = await accounts.get_account(self._powers.database, actor.id) or actor
+                stored = await accounts.get_account(self._powers.database, actor.id)
+                actor = self._powers.house_rules.acting(stored or actor)
                 self.check_role(name, actor)
             return await ORDERS[name].handler(Context(self._powers, actor, name), **checked)
 

@@ -2,6 +2,7 @@
 
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -96,6 +97,12 @@ class Settings(BaseSettings):
     """Wait until the server that owns the database stops, then take over."""
     lock_timeout_seconds: Annotated[float, Field(ge=2, le=3600)] = 4
     """How long Postgres lets a silent server keep the database."""
+    backup_dir: Path | None = None
+    """Where the server's own backups go; by default beside a SQLite file, or in the data folder."""
+    backup_hours: Annotated[int, Field(ge=0, le=8760)] = 0
+    """Hours between those backups, or 0 for none, unless staff set otherwise."""
+    backups_kept: Count = 7
+    """How many of them are kept, unless staff set otherwise."""
 
     no_bots: bool = False
     """Run without house bots."""

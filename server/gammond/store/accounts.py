@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from gammond.model.accounts import Account, Kind, Role
@@ -19,14 +19,18 @@ class InvitationGone(Exception):
     """The invitation code is unknown, used up or expired."""
 
 
-_FIELDS = [each.name for each in fields(Account)]
+_FIELDS = [each.name for each in fields(Account) if each.name in users.c]
 _COLUMNS = [users.c[name] for name in _FIELDS]
 ACCOUNTS = select(*_COLUMNS)
 """The query whose rows `account_of` reads."""
 
 # A command that was under way must not put personal data back into a deleted account.
 _LIVING = (users.c.id == bindparam("user")) & (users.c.kind != Kind.DELETED)
-UNCHANGED = _LIVING & users.c.password_hash.is_not_distinct_from(bindparam("known_hash"))
+UNCHANGED = (
+    _LIVING
+    & users.c.password_hash.is_not_distinct_from(bindparam("known_hash"))
+    & (users.c.second_factor == bindparam("had_factor"))
+)
 """Whether what proved someone to be an account would still do so. Its values are `as_read`."""
 
 # Built once, because thousands log in at the same moment after a restart.
@@ -49,7 +53,11 @@ def first_account(rows: Iterable[Row[*tuple[Any, ...]]]) -> Account | None:
 
 
 def as_read(account: Account) -> dict[str, object]:
-    return {"user": account.id, "known_hash": account.password_hash}
+    return {
+        "user": account.id,
+        "known_hash": account.password_hash,
+        "had_factor": account.second_factor,
+    }
 
 
 async def create_account(
@@ -140,6 +148,19 @@ async def display_names(database: Database, user_ids: Collection[int]) -> dict[s
 async def staff(database: Database) -> list[Account]:
     query = ACCOUNTS.where(users.c.role != Role.PLAYER).order_by(users.c.role, users.c.name_key)
     return [account_of(row) for row in await database.execute(query)]
+
+
+async def search_accounts(
+    database: Database, text: str, limit: int, *, by_address: bool
+) -> list[Account]:
+    """People's accounts: the one of that very name, and then the newest."""
+    user = users.c
+    fits = [each.icontains(text, autoescape=True) for each in (user.name, user.display_name)]
+    query = ACCOUNTS.where(
+        user.kind.in_([Kind.REGISTERED, Kind.GUEST]),
+        or_(*fits, user.last_address == text) if by_address else or_(*fits),
+    ).order_by(user.name_key != text.lower(), user.id.desc())
+    return [account_of(row) for row in await database.execute(query.limit(limit))]
 
 
 async def recent_logins(database: Database, limit: int) -> list[Account]:

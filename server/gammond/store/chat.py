@@ -139,6 +139,13 @@ async def said_in_match(
     return await _latest(database, (_line.match_id == match_id) & _near(around, margin))
 
 
+async def shouted_by(
+    database: Database, user_id: int, around: datetime, margin: timedelta
+) -> list[Line]:
+    shouted = (_line.channel == Channel.SHOUT) & (_line.sender_id == user_id)
+    return await _latest(database, shouted & _near(around, margin))
+
+
 async def _latest(
     database: Database, wanted: ColumnElement[bool], most: int = MOST_LINES
 ) -> list[Line]:

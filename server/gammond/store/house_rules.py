@@ -1,12 +1,19 @@
 """What staff set while the server runs: named values, and the codes that admit new players."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.base import now
 from gammond.store.tables.moderation import house_rules, invitation_codes
+
+
+class InvitationCode(NamedTuple):
+    hash: bytes
+    uses_left: int
+    expires_at: datetime
 
 
 async def load_rules(database: Database) -> dict[str, str]:
@@ -27,6 +34,14 @@ async def add_invitation(
     await transaction.execute(insert(invitation_codes), row)
 
 
+async def usable_invitations(database: Database) -> list[InvitationCode]:
+    """The last to expire first."""
+    codes = invitation_codes.c
+    query = select(*codes["hash", "uses_left", "expires_at"]).where(_is_valid())
+    rows = await database.execute(query.order_by(codes.expires_at.desc()))
+    return [InvitationCode(*row) for row in rows]
+
+
 async def is_invitation(database: Database, code_hash: bytes) -> bool:
     query = select(invitation_codes.c.hash).where(_usable(code_hash))
     return (await database.execute(query)).first() is not None
@@ -45,5 +60,8 @@ async def revoke_invitation(transaction: Transaction, code_hash: bytes) -> bool:
 
 
 def _usable(code_hash: bytes) -> ColumnElement[bool]:
-    codes = invitation_codes.c
-    return (codes.hash == code_hash) & (codes.uses_left > 0) & (codes.expires_at > now())
+    return (invitation_codes.c.hash == code_hash) & _is_valid()
+
+
+def _is_valid() -> ColumnElement[bool]:
+    return (invitation_codes.c.uses_left > 0) & (invitation_codes.c.expires_at > now())

@@ -7,12 +7,13 @@ from sqlalchemy import Select, delete, select, update
 from gammond.model.accounts import Kind, Role
 from gammond.store.database import Database, Transaction
 from gammond.store.mailed_codes import disown_codes
+from gammond.store.second_factors import remove_factor
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
 from gammond.store.tables.correspondence import holidays
 from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import imports, rating_changes, ratings, seats, unseen_results
-from gammond.store.tables.moderation import audit_log, reports
+from gammond.store.tables.moderation import audit_log, reports, staff_notes
 from gammond.store.tables.notifications import channels, mailed_codes, notifications, switched_off
 from gammond.store.tables.practice import cards, daily_answers, own_names, tallies
 from gammond.store.tables.rollouts import rollouts
@@ -125,6 +126,9 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "reports": select(reports.c.at, users.c.name, reports.c.text, reports.c.resolved)
         .where(reports.c.reporter_id == user_id, reports.c.subject_id == users.c.id)
         .order_by(reports.c.id),
+        "staff_notes": select(staff_notes.c.at, staff_notes.c.text)
+        .where(staff_notes.c.subject_id == user_id)
+        .order_by(staff_notes.c.id),
         "moderation": select(log.at, log.action, log.detail)
         .where(log.subject_id == user_id, log.action != "resolve")
         .order_by(log.id),
@@ -135,6 +139,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
     """The row stays under `new_name`, with its matches and ratings: they are the opponents' too."""
     blank = dict.fromkeys(_ERASED) | {"kind": Kind.DELETED, "role": Role.PLAYER, "preferences": {}}
     renamed = {"name": new_name, "name_key": new_name.lower()}
+    await remove_factor(transaction, user_id)
     await transaction.execute(update(users).where(users.c.id == user_id), blank | renamed)
     await disown_codes(transaction, user_id)
     await erase_from_tournaments(transaction, user_id)
@@ -154,6 +159,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         offers.c.owner_id,
         reports.c.reporter_id,
         rollouts.c.user_id,
+        staff_notes.c.subject_id,
         unseen_results.c.user_id,
         own_names.c.user_id,
         cards.c.user_id,

@@ -12,6 +12,7 @@ from gammond.store.accounts import ACCOUNTS, UNCHANGED, as_read, change_account,
 from gammond.store.channels import remove_channels
 from gammond.store.database import Database, Transaction
 from gammond.store.mailed_codes import use_reset_code, void_codes
+from gammond.store.second_factors import set_fibs_password
 from gammond.store.tables.accounts import tokens, users
 from gammond.store.tables.base import Moment, now
 
@@ -49,7 +50,7 @@ async def revoke_token(database: Database, token: str) -> int | None:
 
 async def revoke_all_tokens(database: Database, user_id: int) -> None:
     async with database.transaction() as transaction:
-        await _forget_devices(transaction, user_id)
+        await forget_devices(transaction, user_id)
 
 
 async def replace_secrets(
@@ -58,15 +59,18 @@ async def replace_secrets(
     password_hash: str | None,
     recovery_hash: bytes | None = None,
 ) -> None:
-    """Nothing that the old password could have obtained is left: no token, no recovery code."""
+    """Nothing that the old password could have obtained is left. A second factor stays."""
     values = {"password_hash": password_hash, "recovery_hash": recovery_hash}
     await change_account(transaction, user_id, values)
     await void_codes(transaction, user_id)
-    await _forget_devices(transaction, user_id)
+    await set_fibs_password(transaction, user_id, None)
+    await forget_devices(transaction, user_id)
 
 
-async def _forget_devices(transaction: Transaction, user_id: int) -> None:
-    await transaction.execute(delete(tokens).where(tokens.c.user_id == user_id))
+async def forget_devices(transaction: Transaction, user_id: int, spared: str | None = None) -> None:
+    """Every push subscription, and every token but `spared`."""
+    others = tokens.c.hash != hash_secret(spared or "")
+    await transaction.execute(delete(tokens).where(tokens.c.user_id == user_id, others))
     await remove_channels(transaction, user_id=user_id, medium=Medium.PUSH)
 
 

@@ -20,6 +20,11 @@ from gammond.web.templating import render
 _STATUSES = {
     Reason.BAD_LOGIN: HTTPStatus.UNAUTHORIZED,
     Reason.BAD_RECOVERY_CODE: HTTPStatus.UNAUTHORIZED,
+    Reason.NEEDS_OTP: HTTPStatus.UNAUTHORIZED,
+    Reason.BAD_OTP: HTTPStatus.UNAUTHORIZED,
+    Reason.POWERS_WITHHELD: HTTPStatus.FORBIDDEN,
+    Reason.BAD_SETUP_LINK: HTTPStatus.NOT_FOUND,
+    Reason.NO_SUCH_REPORT: HTTPStatus.NOT_FOUND,
     Reason.BAD_TOKEN: HTTPStatus.UNAUTHORIZED,
     Reason.NOT_LOGGED_IN: HTTPStatus.UNAUTHORIZED,
     Reason.FORBIDDEN: HTTPStatus.FORBIDDEN,

@@ -30,4 +30,13 @@ document.addEventListener("submit", (event) => {
 });
 
 const answer = document.querySelector(".answer");
-if (answer instanceof HTMLElement) answer.focus();
+if (answer instanceof HTMLElement) {
+  answer.focus();
+  const link = /^https?:\S+$/m.exec(answer.textContent ?? "")?.[0];
+  if (link && navigator.clipboard) {
+    const copy = html("button", { class: "small" }, "Copy the link");
+    copy.onclick = () =>
+      navigator.clipboard.writeText(link).then(() => copy.replaceChildren("Copied"));
+    answer.append("\n", copy);
+  }
+}

@@ -4,10 +4,12 @@ export class RequestFailed extends Error {
   /**
    * @param {string} message fit to show
    * @param {boolean} mayPass whether trying again later could work
+   * @param {string} [code] the server's
    */
-  constructor(message, mayPass) {
+  constructor(message, mayPass, code) {
     super(message);
     this.mayPass = mayPass;
+    this.code = code;
   }
 }
 
@@ -30,5 +32,5 @@ export async function request(method, path, content, charset) {
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
   const message = answer?.message ?? `The server answered with status ${response.status}.`;
-  throw new RequestFailed(message, response.status === 429 || response.status >= 500);
+  throw new RequestFailed(message, response.status === 429 || response.status >= 500, answer?.code);
 }

@@ -1,6 +1,7 @@
 /** The account's button in the header. Its dialogs are loaded when they are wanted. */
 
 import { fill, find, html, icon } from "../lib/dom.js";
+import { save } from "../lib/storage.js";
 import { button } from "./dialogs.js";
 import { on } from "./socket.js";
 
@@ -42,10 +43,14 @@ if (location.hash === "#login") {
   openLogin();
 }
 
-function openMailedLink() {
-  if (!location.hash.startsWith("#reset&")) return;
-  openRecovery(new URLSearchParams(location.hash));
+function openAccountLink() {
+  const link = new URLSearchParams(location.hash);
+  if (link.has("#join")) {
+    save("invitation", link.get("#join"), "sessionStorage");
+    openRegistration();
+  } else if (link.has("#reset")) openRecovery(link);
+  else return;
   history.replaceState(null, "", "/");
 }
-addEventListener("hashchange", openMailedLink);
-openMailedLink();
+addEventListener("hashchange", openAccountLink);
+openAccountLink();

@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
+import { askForOtpIfNeeded } from "./account/fields.js";
 import { offerRecoveryCode } from "./account/recovery-code.js";
 import { button, field, form, openDialog } from "./dialogs.js";
 import { enter } from "./session.js";
@@ -32,7 +33,7 @@ export function openRecovery(mailed) {
 
 /** @param {Values} values */
 async function recover(values) {
-  await enter({ action: "recover", ...values });
+  await enter({ action: "recover", ...values }).catch(askForOtpIfNeeded);
   offerRecoveryCode("Welcome back", "Your password is set.", values.password);
 }
 

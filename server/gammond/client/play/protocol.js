@@ -27,6 +27,8 @@
  * @property {string | null} away
  * @property {string | null} opponent
  * @property {string | null} client
+ * @property {string} [role] only of oneself
+ * @property {boolean} [second_factor] likewise
  */
 /** @typedef {Player & {pr: number}} Bot */
 /** @typedef {{match: number, players: string[], terms: Terms, score: number[]}} LiveMatch */

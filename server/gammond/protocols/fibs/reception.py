@@ -25,6 +25,10 @@ _CLIP_LOGIN = re.compile(r"login +(\S.{0,99}?) +(1[0-9]{3}|9999) +(\S+) +(.+)", 
 _AUTOLOGIN = re.compile(r"connect +(\S+) +(.+)", re.IGNORECASE)
 _RECOVERY = re.compile(r"recover +(\S+) +(.+)", re.IGNORECASE)
 _RESET = re.compile(r"recover +(\S+@\S+)", re.IGNORECASE)
+_ABOUT_THE_CODE = (Reason.NEEDS_OTP, Reason.BAD_OTP)
+_NEEDS_FIBS_PASSWORD = (
+    "You have a second factor, so give this client your password for FIBS clients."
+)
 _MISMATCH = "** The two passwords were not identical. Please give them again. Password: "
 
 # Clients wait for the last line of the banner, and for the first and last of the guest's welcome.
@@ -83,12 +87,12 @@ class Reception:
         """A client takes the repeated prompt for the refusal, and expects no other."""
         if login := _CLIP_LOGIN.fullmatch(line):
             client, version, name, password = login.groups()
-            if account := await self._authenticate(name, password):
+            if proof := await self._authenticate(name, password):
                 habits = habits_of(f"login {client}")
-                await self._enter(account, Mode.CLIP, habits, one_word(client), int(version))
+                await self._enter(*proof, Mode.CLIP, habits, one_word(client), int(version))
         elif login := _AUTOLOGIN.fullmatch(line):
-            if account := await self._authenticate(*login.groups()):
-                await self._enter(account, Mode.AUTOLOGIN, habits_of(f"connect {account.name}"))
+            if proof := await self._authenticate(*login.groups()):
+                await self._enter(*proof, Mode.AUTOLOGIN, habits_of(f"connect {proof[0].name}"))
         elif reset := _RESET.fullmatch(line):
             addresses = self._connection.services.notifications.addresses
             await addresses.ask_for_reset(reset[1], self._connection.address)
@@ -99,28 +103,53 @@ class Reception:
         else:
             self._count_failure()
 
-    async def _recover(self, name: str, code: str, password: str) -> None:
+    async def _recover(self, name: str, code: str, password: str, otp: str = "") -> None:
+        address = self._connection.address
         try:
-            account = await self._accounts.recover(name, code, password, self._connection.address)
+            account = await self._accounts.recover(name, code, password, address, otp)
         except Refusal as refusal:
-            self._connection.say(f"** {refusal}")
-            self._count_failure()
+            self._refuse(refusal, partial(self._recover, name, code, password))
         else:
-            await self._enter(account, Mode.TELNET)
+            await self._enter(account, False, Mode.TELNET)
 
-    async def _password(self, name: str, password: str) -> None:
+    async def _password(self, name: str, password: str, otp: str = "") -> None:
         self._ask_for_login()
-        if account := await self._authenticate(name, password):
-            await self._enter(account, Mode.TELNET)
-        else:
-            self._connection.say("** Wrong name or password. If you are new here, type guest.")
-
-    async def _authenticate(self, name: str, password: str) -> Account | None:
+        address = self._connection.address
         try:
-            return await self._accounts.authenticate(name, password, self._connection.address)
+            proof = await self._accounts.authenticate_text(name, password, address, otp)
         except Refusal as refusal:
             if refusal.reason is Reason.BAD_LOGIN:
                 self._count_failure()
+                self._connection.say("** Wrong name or password. If you are new here, type guest.")
+            elif refusal.reason in _ABOUT_THE_CODE:
+                self._refuse(refusal, partial(self._password, name, password))
+            else:
+                self._connection.dismiss(Departure.REMOVED, str(refusal))
+        else:
+            await self._enter(*proof, Mode.TELNET)
+
+    def _refuse(self, refusal: Refusal, with_code: Step) -> None:
+        """Say why and, if a code from the second factor would help, ask for one."""
+
+        async def take_code(otp: str) -> None:
+            self._ask_for_login()
+            if otp:
+                await with_code(otp)
+
+        self._connection.say(f"** {refusal}")
+        if refusal.reason in _ABOUT_THE_CODE:
+            self._ask("code: ", take_code, secret=True)
+        if refusal.reason is not Reason.NEEDS_OTP:
+            self._count_failure()
+
+    async def _authenticate(self, name: str, password: str) -> tuple[Account, bool] | None:
+        try:
+            return await self._accounts.authenticate_text(name, password, self._connection.address)
+        except Refusal as refusal:
+            if refusal.reason is Reason.BAD_LOGIN:
+                self._count_failure()
+            elif refusal.reason is Reason.NEEDS_OTP:
+                self._connection.dismiss(Departure.REMOVED, _NEEDS_FIBS_PASSWORD)
             else:
                 self._connection.dismiss(Departure.REMOVED, str(refusal))
             return None
@@ -133,13 +162,14 @@ class Reception:
     async def _enter(
         self,
         account: Account,
+        by_fibs_password: bool,
         mode: Mode,
         habits: Habits = USUAL,
         client: str | None = None,
         clip_version: int = 0,
     ) -> None:
         connection = self._connection
-        arrival = Arrival(connection.address, client)
+        arrival = Arrival(connection.address, client, by_fibs_password=by_fibs_password)
         welcome = await connection.enter(account, arrival, mode, clip_version, habits)
         await greeting.greet(connection, account, welcome.replaced_another)
         await connection.settle_in()

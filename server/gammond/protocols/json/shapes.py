@@ -33,7 +33,12 @@ def status_json(status: Status) -> wire.Player:
 
 def account_json(session: Session) -> wire.You:
     account = session.account
-    return {**status_json(session.listing.status), "role": account.role, "email": account.email}
+    return {
+        **status_json(session.listing.status),
+        "role": account.withheld_role or account.role,
+        "email": account.email,
+        "second_factor": account.second_factor,
+    }
 
 
 def live_match_json(info: TableInfo, score: tuple[int, int]) -> wire.LiveMatch:

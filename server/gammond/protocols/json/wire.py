@@ -41,6 +41,7 @@ class Player(TypedDict):
 class You(Player):
     role: Role
     email: str | None
+    second_factor: bool
 
 
 class Cube(TypedDict):

@@ -15,6 +15,7 @@ from gammond.store.maintenance.check_match import AnyRow, StoredMatch, match_pro
 from gammond.store.maintenance.check_notifications import notification_problems
 from gammond.store.maintenance.check_practice import practice_problems
 from gammond.store.maintenance.check_ratings import RatingAudit
+from gammond.store.maintenance.check_staff import staff_problems
 from gammond.store.maintenance.check_tournaments import tournament_problems
 from gammond.store.maintenance.contents import Progress, count_rows, snapshot
 from gammond.store.matches import SUMMARIES, SeatResult
@@ -56,6 +57,7 @@ async def check_database(database: Database, progress: Progress) -> Findings:
         problems += await company_problems(connection)
         problems += await finding_problems(connection)
         problems += await notification_problems(connection)
+        problems += await staff_problems(connection)
         problems += await tournament_problems(connection)
         problems += await practice_problems(connection)
         return Findings(total, await count_rows(connection, users), problems)

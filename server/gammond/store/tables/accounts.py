@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    false,
 )
 
 from gammond.rules.rating import INITIAL_RATING
@@ -41,6 +43,7 @@ users = Table(
     Column("last_address", Text),
     Column("muted_until", Moment),
     Column("display_name", Text),
+    Column("second_factor", Boolean, nullable=False, server_default=false()),
     Index(None, "rating", "id"),
     Index(None, "last_login_at"),
 )
@@ -51,6 +54,22 @@ tokens = Table(
     Column("hash", LargeBinary, primary_key=True),
     Column("user_id", Id, ForeignKey(users.c.id), nullable=False, index=True),
     Column("expires_at", Moment, nullable=False, index=True),
+)
+
+second_factors = Table(
+    "second_factors",
+    metadata,
+    Column("user_id", Id, ForeignKey(users.c.id), primary_key=True),
+    Column("secret", Text, nullable=False),
+    Column("last_step", BigInteger, nullable=False, default=0),  # so that no code works twice
+    Column("fibs_hash", LargeBinary),
+)
+
+backup_codes = Table(
+    "backup_codes",
+    metadata,
+    Column("user_id", Id, ForeignKey(users.c.id), primary_key=True),
+    Column("hash", LargeBinary, primary_key=True),
 )
 
 messages = Table(

@@ -39,6 +39,16 @@ reports = Table(
     Index(None, "resolved", "id"),
 )
 
+staff_notes = Table(
+    "staff_notes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("at", Moment, nullable=False, default=now),
+    Column("author_id", Id, ForeignKey(users.c.id)),  # null for the operator
+    Column("subject_id", Id, ForeignKey(users.c.id), nullable=False, index=True),
+    Column("text", Text, nullable=False),
+)
+
 invitation_codes = Table(
     "invitation_codes",
     metadata,

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from gammond.gateway.services import Services
 from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.web.api.queries import IN_TURN
 from gammond.web.context import TheOfferedToken, TheServices, TheToken, TheVisitor, Viewer
 from gammond.web.language_choice import share_choice
-from gammond.web.visitor import COOKIE
+from gammond.web.visitor import COOKIE, Visitor
 
 router = APIRouter(tags=["login"])
 
@@ -20,9 +21,13 @@ _DespiteBan = Annotated[
 ]
 
 
+_Otp = Annotated[str, Field(description="With a second factor: the app's code, or a backup code.")]
+
+
 class Credentials(BaseModel):
     name: str
     password: str
+    otp: _Otp = ""
     despite_ban: _DespiteBan = False
 
 
@@ -31,7 +36,9 @@ class SessionRequest(BaseModel):
     name: str = ""
     password: str = ""
     code: str = Field("", description="An invitation code to register, or a recovery code")
+    token: str = Field("", description="To log in with, in place of a name and a password.")
     display_name: str = Field("", description="To register with; in any script.")
+    otp: _Otp = ""
     despite_ban: _DespiteBan = False
 
 
@@ -67,7 +74,7 @@ async def create_token(
     """A token to send as `Authorization: Bearer`. It also logs in on /ws."""
     name, password = credentials.name, credentials.password
     account = await services.login.authenticate(
-        name, password, visitor.address, despite_ban=credentials.despite_ban
+        name, password, visitor.address, otp=credentials.otp, despite_ban=credentials.despite_ban
     )
     return Token(token=await services.login.issue_token(account))
 
@@ -115,21 +122,35 @@ async def open_session(
             guest=await accounts.guest_with(token, address),
         )
     elif request.action == "recover":
-        account = await accounts.recover(request.name, request.code, request.password, address)
+        account = await accounts.recover(
+            request.name, request.code, request.password, address, request.otp
+        )
+    elif request.token:
+        account = await accounts.by_token(request.token, address)
+        set_login_cookie(response, request.token, services, visitor)
+        return Session.of(account)
     else:
         account = await accounts.authenticate(
-            request.name, request.password, address, despite_ban=request.despite_ban
+            request.name,
+            request.password,
+            address,
+            otp=request.otp,
+            despite_ban=request.despite_ban,
         )
+    set_login_cookie(response, await accounts.issue_token(account), services, visitor)
+    await share_choice(http, response, account, services.accounts, secure=visitor.secure)
+    return Session.of(account)
+
+
+def set_login_cookie(response: Response, token: str, services: Services, visitor: Visitor) -> None:
     response.set_cookie(
         COOKIE,
-        await accounts.issue_token(account),
+        token,
         max_age=int(services.settings.token_days * 86_400),
         httponly=True,
         samesite="lax",
         secure=visitor.secure,
     )
-    await share_choice(http, response, account, services.accounts, secure=visitor.secure)
-    return Session.of(account)
 
 
 @router.delete("/session", status_code=204)

@@ -2,9 +2,19 @@
 
 from fastapi import APIRouter
 
-from gammond.web.console import house, orders
+from gammond.web.console import admission, house, orders, oversight, overview, players, reports
 
-SECTIONS = (house.section,)
+SECTIONS = (
+    overview.section,
+    reports.section,
+    players.section,
+    admission.bans,
+    admission.invitations,
+    oversight.staff,
+    oversight.audit,
+    house.server,
+    house.backups,
+)
 """In the order of the navigation."""
 
 router = APIRouter()

@@ -33,8 +33,11 @@ class Console:
         return role is not None and self.me.role.includes(role)
 
     async def give(self, order: str, /, **arguments: object) -> Answer:
-        """Reading is an order too, so that the rules of rank are those of the typed commands."""
         return await self.services.staff.give(order, self.me, arguments)
+
+    async def read(self, order: str, /, **arguments: object) -> Mapping[str, object]:
+        """Reading is an order too, so that the rules of rank are those of the typed commands."""
+        return (await self.give(order, **arguments)).data
 
     async def give_from_form(self, order: str, fields: Mapping[str, object]) -> Answer:
         """The fields are the order's arguments. An empty one is left to its default."""

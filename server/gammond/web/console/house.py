@@ -1,13 +1,22 @@
-"""What concerns everyone: announcements, the message of the day, registration and shutdown."""
+"""The whole server: announcements, the message of the day, registration, shutdown, backups."""
 
 from fastapi.responses import HTMLResponse
 
 from gammond.model.accounts import Role
 from gammond.web.console.frame import Section, TheConsole
 
-section = Section("/server", "Server", Role.ADMINISTRATOR)
+server = Section("/server", "Server", Role.ADMINISTRATOR)
+backups = Section("/backups", "Backups", Role.ADMINISTRATOR)
 
 
-@section.router.get("")
-async def server(console: TheConsole) -> HTMLResponse:
-    return console.page("console/server.html", rules=console.services.house_rules)
+@server.router.get("")
+async def run_the_server(console: TheConsole) -> HTMLResponse:
+    services = console.services
+    return console.page(
+        "console/server.html", rules=services.house_rules, stopping=services.staff.is_counting_down
+    )
+
+
+@backups.router.get("")
+async def list_backups(console: TheConsole) -> HTMLResponse:
+    return console.page("console/backups.html", **await console.read("backups"))

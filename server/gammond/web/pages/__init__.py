@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from gammond.web.pages import (
     analysis,
+    first_run,
     language,
     matches,
     notifications,
@@ -18,3 +19,4 @@ router = APIRouter()
 for module in (play, players, matches, reference, notifications, tournaments, practice, analysis):
     router.include_router(module.router)
 router.include_router(language.router)
+router.include_router(first_run.router)

@@ -2,12 +2,14 @@
 
 import { find, html } from "../../lib/dom.js";
 import { request as callApi, RequestFailed } from "../../lib/request.js";
+import { load, save } from "../../lib/storage.js";
 import { openRecovery } from "../account.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
 import { enter, session } from "../session.js";
 import {
   AS_TYPED,
+  askForOtpIfNeeded,
   displayNameField,
   nameField,
   newPasswordField,
@@ -22,7 +24,8 @@ const TYPING_PAUSE_MS = 300;
 export function openLogin() {
   const loss = "Your matches as a guest stay behind if you log in. To keep them, register.";
   /** @param {Values} values */
-  const logIn = (values) => enter({ action: "login", despite_ban: true, ...values });
+  const logIn = (values) =>
+    enter({ action: "login", despite_ban: true, ...values }).catch(askForOtpIfNeeded);
   openDialog(
     "Log in",
     session.you?.guest && html("p", { class: "muted" }, loss),
@@ -37,13 +40,15 @@ export function openLogin() {
 }
 
 export function openRegistration() {
+  const invitation = load("invitation", "", "sessionStorage");
   const { fields, suggest } = nameFields();
-  const code = field("Invitation code", { name: "code", autocomplete: "off" });
+  const code = field("Invitation code", { name: "code", value: invitation, autocomplete: "off" });
   /** @param {Values} values */
   const register = async (values) => {
     const name = await suggest();
     const followsLink = !!location.hash;
     await enter({ action: "register", ...values, name });
+    save("invitation", null, "sessionStorage");
     const news = `You are registered. You log in as ${name}.`;
     // A link that led here opens a dialog of its own.
     if (followsLink) toast(`${news} Your account's menu has a recovery code for you.`);
@@ -59,7 +64,7 @@ export function openRegistration() {
       register,
       ...fields,
       newPasswordField("Password", "password"),
-      html("details", {}, html("summary", {}, "I have an invitation"), code),
+      html("details", { open: !!invitation }, html("summary", {}, "I have an invitation"), code),
     ),
   );
 }

@@ -1,5 +1,7 @@
 /** The fields of the account's forms. */
 
+import { find } from "../../lib/dom.js";
+import { RequestFailed } from "../../lib/request.js";
 import { field } from "../dialogs.js";
 
 export const AS_TYPED = { autocapitalize: "none", spellcheck: "false" };
@@ -32,4 +34,23 @@ export function passwordField(label, name, autocomplete = "current-password") {
  */
 export function newPasswordField(label, name) {
   return passwordField(label, name, "new-password");
+}
+
+export function otpField(label = "Code from your app, or a backup code") {
+  return field(label, { name: "otp", required: true, autocomplete: "one-time-code", ...AS_TYPED });
+}
+
+/**
+ * Adds the field for a second factor to the open form, once the server has asked for one.
+ * @param {unknown} failure
+ * @returns {never}
+ */
+export function askForOtpIfNeeded(failure) {
+  const isNeeded = failure instanceof RequestFailed && failure.code === "needs_otp";
+  if (isNeeded && !document.querySelector("dialog [name=otp]")) {
+    const added = otpField();
+    document.querySelector("dialog form .error")?.before(added);
+    find("input", HTMLInputElement, added).focus();
+  }
+  throw failure;
 }

@@ -11,6 +11,7 @@ import { request } from "../socket.js";
 import { openLogin, openRegistration } from "./entering.js";
 import { displayNameField, newPasswordField, passwordField } from "./fields.js";
 import { offerRecoveryCode, openRecoveryCode } from "./recovery-code.js";
+import { openSecondFactor } from "./second-factor.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Values } from "../dialogs.js" */
@@ -23,8 +24,10 @@ export function openAccount() {
   const forGuests = [button("Register", openRegistration, "primary"), button("Log in", openLogin)];
   const forMembers = [
     button("Display name", () => openDisplayName(you)),
-    button("Change password", () => openPasswordChange(name)),
+    button("Change password", openPasswordChange),
     button("Recovery code", openRecoveryCode),
+    button("Second factor", openSecondFactor),
+    you.role !== "player" && html("a", { class: "button", href: "/admin" }, "Console"),
   ];
   openDialog(
     name,
@@ -100,14 +103,15 @@ function openDisplayName(you) {
   openDialog("Display name", form("Change", change, html("p", {}, advice), shown));
 }
 
-/** @param {string} name */
-function openPasswordChange(name) {
-  const warning = "This cancels your recovery code, and logs your other devices out.";
+function openPasswordChange() {
+  const warning = session.you?.second_factor
+    ? "This cancels your recovery code and your password for FIBS clients, and logs your other devices out."
+    : "This cancels your recovery code, and logs your other devices out.";
   /** @param {Values} values */
   const change = async (values) => {
-    await request("password", values);
+    const { token } = await request("password", values);
     // The change has revoked the cookie, like every other login.
-    await callApi("POST", "/session", { name, password: values.new });
+    await callApi("POST", "/session", { token });
     tellOtherTabs();
     await updatePush("renew");
     const news = "Your password is changed, and any recovery code that you had no longer works.";

@@ -21,6 +21,7 @@ from gammond.protocols.fibs.commands import (
     players,
     positions,
     practice,
+    second_factor,
     settings,
     tournaments,
 )
@@ -46,6 +47,7 @@ __all__ = [
     "players",
     "positions",
     "practice",
+    "second_factor",
     "settings",
     "tournaments",
 ]

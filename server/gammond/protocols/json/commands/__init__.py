@@ -15,6 +15,7 @@ from gammond.protocols.json.commands import (
     personal_data,
     play,
     positions,
+    second_factor,
     tournaments,
 )
 
@@ -33,5 +34,6 @@ __all__ = [
     "personal_data",
     "play",
     "positions",
+    "second_factor",
     "tournaments",
 ]

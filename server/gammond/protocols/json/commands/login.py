@@ -38,11 +38,13 @@ class Recover(Entry):
     name: str
     code: str
     password: str
+    otp: str = ""
 
 
 class Login(Entry):
     name: str | None = None
     password: str = ""
+    otp: str = ""
     token: str | None = None
 
 
@@ -88,7 +90,9 @@ async def login(connection: JsonConnection, request: Login) -> None:
     _check_seats(connection, request)
     accounts = connection.services.login
     if request.name is not None and request.token is None:
-        account = await accounts.authenticate(request.name, request.password, connection.address)
+        account = await accounts.authenticate(
+            request.name, request.password, connection.address, otp=request.otp
+        )
         await _enter(connection, request, account)
         return
     token = request.token or connection.token or ""
@@ -101,7 +105,7 @@ async def recover(connection: JsonConnection, request: Recover) -> None:
     """Trade a recovery code for a new password, and log in."""
     _check_seats(connection, request)
     account = await connection.services.login.recover(
-        request.name, request.code, request.password, connection.address
+        request.name, request.code, request.password, connection.address, request.otp
     )
     await _enter(connection, request, account)
 

@@ -1,0 +1,58 @@
+"""The backups that the server makes of itself, and what `health` says of them."""
+
+from gammond.store.database import Database
+from gammond.store.maintenance.backup_file import read_backup
+from gammond.store.maintenance.loading import restore
+from tests.support.raw import eventually
+from tests.support.second_factor import add_factor
+from tests.support.server import PASSWORD
+from tests.support.staff import operator, session
+
+
+async def finding(server):
+    return (await operator(server, "health")).data["findings"][-1]
+
+
+async def test_a_due_backup_replaces_the_oldest_and_restores(start_server, tmp_path):
+    folder = tmp_path / "kept"
+    folder.mkdir()
+    old = [f"gammond-2020010{day}T000000.000000Z.backup" for day in (1, 2)]
+    for name in (*old, "gammond-by-hand.backup"):
+        (folder / name).touch()
+    server = await start_server(backup_dir=folder)
+    factor = await add_factor(await server.register("alice"))
+    await operator(server, "note", name="alice", text="founder")
+    backups = server.parts.backups
+    await backups.start_if_due()
+    assert not backups.under_way
+    assert not (await finding(server))["is_well"]
+
+    await operator(server, "backups", hours=24, keep=2)
+    await backups.start_if_due()
+    await eventually(lambda: not backups.under_way)
+
+    newest = backups.kept()[0].name
+    assert {path.name for path in folder.iterdir()} == {newest, old[1], "gammond-by-hand.backup"}
+    assert (await finding(server))["is_well"]
+    await backups.start_if_due()
+    assert not backups.under_way
+
+    copy = Database(f"sqlite:///{tmp_path / 'copy.sqlite3'}")
+    with (folder / newest).open("rb") as file:
+        await restore(read_backup(file), copy, lambda *_: None)
+    await copy.close()
+    restored = await start_server(database_url=str(copy))
+    alice = {"name": "alice", "password": PASSWORD}
+    assert await session(restored, **alice) == "needs_otp"
+    assert await session(restored, **alice, otp=factor.backup_codes[0]) == "ok"
+    assert "founder" in (await operator(restored, "notes", name="alice")).text
+
+
+async def test_a_failure_is_named_and_not_tried_again_at_once(start_server, tmp_path):
+    (tmp_path / "file").touch()
+    server = await start_server(backup_dir=tmp_path / "file" / "kept", backup_hours=1)
+    backups = server.parts.backups
+    await eventually(lambda: backups.failure)
+    assert "Not a directory" in (await finding(server))["text"]
+    await backups.start_if_due()
+    assert not backups.under_way
