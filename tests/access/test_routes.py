@@ -50,6 +50,12 @@ ACCESS = {
     "GET /admin/audit": access.STAFF,
     "GET /admin/backups": access.ADMINISTRATORS,
     "GET /admin/server": access.ADMINISTRATORS,
+    "GET /admin/site": access.ADMINISTRATORS,
+    "GET /about": access.ANYONE,
+    "GET /rules": access.ANYONE,
+    "GET /privacy": access.ANYONE,
+    "GET /site/accent.css": access.ANYONE,
+    "GET /site/icon-{size}.png": access.ANYONE,
     "GET /healthz": access.ANYONE,
     "GET /readyz": access.ANYONE,
     "GET /metrics": NOBODY,  # no account opens it: only the machine itself, or the metrics token

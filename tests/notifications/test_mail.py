@@ -15,7 +15,7 @@ from tests.support.databases import execute, rows_of
 from tests.support.notifications import all_sent, leave, mail_server
 from tests.support.raw import eventually
 
-SITE = Site("Club", "https://club.example.org")
+SITE = Site(lambda: "Club", "https://club.example.org")
 
 
 async def absent(server, mails, name):

@@ -18,7 +18,8 @@ STAFF_ORDERS = {
         invitecode revokecode audit clearname invitecodes evidence findplayer note unnote notes
         activity""",
     ADMINISTRATORS: """grant revoke reset alert announce setmotd registration shutdown
-        health backup backups stafffactor resetfactor""",
+        health backup backups stafffactor resetfactor
+        sitename siteaccent sitelogo sitepage""",
 }
 
 

@@ -19,7 +19,8 @@ class Guesses:
     never the one of its last login. So its owner always has a try, from anywhere.
     """
 
-    def __init__(self, limits: Limits, passwords: Passwords) -> None:
+    def __init__(self, limits: Limits, passwords: Passwords, *, hides_names: bool = False) -> None:
+        self._hides_names = hides_names
         self._passwords = passwords
         self._limits = limits
         self._suspects = Rate("failed logins", 1, _HOUR)
@@ -43,6 +44,8 @@ class Guesses:
                 self._suspects.check((target, source))
             if await is_right():
                 return True
+            if account is None and self._hides_names:
+                await self._passwords.hash("")  # as slow as a wrong guess at a member's name
             limits.failed_logins.spend(source)
             with suppress(Refusal):
                 limits.failed_logins_to_account.spend(target)

@@ -1,12 +1,13 @@
 """What the staff have set for the whole site. It is kept in memory, since every login asks."""
 
+from gammond.accounts.site_rules import identity_in
 from gammond.model.accounts import Account
 from gammond.runtime.settings import Settings
 from gammond.store import house_rules
 from gammond.store.database import Database
 
 BACKUP_SCHEDULE, SETUP_CODE, STAFF_FACTOR = "backup_schedule", "setup_code", "staff_factor"
-_DEFAULT_MOTD = "Welcome to gammond."
+_DEFAULT_MOTD = "Welcome to {site}."
 
 
 class HouseRules:
@@ -14,11 +15,12 @@ class HouseRules:
         self._settings = settings
         self._database = database
         self._rules: dict[str, str] = {}
+        self.site = identity_in({}, settings.site_name)
 
     @property
     def motd(self) -> str:
         """It may have several lines."""
-        return self._rules.get("motd", _DEFAULT_MOTD)
+        return self._rules.get("motd", _DEFAULT_MOTD.format(site=self.site.name))
 
     @property
     def registration(self) -> str:
@@ -49,3 +51,4 @@ class HouseRules:
 
     async def load(self) -> None:
         self._rules = await house_rules.load_rules(self._database)
+        self.site = identity_in(self._rules, self._settings.site_name)

@@ -44,8 +44,8 @@ class Login:
         self._bans = bans
         self._rules = rules
         self.passwords = Passwords(settings.cheap_password_hashes)
-        self.guesses = Guesses(limits, self.passwords)
         self.second_factors = SecondFactors(database, bus)
+        self.guesses = Guesses(limits, self.passwords, hides_names=settings.private)
 
     async def check_name_is_free(self, name: str) -> None:
         check_name(name)
@@ -123,7 +123,7 @@ class Login:
 
     async def new_guest(self, address: str) -> Account:
         self._bans.check(None, address)
-        if self._rules.registration != "open":
+        if self._rules.registration != "open" or self._settings.private:
             raise Refusal(Reason.NO_GUESTS)
         self._limits.guests.spend(self._limits.source(address))
         while True:
@@ -177,6 +177,8 @@ class Login:
 
     async def by_token(self, token: str, address: str) -> Account:
         account = await self.owner_of(token)
+        if account.is_guest and self._settings.private:  # from before the site was made private
+            raise Refusal(Reason.BAD_TOKEN)
         self._bans.check(account, address)
         return self._rules.acting(account)
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from email.utils import parseaddr
 
+from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.limits import Limits
 from gammond.model.notifications import Medium
 from gammond.notifications.addresses import Addresses
@@ -19,7 +20,12 @@ from gammond.store.database import Database
 
 class Notifying:
     def __init__(
-        self, settings: Settings, database: Database, limits: Limits, tasks: Tasks
+        self,
+        settings: Settings,
+        database: Database,
+        limits: Limits,
+        tasks: Tasks,
+        rules: HouseRules,
     ) -> None:
         self._settings, self._database, self._limits, self._tasks = (
             settings,
@@ -27,7 +33,7 @@ class Notifying:
             limits,
             tasks,
         )
-        self._site = Site(name="gammond", url=settings.browser_url(settings.http_port))
+        self._site = Site(lambda: rules.site.name, settings.browser_url(settings.http_port))
         self._push = Push(settings.push_services, _contact(settings))
         self._tallies = {
             Medium.MAIL: Tally(Medium.MAIL, configured=bool(settings.smtp_url)),

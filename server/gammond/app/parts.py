@@ -99,7 +99,7 @@ class Parts:
         self.accounts = Accounts(database, bus)
         self.mailbox = Mailbox(database, settings.max_stored_messages)
         self.relations, self.chat_log = Relations(database), ChatLog(database)
-        self.notifying = Notifying(settings, database, self.limits, self.tasks)
+        self.notifying = Notifying(settings, database, self.limits, self.tasks, self.house_rules)
         self.library = Library(database)
         self.engine = EnginePool(settings.engine_workers, reserved=1)
         self.live_play = LivePlay(database)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
+_ANYONE_MAY_JOIN = "  Private    but anyone may register; see --registration invitation"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -60,6 +61,7 @@ def _directions(settings: Settings, server: "Server", setup_code: str | None) ->
     host = settings.local_host
     site = f"[{host}]" if ":" in host else host
     url = settings.browser_url(server.http_port)
+    registration = server.parts.house_rules.registration
     socket_url = url.replace("http", "ws", 1)
     return "\n".join(
         [
@@ -70,6 +72,7 @@ def _directions(settings: Settings, server: "Server", setup_code: str | None) ->
             f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
             *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
             *([f"  Set up     {url}/setup?code={setup_code} (optional)"] if setup_code else []),
+            *([_ANYONE_MAY_JOIN] if settings.private and registration == "open" else []),
             f"  Database   {server.parts.database}",
         ]
     )

@@ -7,7 +7,7 @@ worker.addEventListener("install", () => worker.skipWaiting());
 
 worker.addEventListener("push", (/** @type {any} */ event) => {
   const { title, body, path, tag } = event.data.json();
-  const options = { body, tag, renotify: true, data: path, icon: "/static/app/icon-192.png" };
+  const options = { body, tag, renotify: true, data: path, icon: "/site/icon-192.png" };
   event.waitUntil(worker.registration.showNotification(title, options));
 });
 

@@ -157,6 +157,9 @@ class Reason(StrEnum):
     BACKUP_UNDER_WAY = "backup_under_way", "A backup is being made already."
     NO_SHUTDOWN = "no_shutdown", "No shutdown is under way."
     NO_SERVER = "no_server", "The server is not running."
+    BAD_COLOUR = "bad_colour", "'{name}' is not a colour such as #8b1a1a."
+    BAD_LOGO = "bad_logo", "That file cannot be a logo. Use a picture in PNG, JPEG, WebP or GIF."
+    LOGO_TOO_LARGE = "logo_too_large", "A logo has at most {number} megapixels."
 
     NO_SUCH_TOURNAMENT = "no_such_tournament", "There is no such tournament."
     ONLY_STAFF_DIRECT = "only_staff_direct", "On this server only the staff direct tournaments."

@@ -9,10 +9,9 @@ from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.moderation.staff import ORDERS, Staff
+from gammond.runtime.settings import LONGEST_SITE_NAME
 from gammond.store import accounts, house_rules
 from gammond.store.database import Database
-
-LONGEST_SITE_NAME = 60
 
 
 class FirstRun:

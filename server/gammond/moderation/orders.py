@@ -1,6 +1,7 @@
 """The table of the staff's orders, from which both protocols and `gammond user` are made."""
 
 import inspect
+from base64 import b64decode
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -14,9 +15,18 @@ from gammond.store.tables.base import MAX_ID
 
 FREE_TEXT = ("text", "reason")
 """An argument of such a name comes last, and takes the rest of a typed line."""
+FILE = "file"
+"""An argument of this name is a file in base 64. A form uploads it; the command line names it."""
 
 Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(printable)]
 Number: TypeAlias = Annotated[int, Field(ge=0, le=MAX_ID)]
+
+
+def file_content(file: str) -> bytes:
+    try:
+        return b64decode(file, validate=True)
+    except ValueError:
+        raise Refusal(Reason.BAD_REQUEST, "file: it is not in base 64") from None
 
 
 class Answer(NamedTuple):

@@ -17,6 +17,7 @@ from gammond.moderation import (
     people,
     results,
     sanctions,
+    site,
 )
 from gammond.moderation.context import Context, Powers
 from gammond.moderation.orders import ORDERS, Answer
@@ -27,7 +28,7 @@ __all__ = ["ORDERS", "Staff"]
 
 log = structlog.get_logger()
 
-_DECLARING_ORDERS = (evidence, factors, health, house, oversight, people, results, sanctions)
+_DECLARING_ORDERS = (evidence, factors, health, house, oversight, people, results, sanctions, site)
 
 
 class Staff:

@@ -24,7 +24,8 @@ class MailServer:
         name, address = parseaddr(sender or "")
         address = address or f"gammond@{urlsplit(site.url).hostname}"
         user, _, domain = address.rpartition("@")
-        self._sender = Address(name or site.name, user, domain)
+        self._sender = Address(name, user, domain)
+        self._site = site
         self._tls: ssl.SSLContext | None = None
 
     async def send(self, letter: Letter) -> None:
@@ -63,10 +64,11 @@ class MailServer:
 
     def _message(self, letter: Letter) -> EmailMessage:
         message = EmailMessage(_POLICY)
-        message["From"] = self._sender
+        sender = self._sender
+        name = sender.display_name or _as_text(self._site.name)
+        message["From"] = Address(name, sender.username, sender.domain)
         message["To"] = letter.to
-        # Or a tournament's name could pass for an encoded word, which may hold a line break.
-        message["Subject"] = letter.subject.replace("=?", "= ?")
+        message["Subject"] = _as_text(letter.subject)
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self._sender.domain)
         message["Auto-Submitted"] = "auto-generated"
@@ -75,3 +77,8 @@ class MailServer:
             message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         message.set_content(letter.body)
         return message
+
+
+def _as_text(header: str) -> str:
+    """Or a name in it could pass for an encoded word, which may hold a line break."""
+    return header.replace("=?", "= ?")

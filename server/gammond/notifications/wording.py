@@ -1,6 +1,6 @@
 """What mails and pushes say, and where their links lead."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -23,9 +23,13 @@ _RESULTS: dict[str | None, Phrase] = {
 
 @dataclass
 class Site:
-    name: str
+    current_name: Callable[[], str]
     url: str
     """From the settings, never from a request: a link in a mail must not lead elsewhere."""
+
+    @property
+    def name(self) -> str:
+        return self.current_name()
 
     def link(self, path: str, **query: object) -> str:
         return f"{self.url}{path}?{urlencode(query)}" if query else f"{self.url}{path}"

@@ -13,6 +13,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from gammond.runtime.errors import OperatorError
 
 ENV_PREFIX = "GAMMOND_"
+LONGEST_SITE_NAME = 60
+_ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029]+$"
 _ADDRESS = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+"
 _SENDER = rf"^({_ADDRESS}|[^<>,;:@\r\n]*<{_ADDRESS}>)$"
 _BROWSERS_PUSH_SERVICES = (
@@ -131,6 +133,10 @@ class Settings(BaseSettings):
     max_directed_tournaments: Count = 5
     """Open or running tournaments that one player may direct. The staff have no limit."""
 
+    site_name: Annotated[str, Field(max_length=LONGEST_SITE_NAME, pattern=_ONE_LINE)] = "gammond"
+    """The name in pages, mails and the telnet banner, unless staff set another."""
+    private: bool = False
+    """Show nothing about members or their matches without a login, and admit no guests."""
     registration: Literal["open", "invitation", "closed"] = "open"
     """Who may create an account, unless staff set otherwise. Only `open` admits guests."""
     min_password_length: Annotated[int, Field(ge=1, le=64)] = 8

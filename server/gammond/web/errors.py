@@ -97,12 +97,16 @@ def handle_errors(site: FastAPI) -> None:
         site.add_exception_handler(kind, handle)
 
 
+def wants_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "") and "/api/" not in request.scope["path"]
+
+
 def respond(request: Request, error: Exception) -> Response:
     status, code, message, headers = _explain(error)
     REFUSALS.labels(code).inc()
     problem = Problem(code=code, message=printable(message))
     language = asked_language.get()
-    if "text/html" in request.headers.get("accept", "") and "/api/" not in request.scope["path"]:
+    if wants_page(request):
         if isinstance(error, RequestValidationError):
             message = invalid_requests.for_a_reader(error)
         page = render(

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gammond.gateway.services import Services
 from gammond.model.refusals import Reason, Refusal
 from gammond.web.errors import respond
+from gammond.web.masthead import Masthead, masthead
 from gammond.web.visitor import Visitor
 
 _HEADERS = {
@@ -43,6 +44,7 @@ class Guard:
             return
         visitor = Visitor.of(services.settings, request.client.host, request.headers.items())
         request.state.visitor = visitor
+        masthead.set(Masthead(services.house_rules.site, services.settings.public_url))
         source = services.limits.source(visitor.address)
         settings, received = services.settings, 0
         most = settings.max_zip_bytes if scope["path"] == _ZIP_UPLOAD else settings.max_body_bytes

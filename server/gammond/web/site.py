@@ -13,6 +13,7 @@ from gammond.web.cors import PublicReading
 from gammond.web.errors import handle_errors
 from gammond.web.guard import Guard
 from gammond.web.languages import Negotiation
+from gammond.web.private import MembersOnly
 
 
 def create_site(services: Services) -> FastAPI:
@@ -31,6 +32,8 @@ def create_site(services: Services) -> FastAPI:
     site.include_router(console.router, include_in_schema=False)
     site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)
+    if services.settings.private:
+        site.add_middleware(MembersOnly, services=services)
     site.add_middleware(GZipMiddleware, compresslevel=5)
     site.add_middleware(Guard, services=services)
     site.add_middleware(Negotiation)

@@ -6,6 +6,7 @@ from starlette.responses import HTMLResponse
 from gammond.runtime.languages import speaking
 from gammond.web import template_words
 from gammond.web.languages import asked_language
+from gammond.web.masthead import masthead
 
 environment = Environment(
     loader=PackageLoader("gammond.web"),
@@ -19,7 +20,7 @@ environment.globals.update(template_words.GLOBALS)
 
 def render(template: str, **values: object) -> HTMLResponse:
     with speaking(asked_language.get()):
-        return HTMLResponse(environment.get_template(template).render(values))
+        return HTMLResponse(environment.get_template(template).render(values, site=masthead.get()))
 
 
 def render_for(viewer: object | None, template: str, **values: object) -> HTMLResponse:

@@ -3,6 +3,7 @@
 import { find, html } from "../lib/dom.js";
 
 const PLAIN_TITLE = document.title;
+const SITE_NAME = find(".brand").getAttribute("aria-label");
 const TOAST_MS = 6000;
 const MOST_TOASTS = 3;
 const MOST_ANNOUNCEMENTS = 12;
@@ -50,6 +51,6 @@ export function countInTab(turns) {
 }
 
 function showTitle() {
-  const title = tab.reason ? `● ${tab.reason} · gammond` : PLAIN_TITLE;
+  const title = tab.reason ? `● ${tab.reason} · ${SITE_NAME}` : PLAIN_TITLE;
   document.title = tab.turns ? `(${tab.turns}) ${title}` : title;
 }

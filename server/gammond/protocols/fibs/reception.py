@@ -1,4 +1,7 @@
-"""The conversation before login: the banner, the three ways in, and registration."""
+"""The conversation before login: the banner, the three ways in, and registration.
+
+No command can be reached from here, which is what keeps a private site private.
+"""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -29,12 +32,12 @@ _ABOUT_THE_CODE = (Reason.NEEDS_OTP, Reason.BAD_OTP)
 _NEEDS_FIBS_PASSWORD = (
     "You have a second factor, so give this client your password for FIBS clients."
 )
+_PROMPT_WORD = re.compile(r"(login|password):", re.IGNORECASE)  # a client would answer it
 _MISMATCH = "** The two passwords were not identical. Please give them again. Password: "
 
 # Clients wait for the last line of the banner, and for the first and last of the guest's welcome.
+_TITLE = "   {site}: backgammon, in the manner of FIBS"
 _BANNER = (
-    "",
-    "   gammond: backgammon, in the manner of FIBS",
     "",
     "   New here? Type guest to register.",
     "   One account per person only!",
@@ -61,7 +64,8 @@ class Reception:
         """Go back to the last open prompt, as Ctrl-C does."""
 
     def open(self) -> None:
-        self._connection.say(*_BANNER)
+        title = _TITLE.format(site=self._connection.services.house_rules.site.name)
+        self._connection.say("", _PROMPT_WORD.sub(r"\1 -", title), *_BANNER)
         self._ask_for_login()
 
     def _ask(self, prompt: str, step: Step, *, secret: bool = False) -> None:

@@ -6,6 +6,10 @@ from gammond.protocols.json.commands import COMMANDS
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Envelope, parse
 
+_OPEN_ON_A_PRIVATE_SITE = frozenset(
+    ("ping", "login", "register", "guest", "recover", "reset_password", "confirm_email")
+)
+
 
 class JsonDispatcher(JsonConnection):
     async def handle(self, command: bytes) -> None:
@@ -13,7 +17,8 @@ class JsonDispatcher(JsonConnection):
         declared = COMMANDS.get(envelope.type)
         if declared is None:
             raise Refusal(Reason.UNKNOWN_COMMAND, envelope.type[:40])
-        if declared.access is Access.MEMBER and self.session is None:
+        is_closed = self.services.settings.private and envelope.type not in _OPEN_ON_A_PRIVATE_SITE
+        if self.session is None and (declared.access is Access.MEMBER or is_closed):
             raise Refusal(Reason.NOT_LOGGED_IN)
         if declared.access is Access.STRANGER and self.session is not None:
             raise Refusal(Reason.ALREADY_LOGGED_IN)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from gammond.gateway.services import Services
 from gammond.model.accounts import Account
+from gammond.model.names import login_names_like
 from gammond.model.refusals import Reason, Refusal
 from gammond.web.api.queries import IN_TURN
 from gammond.web.context import TheOfferedToken, TheServices, TheToken, TheVisitor, Viewer
@@ -89,7 +90,12 @@ async def read_session(viewer: Viewer) -> Session:
 async def suggest_name(
     services: TheServices, like: Annotated[str, Query(max_length=200)]
 ) -> Suggestion:
-    """A free login name that is like a name in any script."""
+    """A free login name that is like a name in any script.
+
+    A private site does not look whether it is free, which would tell who is a member.
+    """
+    if services.settings.private:
+        return Suggestion(name=next(login_names_like(like)))
     return Suggestion(name=await services.accounts.suggest_name(like))
 
 

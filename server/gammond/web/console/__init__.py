@@ -2,7 +2,16 @@
 
 from fastapi import APIRouter
 
-from gammond.web.console import admission, house, orders, oversight, overview, players, reports
+from gammond.web.console import (
+    admission,
+    house,
+    orders,
+    oversight,
+    overview,
+    players,
+    reports,
+    site,
+)
 
 SECTIONS = (
     overview.section,
@@ -12,9 +21,11 @@ SECTIONS = (
     admission.invitations,
     oversight.staff,
     oversight.audit,
+    site.section,
     house.server,
     house.backups,
 )
+
 """In the order of the navigation."""
 
 router = APIRouter()

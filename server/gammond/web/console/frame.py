@@ -7,11 +7,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import UploadFile
 
 from gammond.gateway.services import Services
 from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
-from gammond.moderation.orders import Answer
+from gammond.moderation.orders import FILE, Answer
 from gammond.moderation.staff import ORDERS
 from gammond.web.context import Caller, TheServices, TheVisitor
 from gammond.web.templating import render_for
@@ -52,6 +53,10 @@ class Console:
             for name, value in fields.items()
             if value and name in ORDERS[order].arguments.model_fields
         }
+        if isinstance(upload := arguments.get(FILE), UploadFile):
+            if not (content := await upload.read()):
+                raise Refusal(Reason.BAD_FILE, "The file is empty.")
+            arguments[FILE] = base64.b64encode(content).decode()
         return await self.give(order, **arguments)
 
     def done(self, text: str, path: str) -> RedirectResponse:

@@ -10,6 +10,6 @@ router = APIRouter(prefix=ROOT)
 
 @router.post("/orders/{name}")
 async def give_order(console: TheConsole, name: str) -> RedirectResponse:
-    fields = await console.request.form(max_files=0)
-    answer = await console.give_from_form(name, fields)
+    async with console.request.form(max_files=1) as fields:
+        answer = await console.give_from_form(name, fields)
     return console.done(answer.text, str(fields.get("back", ROOT)))

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from gammond.web.pages import (
     analysis,
     first_run,
+    identity,
     language,
     matches,
     notifications,
@@ -20,3 +21,4 @@ for module in (play, players, matches, reference, notifications, tournaments, pr
     router.include_router(module.router)
 router.include_router(language.router)
 router.include_router(first_run.router)
+router.include_router(identity.router)

@@ -1,4 +1,4 @@
-"""The pages that links in mails open, and what lets a phone install the site.
+"""The pages that links in mails open, and the worker that shows pushes.
 
 Opening a link changes nothing, since mail scanners open them all.
 """
@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse
 
 from gammond.store.tables.base import MAX_ID
 from gammond.web.context import TheServices, TheToken
@@ -16,7 +16,6 @@ from gammond.web.templating import render
 router = APIRouter()
 
 _SERVICE_WORKER = (files("gammond") / "client" / "service-worker.js").read_bytes()
-_THEME_COLOUR = "#17635d"
 
 
 @router.get("/confirm-email")
@@ -50,27 +49,3 @@ async def unsubscribe(
 async def service_worker() -> Response:
     """At the root, since a worker serves only the pages below its own address."""
     return Response(_SERVICE_WORKER, media_type="text/javascript")
-
-
-@router.get("/manifest.webmanifest")
-async def manifest(services: TheServices) -> JSONResponse:
-    icons = [
-        {
-            "src": f"/static/app/icon-{size}.png",
-            "sizes": f"{size}x{size}",
-            "type": "image/png",
-            "purpose": purpose,
-        }
-        for size in (192, 512)
-        for purpose in ("any", "maskable")
-    ]
-    content = {
-        "id": "/",
-        "name": services.notifications.site.name,
-        "start_url": "/",
-        "display": "standalone",
-        "theme_color": _THEME_COLOUR,
-        "background_color": _THEME_COLOUR,
-        "icons": icons,
-    }
-    return JSONResponse(content, media_type="application/manifest+json")

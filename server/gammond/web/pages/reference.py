@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from gammond.protocols.json.schema import protocol_schema
 from gammond.runtime.languages import Language, current_language
+from gammond.web.masthead import masthead
 from gammond.web.templating import environment
 
 router = APIRouter()
@@ -41,7 +42,7 @@ class Operation(NamedTuple):
 @router.get("/docs")
 def reference(request: Request) -> HTMLResponse:
     """Not async, so that the one slow rendering happens in a thread."""
-    return HTMLResponse(_page(request.app, current_language()))
+    return HTMLResponse(_page(request.app, current_language(), masthead.get().version))
 
 
 @router.get("/protocol.json")
@@ -50,8 +51,8 @@ def protocol() -> JSONResponse:
 
 
 @lru_cache(maxsize=16)
-def _page(site: FastAPI, _language: Language) -> str:
-    """The language is that of the page's frame, and only keys the cache."""
+def _page(site: FastAPI, _language: Language, _masthead_version: int) -> str:
+    """The last two are those of the page's frame, and only key the cache."""
     document = site.openapi()
     groups: dict[str, list[Operation]] = {}
     for path in sorted(document["paths"], key=lambda path: not path.startswith("/api/")):
@@ -59,6 +60,7 @@ def _page(site: FastAPI, _language: Language) -> str:
             group = details.get("tags", ["other"])[0]
             groups.setdefault(group, []).append(Operation(method, path, details))
     return environment.get_template("review/reference.html").render(
+        site=masthead.get(),
         info=document["info"],
         groups=groups,
         schemas=document["components"]["schemas"],

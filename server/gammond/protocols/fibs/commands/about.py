@@ -1,9 +1,11 @@
 """About the server."""
 
+import textwrap
 import time
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version as installed_version
 
+from gammond.model.site import SitePage
 from gammond.protocols.fibs.command_table import command
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.greeting import motd_lines
@@ -13,15 +15,25 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 _VERSION = f"gammond {installed_version('gammond')}"
 
 
-@command("about", in_fibs=True)
+@command("about", "[rules|privacy]", in_fibs=True)
 async def about(connection: TextConnection, arguments: str) -> Reply:
-    """Say what this server is."""
-    url = connection.services.settings.public_url
+    """Say what this server is, or show the club's rules or its privacy page."""
+    url, pages = connection.services.settings.public_url, connection.services.house_rules.site.pages
+    if (wanted := arguments.lower()) in (SitePage.RULES, SitePage.PRIVACY):
+        return _page_lines(pages.get(SitePage(wanted), "")) or "** This site has no such page."
     return [
+        *_page_lines(pages.get(SitePage.ABOUT, "")),
         f"This is {_VERSION}, a free backgammon server that speaks the language of FIBS.",
         "Every move is stored before you hear of it, and anyone can check the dice.",
         *([f"You can play in a browser too, at {url}"] if url else []),
+        *(f"See also 'about {page}'." for page in pages if page is not SitePage.ABOUT),
     ]
+
+
+def _page_lines(markdown: str) -> list[str]:
+    """Behind a bar, so that none can pass for a numbered message."""
+    wrapped = (textwrap.wrap(line, 76) or [""] for line in markdown.splitlines())
+    return [f"| {line}".rstrip() for lines in wrapped for line in lines]
 
 
 @command("version", in_fibs=True)
