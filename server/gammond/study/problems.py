@@ -5,14 +5,15 @@ from typing import Literal, NamedTuple, Self
 from gammond.engine.review import Question
 from gammond.engine.situation import CubeAction, Situation, terms_objection
 from gammond.formats.notation import NotationError, parse_play
-from gammond.formats.xgid import InvalidXgid, format_xgid, parse_xgid
+from gammond.formats.positions import InvalidPosition, read_position
+from gammond.formats.xgid import format_xgid
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.errors import IllegalAction
-from gammond.rules.game import CubeOffer, Game, Phase
+from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
-from gammond.rules.plays import legal_plays, steps_due
+from gammond.rules.plays import legal_plays
 from gammond.rules.position import CHECKERS, OFF, Play
-from gammond.rules.terms import Seat, Terms
+from gammond.rules.terms import Seat
 
 Kind = Literal["play", "cube"]
 
@@ -51,8 +52,8 @@ class Problem(NamedTuple):
     def of(cls, xgid: str) -> Self:
         """Raises `Refusal`."""
         try:
-            return cls(_match_at(xgid))
-        except InvalidXgid as error:
+            return cls(read_position(xgid))
+        except InvalidPosition as error:
             raise Refusal(Reason.BAD_POSITION, str(error)) from None
 
     @property
@@ -120,27 +121,3 @@ class Problem(NamedTuple):
         if not self.game.offer:
             return _OF_THE_DOUBLER
         return _OF_THE_TAKER | (_BEAVERS if self.match.terms.redoubles else {})
-
-
-def _match_at(text: str) -> Match:
-    xgid = parse_xgid(text)
-    has_cube = text.strip().split(":")[9:] != ["0"]
-    terms = Terms(
-        xgid.length,
-        cube=has_cube,
-        jacoby=xgid.jacoby and has_cube,
-        redoubles=int(xgid.beavers and has_cube),
-    )
-    bottom, top = xgid.position if xgid.turn == 0 else xgid.position.flipped()
-    game = Game(
-        crawford=xgid.crawford,
-        sides=(bottom, top),
-        phase=Phase.DOUBLED if xgid.doubled else Phase.MOVE if xgid.dice else Phase.ROLL,
-        turn=xgid.turn,
-        dice=xgid.dice,
-        steps_due=steps_due(xgid.position, xgid.dice) if xgid.dice else 0,
-        cube=xgid.cube,
-        offer=CubeOffer(xgid.turn, 2 * xgid.cube.value) if xgid.doubled else None,
-        has_played=(True, True),
-    )
-    return Match(terms, xgid.score, game)
