@@ -49,6 +49,7 @@ ACCESS = {
     "GET /admin/staff": access.STAFF,
     "GET /admin/audit": access.STAFF,
     "GET /admin/backups": access.ADMINISTRATORS,
+    "GET /admin/fair-play": access.STAFF,
     "GET /admin/server": access.ADMINISTRATORS,
     "GET /admin/site": access.ADMINISTRATORS,
     "GET /about": access.ANYONE,

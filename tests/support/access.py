@@ -16,7 +16,7 @@ BARS = ("not_logged_in", "already_logged_in", "needs_account", "forbidden")
 STAFF_ORDERS = {
     STAFF: """kick mute unmute ban unban bans inspect staff reports resolve adjudicate void
         invitecode revokecode audit clearname invitecodes evidence findplayer note unnote notes
-        activity""",
+        activity suspects fairplay mark unmark""",
     ADMINISTRATORS: """grant revoke reset alert announce setmotd registration shutdown
         health backup backups stafffactor resetfactor
         sitename siteaccent sitelogo sitepage""",

@@ -51,10 +51,10 @@ async def test_the_leaderboard_ranks_players_over_pages(server):
     for place in range(PLAYERS_PER_PAGE + 1):
         await add_player(database, f"player_{place + 1}", rating=2000 - place, experience=9)
 
-    first = await get(server, "/players")
+    first = await get(server, "/players?board=all")
     second = await get(server, "/players" + next_page(first))
 
-    assert "Won\N{EN DASH}lost 1 player_1 2000 9" in words(first)
+    assert "Won\N{EN DASH}lost 1 player_1 2000 ? 9" in words(first)
     assert "player_51" not in first
     assert "51 player_51 1950" in words(second)
     assert next_page(second) is None

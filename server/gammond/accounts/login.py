@@ -18,11 +18,13 @@ from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import SessionId
 from gammond.rules.actions import Departure
+from gammond.rules.rating import INITIAL_RATING
 from gammond.runtime.bus import Bus
 from gammond.runtime.settings import Settings
 from gammond.store import accounts, house_rules, tokens
 from gammond.store.accounts import InvitationGone
 from gammond.store.database import Database
+from gammond.store.ratings import set_initial_rating
 
 MAX_PASSWORD = 256
 
@@ -134,14 +136,15 @@ class Login:
             if account:
                 return account
 
-    async def house_bot(self, name: str) -> Account:
+    async def house_bot(self, name: str, initial_rating: float = INITIAL_RATING) -> Account:
         """The account of a house bot. It has no password, so nobody else can log in as it."""
         account = await accounts.find_account(self._database, name)
         account = account or await accounts.create_account(
             self._database, name, Kind.HOUSE_BOT, preferences={"ready": True}
         )
         assert account is not None, "the name is reserved"
-        return account
+        await set_initial_rating(self._database, account.id, initial_rating)
+        return await accounts.get_account(self._database, account.id) or account
 
     async def authenticate(
         self, name: str, password: str, address: str, *, otp: str = "", despite_ban: bool = False

@@ -153,6 +153,7 @@ class Parts:
         tasks.supervise(self.news.run)
         tasks.supervise(self.tournament_parts.director.run)
         tasks.repeat(_ERRAND_SECONDS, self.staff.run_errands)
+        tasks.repeat(30, self.staff.refund_late_wins)
         tasks.repeat(_often(settings.stall_seconds), self.lobby_parts.resuming.review)
         tasks.repeat(_often(settings.stall_seconds), self.upkeep.point_out_stalling)
         tasks.repeat(_often(settings.saved_match_days * 86_400, 600), self.upkeep.expire)

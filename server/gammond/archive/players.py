@@ -7,7 +7,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.rules.rating import LIVE_POOL
 from gammond.store import accounts, rankings
 from gammond.store.database import Database
-from gammond.store.rankings import Place, PoolRating, Ranked
+from gammond.store.rankings import Board, Place, PoolRating, Ranked
 
 _LONGEST_QUOTED_NAME = 40
 
@@ -35,19 +35,36 @@ class Players:
         return await rankings.search(self._database, prefix, limit)
 
     async def best(
-        self, count: int, *, min_experience: int, after: Place | None = None, pool: str = LIVE_POOL
+        self,
+        count: int,
+        *,
+        min_experience: int,
+        after: Place | None = None,
+        pool: str = LIVE_POOL,
+        board: Board = Board.ALL,
     ) -> list[Ranked]:
         """The top of the ranking, or those who follow `after`."""
         return await rankings.top(
-            self._database, count, min_experience=min_experience, after=after, pool=pool
+            self._database,
+            count,
+            min_experience=min_experience,
+            after=after,
+            pool=pool,
+            board=board,
         )
 
     async def ranks(
-        self, first: int, last: int, *, min_experience: int = 1, pool: str = LIVE_POOL
+        self,
+        first: int,
+        last: int,
+        *,
+        min_experience: int = 1,
+        pool: str = LIVE_POOL,
+        board: Board = Board.ALL,
     ) -> list[Ranked]:
         """By default among all who have finished a rated match. `last` is included."""
         return await rankings.ranks(
-            self._database, first, last, min_experience=min_experience, pool=pool
+            self._database, first, last, min_experience=min_experience, pool=pool, board=board
         )
 
     async def ratings_of(self, user_id: int) -> list[PoolRating]:

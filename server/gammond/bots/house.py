@@ -73,7 +73,7 @@ class BotClient:
 
     async def enter(self) -> None:
         services = self._services
-        account = await services.login.house_bot(self._bot.name)
+        account = await services.login.house_bot(self._bot.name, self._bot.rating)
         self._session, _ = await services.sessions.open(account, self, _ARRIVAL)
         await services.accounts.set_preferences(self._session.account, **_PREFERENCES)
         await services.sessions.settle_in(self._session)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from gammond.engine.search import Filter
+from gammond.rules.rating import INITIAL_RATING
 
 
 class Skill(NamedTuple):
@@ -18,11 +19,18 @@ class HouseBot(NamedTuple):
     pr: float
     """The performance rating it is tuned to; see benchmarks/bot_strength.py."""
     skill: Skill
+    rating: float = INITIAL_RATING
+    """Where its account starts: 2100, less 100 for each 3 of its measured PR."""
 
 
 ROSTER = (
-    HouseBot("BeginnerBot", 25, Skill(blur=0.125)),
-    HouseBot("CasualBot", 14, Skill(blur=0.068)),
-    HouseBot("AdvancedBot", 6, Skill(blur=0.033)),
-    HouseBot("ExpertBot", 1, Skill(filters=(Filter(6, 0.12), Filter(3, 0.025)), cube_depth=2)),
+    HouseBot("BeginnerBot", 25, Skill(blur=0.125), rating=1240),
+    HouseBot("CasualBot", 14, Skill(blur=0.068), rating=1660),
+    HouseBot("AdvancedBot", 6, Skill(blur=0.033), rating=1900),
+    HouseBot(
+        "ExpertBot",
+        1,
+        Skill(filters=(Filter(6, 0.12), Filter(3, 0.025)), cube_depth=2),
+        rating=2070,
+    ),
 )

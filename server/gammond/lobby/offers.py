@@ -7,7 +7,7 @@ from gammond.lobby.open_offers import OpenOffers
 from gammond.lobby.pairing import WAITS_FOR, Pairing
 from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
-from gammond.model.facts import MilestoneReached, PlayersSeated
+from gammond.model.facts import AccountChanged, MilestoneReached, PlayersSeated
 from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted, Availability, Offer, Wanted
@@ -30,6 +30,7 @@ class Offers:
         self._tasks = tasks
         bus.subscribe(PlayersSeated, self._seated)
         bus.subscribe(MilestoneReached, self._milestone_reached)
+        bus.subscribe(AccountChanged, self._account_changed)
 
     def public(self) -> list[Offer]:
         """Oldest first."""
@@ -105,6 +106,11 @@ class Offers:
             if change.rating and change.info.terms.correspondence and self._out.of(user_id):
                 self._tasks.spawn(self._out.rate_again(user_id))
 
+    def _account_changed(self, change: AccountChanged) -> None:
+        for offer in self._out.of(change.user_id) if change.fields.get("marked_at") else ():
+            if offer.terms.rated:
+                self._end(offer)
+
     def _live(self, user: Presence) -> list[Offer]:
         return [offer for offer in self.of(user) if not offer.terms.correspondence]
 
@@ -156,8 +162,8 @@ class Offers:
             # Neither has been warned, so an offer never replaces a saved match.
             if (saved := owner.saved_with(user)) and not saved.settled:
                 raise Refusal(Reason.SAVED_MATCH_WAITS, owner.name)
-        if offer.terms.rated and user.account.is_guest:
-            raise Refusal(Reason.GUEST_UNRATED, user.name)
+        if offer.terms.rated:
+            user.account.require_rated_play()
         _check_wanted(offer, rating, is_bot=user.account.is_bot)
 
     async def _start(self, offer: Offer, user: Presence) -> None:

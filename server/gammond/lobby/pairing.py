@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from datetime import timedelta
 
 from gammond.accounts.accounts import Accounts
@@ -81,8 +82,9 @@ class Pairing:
             )
 
     def check_record(self, user: Presence, terms: Terms) -> None:
-        """Refuse a rated match to a player who has left too many."""
+        """Refuse a rated match to a player who is marked, or has left too many."""
         if terms.rated:
+            user.account.require_rated_play()
             left = sum(saved.blames(user.id) for saved in user.saved.values())
             if left >= self._most_blamed:
                 raise Refusal(Reason.TOO_MANY_SAVED, user.name, left)
@@ -121,6 +123,8 @@ class Pairing:
         self, inviter: Account, invitee: Account, terms: Terms, accepted: Accepted | None
     ) -> None:
         """The caller holds both users' locks."""
+        for player in (inviter, invitee) if terms.rated else ():
+            player.require_rated_play()
         await self._matches.start((Player.of(inviter), Player.of(invitee)), terms, accepted)
 
     async def resume(
@@ -149,7 +153,9 @@ class Pairing:
                 await self._matches.resume(fixture.match_id, players, None)
             else:
                 accepted = Accepted(tournament_id=fixture.tournament_id, slot=fixture.slot)
-                await self.begin(first, second, fixture.terms, accepted)
+                # An entrant who has been marked since plays on, unrated, so the event is not stuck.
+                rated = fixture.terms.rated and first.may_play_rated and second.may_play_rated
+                await self.begin(first, second, replace(fixture.terms, rated=rated), accepted)
 
     async def _put_off_bots(self, *users: Presence) -> None:
         for user in users:

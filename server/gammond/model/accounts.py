@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from gammond.model.preferences import Preferences
+from gammond.model.refusals import Reason, Refusal
+from gammond.rules.rating import INITIAL_RATING, PROVISIONAL_BELOW
 
 
 class Kind(StrEnum):
@@ -24,6 +26,11 @@ class Role(StrEnum):
         """Each role may do all that the earlier ones may."""
         ranks = list(Role)
         return ranks.index(self) >= ranks.index(other)
+
+
+def is_provisional(kind: Kind, experience: int) -> bool:
+    """Whether a rating says little as yet. A house bot starts at one that fits it."""
+    return experience < PROVISIONAL_BELOW and kind is not Kind.HOUSE_BOT
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +57,10 @@ class Account:
     display_name: str | None
     """In any script, and not unique: show it only together with `name`."""
     second_factor: bool
+    marked_at: datetime | None = None
+    """Since when the staff have kept it from rated play."""
+    initial_rating: float = INITIAL_RATING
+    """Where it starts in every pool."""
     withheld_role: Role | None = None
     """Not stored. The role whose powers this login lacks, for want of a second factor."""
 
@@ -60,6 +71,14 @@ class Account:
     @property
     def is_house_bot(self) -> bool:
         return self.kind is Kind.HOUSE_BOT
+
+    @property
+    def may_play_rated(self) -> bool:
+        return not (self.is_guest or self.marked_at)
+
+    @property
+    def is_provisional(self) -> bool:
+        return is_provisional(self.kind, self.experience)
 
     @property
     def is_staff(self) -> bool:
@@ -73,6 +92,10 @@ class Account:
 
     def without_powers(self) -> "Account":
         return replace(self, role=Role.PLAYER, withheld_role=self.role) if self.is_staff else self
+
+    def require_rated_play(self) -> None:
+        if not self.may_play_rated:
+            raise Refusal(Reason.GUEST_UNRATED if self.is_guest else Reason.MARKED, self.name)
 
     def may_see_address(self, name: str) -> bool:
         return name == self.name or self.role is Role.ADMINISTRATOR

@@ -118,6 +118,19 @@ class Phrase(StrEnum):
         "second_factor_required",
         "Your staff powers wait until you add a second factor to your account.",
     )
+    MARKED = (
+        "marked",
+        "The staff have stopped your rated play, and taken back the points of your recent wins.",
+    )
+    UNMARKED = "unmarked", "You may play rated matches again, and your points are restored."
+    POINTS_REFUNDED = (
+        "points_refunded",
+        "You get back {points:.2f} rating points that you lost to unfair play.",
+    )
+    REFUND_UNDONE = (
+        "refund_undone",
+        "An opponent has been cleared, so a refund of {points:.2f} rating points is undone.",
+    )
     ROLE_GRANTED = "role_granted", "Your role is now {role}."
     DISPLAY_NAME_CLEARED = "display_name_cleared", "A moderator has removed your display name."
     ROLE_REVOKED = "role_revoked", "You are now an ordinary player."

@@ -26,16 +26,15 @@ class Proposal(NamedTuple):
     def terms(self, *players: Account) -> Terms:
         """Raises `InvalidTerms` or `Refusal`."""
         asked = self.asked
-        guest = next((player for player in players if player.is_guest), None)
-        if asked.get("rated") and guest:
-            raise Refusal(Reason.GUEST_UNRATED, guest.name)
+        for player in players if asked.get("rated") else ():
+            player.require_rated_play()
         # Between people it would keep any position from being analysed, for as long as they liked.
         if asked.get("setup") and all(player.kind is not Kind.HOUSE_BOT for player in players):
             raise Refusal(Reason.ONLY_HOUSE_BOTS)
         toggles = [player.preferences for player in players]
         for_money = asked["length"] == UNLIMITED and asked.get("cube", True)
         usual: dict[str, Any] = {
-            "rated": can_be_rated(asked["length"]) and guest is None,
+            "rated": can_be_rated(asked["length"]) and all(p.may_play_rated for p in players),
             "crawford": any(each.crawford for each in toggles),
             "redoubles": min(each.redoubles for each in toggles) if for_money else 0,
             "auto_doubles": MAX_AUTO_DOUBLES * (for_money and all(t.autodouble for t in toggles)),

@@ -51,7 +51,7 @@ async def staff(context: Context) -> Answer:
 
 @order(Role.MODERATOR)
 async def inspect(context: Context, name: str) -> Answer:
-    """Show a player's role, mute and ban and, to an administrator, their last address."""
+    """Show a player's role, mute, ban and mark and, to an administrator, their last address."""
     account = await context.powers.accounts.named(name)
     ban = context.powers.bans.on(account.id)
     muted_until = account.muted_until if account.muted_seconds else None
@@ -65,9 +65,11 @@ async def inspect(context: Context, name: str) -> Answer:
         lines.append(f"Muted until {in_words(muted_until)}.")
     if ban:
         lines.append(with_reason(f"Banned until {in_words(ban.ends_at)}.", ban.reason))
+    if account.marked_at:
+        lines.append(f"Marked since {in_words(account.marked_at)}.")
     facts = {"name": account.name, "role": account.role, "address": address}
     sanctions = {"muted_until": muted_until, "banned_until": ban.ends_at if ban else None}
-    return Answer("\n".join(lines), facts | sanctions)
+    return Answer("\n".join(lines), facts | sanctions | {"marked_at": account.marked_at})
 
 
 @order(Role.ADMINISTRATOR, asks_password=True)

@@ -39,7 +39,7 @@ async def void(context: Context, match: Number, reason: Text = "") -> Answer:
         if not changes:
             raise Refusal(Reason.NOTHING_TO_VOID, number=match)
     for player in players:
-        await _refresh_rating(context, player.id)
+        await refresh_rating(context, player.id)
     first, second = players
     words = Phrase.RESULT_VOID(
         match=match,
@@ -82,7 +82,7 @@ async def _end(
     context.log(subject)
 
 
-async def _refresh_rating(context: Context, user_id: int) -> None:
+async def refresh_rating(context: Context, user_id: int) -> None:
     """Read until two readings agree: a match that is rated meanwhile may be the newer."""
     powers, published = context.powers, None
     async with powers.user_locks.hold(user_id):

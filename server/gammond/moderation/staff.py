@@ -13,11 +13,13 @@ from gammond.moderation import (
     factors,
     health,
     house,
+    marks,
     oversight,
     people,
     results,
     sanctions,
     site,
+    suspects,
 )
 from gammond.moderation.context import Context, Powers
 from gammond.moderation.orders import ORDERS, Answer
@@ -28,7 +30,19 @@ __all__ = ["ORDERS", "Staff"]
 
 log = structlog.get_logger()
 
-_DECLARING_ORDERS = (evidence, factors, health, house, oversight, people, results, sanctions, site)
+_DECLARING_ORDERS = (
+    evidence,
+    factors,
+    health,
+    house,
+    marks,
+    oversight,
+    people,
+    results,
+    sanctions,
+    site,
+    suspects,
+)
 
 
 class Staff:
@@ -62,6 +76,10 @@ class Staff:
                 actor = self._powers.house_rules.acting(stored or actor)
                 self.check_role(name, actor)
             return await ORDERS[name].handler(Context(self._powers, actor, name), **checked)
+
+    async def refund_late_wins(self) -> None:
+        async with self._one_at_a_time:
+            await marks.refund_late_wins(Context(self._powers, None, "refund"))
 
     async def run_errands(self) -> None:
         database, lifecycle = self._powers.database, self._powers.lifecycle

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from gammond.rules.terms import Terms
 
 INITIAL_RATING = 1500.0
+PROVISIONAL_BELOW = 100
+"""With less experience, a rating says little yet."""
 LIVE_POOL = "live"
 """The rating that FIBS shows."""
 CORRESPONDENCE_POOL = "correspondence"

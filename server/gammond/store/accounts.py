@@ -19,6 +19,7 @@ class InvitationGone(Exception):
     """The invitation code is unknown, used up or expired."""
 
 
+_IDS_AT_ONCE = 200
 _FIELDS = [each.name for each in fields(Account) if each.name in users.c]
 _COLUMNS = [users.c[name] for name in _FIELDS]
 ACCOUNTS = select(*_COLUMNS)
@@ -44,7 +45,8 @@ def account_of(row: Iterable[Any]) -> Account:
     values = dict(zip(_FIELDS, row, strict=True))
     values["kind"], values["role"] = Kind(values["kind"]), Role(values["role"])
     values["preferences"] = Preferences.model_validate(values["preferences"])
-    values["rating"] = float(values["rating"])  # SQLite's RETURNING gives a whole number as an int
+    for name in ("rating", "initial_rating"):  # SQLite's RETURNING gives a whole number as an int
+        values[name] = float(values[name])
     return Account(**values)
 
 
@@ -108,6 +110,15 @@ async def find_account(database: Database, name: str) -> Account | None:
 
 async def get_account(database: Database, user_id: int) -> Account | None:
     return first_account(await database.execute(ACCOUNTS.where(users.c.id == user_id)))
+
+
+async def accounts_by_id(database: Database, user_ids: Collection[int]) -> dict[int, Account]:
+    wanted = list(user_ids)
+    found: dict[int, Account] = {}
+    for start in range(0, len(wanted), _IDS_AT_ONCE):
+        query = ACCOUNTS.where(users.c.id.in_(wanted[start : start + _IDS_AT_ONCE]))
+        found |= {row.id: account_of(row) for row in await database.execute(query)}
+    return found
 
 
 async def update_account(database: Database, user_id: int, **values: object) -> None:

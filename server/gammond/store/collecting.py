@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, insert, select, update
 
 from gammond.model.accounts import Kind
+from gammond.model.fair_play import Sample
 from gammond.store.cards import Card
 from gammond.store.database import Database
 from gammond.store.inserting import insert_if_new
@@ -14,6 +15,7 @@ from gammond.store.jobs import JobState
 from gammond.store.tables.accounts import users
 from gammond.store.tables.analysis import analyses
 from gammond.store.tables.base import now
+from gammond.store.tables.fair_play import play_samples
 from gammond.store.tables.matches import imports, matches
 from gammond.store.tables.practice import cards, tallies
 
@@ -44,6 +46,8 @@ class Share(NamedTuple):
     imported: bool
     tallies: list[Tally]
     cards: list[Card]
+    sample: Sample | None = None
+    """For a rated match."""
 
 
 async def uncollected(database: Database, user_id: int | None, limit: int) -> list[Uncollected]:
@@ -74,7 +78,8 @@ async def collect(database: Database, analysis: Uncollected, shares: Sequence[Sh
     async with database.transaction() as connection:
         if not (await connection.execute(still_waits.values(collected_at=now()))).rowcount:
             return
-        await connection.execute(delete(tallies).where(tallies.c.match_id == match_id))
+        for table in (tallies, play_samples):
+            await connection.execute(delete(table).where(table.c.match_id == match_id))
         await connection.execute(
             delete(cards).where(cards.c.match_id == match_id, cards.c.xgid.not_in(kept))
         )
@@ -85,6 +90,9 @@ async def collect(database: Database, analysis: Uncollected, shares: Sequence[Sh
                 await connection.execute(
                     insert(tallies), [t._asdict() | key for t in share.tallies]
                 )
+            if share.sample and kind == Kind.REGISTERED:
+                whose = {"user_id": share.user_id, "match_id": match_id}
+                await connection.execute(insert(play_samples), share.sample._asdict() | whose)
             if kind in (Kind.REGISTERED, Kind.GUEST):
                 for start in range(0, len(share.cards), _CARDS_PER_WRITE):
                     rows = [card.as_new_row() for card in share.cards[start:][:_CARDS_PER_WRITE]]

@@ -11,6 +11,7 @@ from gammond.store.second_factors import remove_factor
 from gammond.store.tables.accounts import messages, tokens, users
 from gammond.store.tables.company import chat_lines, relations
 from gammond.store.tables.correspondence import holidays
+from gammond.store.tables.fair_play import play_samples
 from gammond.store.tables.finding import invitations, offers
 from gammond.store.tables.matches import imports, rating_changes, ratings, seats, unseen_results
 from gammond.store.tables.moderation import audit_log, reports, staff_notes
@@ -29,6 +30,7 @@ _ERASED = (
     "last_login_at",
     "last_logout_at",
     "muted_until",
+    "marked_at",
 )
 
 
@@ -116,6 +118,9 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         "tallies": select(*(c for c in tallies.c if c.name != "user_id"))
         .where(tallies.c.user_id == user_id)
         .order_by(tallies.c.match_id),
+        "play_samples": select(*(c for c in play_samples.c if c.name != "user_id"))
+        .where(play_samples.c.user_id == user_id)
+        .order_by(play_samples.c.match_id),
         "daily_answers": select(daily_answers.c.day, daily_answers.c.answer, daily_answers.c.loss)
         .where(daily_answers.c.user_id == user_id)
         .order_by(daily_answers.c.day),
@@ -164,6 +169,7 @@ async def erase_account(transaction: Transaction, user_id: int, new_name: str) -
         own_names.c.user_id,
         cards.c.user_id,
         tallies.c.user_id,
+        play_samples.c.user_id,
         daily_answers.c.user_id,
     ):
         await transaction.execute(delete(column.table).where(column == user_id))

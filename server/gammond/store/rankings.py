@@ -1,19 +1,32 @@
 """Players in order of rating. Guests and deleted accounts have no rank."""
 
+from datetime import timedelta
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, literal, select, tuple_
 
 from gammond.model.accounts import Account, Kind
-from gammond.rules.rating import LIVE_POOL
+from gammond.rules.rating import LIVE_POOL, PROVISIONAL_BELOW
 from gammond.store.accounts import ACCOUNTS, account_of
 from gammond.store.database import Database
 from gammond.store.planning import planned_afresh
+from gammond.store.recording import RATED_RESULT
 from gammond.store.tables.accounts import users
-from gammond.store.tables.matches import ratings
+from gammond.store.tables.base import now
+from gammond.store.tables.matches import rating_changes, ratings
 
 _HAS_RANK = users.c.kind.in_([Kind.REGISTERED, Kind.HOUSE_BOT])
+_IS_HOUSE_BOT = users.c.kind == Kind.HOUSE_BOT
 _MAX_RANK = 2**31
+ACTIVE_FOR = timedelta(days=90)
+
+
+class Board(StrEnum):
+    PEOPLE = "people"
+    """Those who have lately finished a rated match, and are not marked."""
+    BOTS = "bots"
+    ALL = "all"
 
 
 class Place(NamedTuple):
@@ -34,6 +47,7 @@ class Ranked(NamedTuple):
     losses: int
     is_bot: bool
     display_name: str | None
+    provisional: bool
 
     @property
     def place(self) -> Place:
@@ -52,18 +66,37 @@ class _Pool:
     """The queries of one ranking. The live ratings are kept with the accounts."""
 
     def __init__(self, name: str) -> None:
-        is_live = name == LIVE_POOL
+        self._name, is_live = name, name == LIVE_POOL
         self.source = source = (users if is_live else ratings).c
         # Of two equal ratings the newer account comes first, which is the order of the index.
         self.order = source.rating, users.c.id if is_live else ratings.c.user_id
         record = source.experience, source.wins, source.losses
-        query = select(*self.order, users.c.name, *record, *users.c["is_bot", "display_name"])
+        about = (
+            *users.c["is_bot", "display_name"],
+            (source.experience < PROVISIONAL_BELOW) & ~_IS_HOUSE_BOT,
+        )
+        query = select(*self.order, users.c.name, *record, *about)
         if not is_live:
             query = query.join_from(ratings, users).where(ratings.c.pool == name)
         self._players = query.where(_HAS_RANK)
 
-    def players(self, min_experience: int) -> Select[*tuple[Any, ...]]:
-        return self._players.where(self.source.experience >= min_experience)
+    def players(self, min_experience: int, board: Board = Board.ALL) -> Select[*tuple[Any, ...]]:
+        experienced = self.source.experience >= min_experience
+        if board is Board.ALL:
+            return self._players.where(experienced)
+        unmarked = self._players.where(users.c.marked_at.is_(None))
+        if board is Board.BOTS:  # a house bot's first rating means something
+            return unmarked.where(users.c.is_bot, experienced | _IS_HOUSE_BOT)
+        change = rating_changes.c
+        last_result = (
+            select(change.at)
+            .where(change.user_id == users.c.id, change.pool == self._name)
+            .where(change.reason == RATED_RESULT)
+            .order_by(change.id.desc())
+            .limit(1)
+        )
+        is_active = last_result.scalar_subquery() >= now() - ACTIVE_FOR
+        return unmarked.where(~users.c.is_bot, experienced, is_active)
 
 
 async def top(
@@ -73,25 +106,34 @@ async def top(
     min_experience: int,
     after: Place | None = None,
     pool: str = LIVE_POOL,
+    board: Board = Board.ALL,
 ) -> list[Ranked]:
     """The best `count` players, or those that follow `after`."""
     if after is None:
-        return await ranks(database, 1, count, min_experience=min_experience, pool=pool)
+        return await ranks(
+            database, 1, count, min_experience=min_experience, pool=pool, board=board
+        )
     ranking = _Pool(pool)
     below = tuple_(*ranking.order) < _key(after.rating, after.id)
-    query = ranking.players(min_experience).where(below).limit(count)
+    query = ranking.players(min_experience, board).where(below).limit(count)
     return await _list(database, ranking, query, first_rank=after.rank + 1)
 
 
 async def ranks(
-    database: Database, first: int, last: int, *, min_experience: int, pool: str = LIVE_POOL
+    database: Database,
+    first: int,
+    last: int,
+    *,
+    min_experience: int,
+    pool: str = LIVE_POOL,
+    board: Board = Board.ALL,
 ) -> list[Ranked]:
     """The players from rank `first` to rank `last`, both included. Ranks start at 1."""
     first, last = max(first, 1), min(last, _MAX_RANK)
     if first > last:
         return []
     ranking = _Pool(pool)
-    query = ranking.players(min_experience).offset(first - 1).limit(last - first + 1)
+    query = ranking.players(min_experience, board).offset(first - 1).limit(last - first + 1)
     return await _list(database, ranking, query, first)
 
 

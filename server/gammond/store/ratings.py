@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Select, bindparam, exists, func, insert, select, update
 
 from gammond.rules.rating import LIVE_POOL, RatingChange, Standing
 from gammond.store.database import Database, Transaction
@@ -22,7 +22,15 @@ _INSERT_CHANGE = insert(rating_changes)
 async def rating_in_pool(database: Database, user_id: int, pool: str) -> float:
     """Outside the live pool."""
     query = select(ratings.c.rating).where(ratings.c.user_id == user_id, ratings.c.pool == pool)
-    return float((await database.execute(query)).scalar() or Standing().rating)
+    rating = select(func.coalesce(query.scalar_subquery(), _initial(user_id).scalar_subquery()))
+    return float((await database.execute(rating)).scalar_one())
+
+
+async def set_initial_rating(database: Database, user_id: int, rating: float) -> None:
+    """Unless the account has a rated result, from which its ratings have gone on."""
+    has_played = exists().where(rating_changes.c.user_id == user_id)
+    unplayed = update(users).where(users.c.id == user_id, ~has_played)
+    await database.execute(unplayed.values(rating=rating, initial_rating=rating))
 
 
 async def count_in_pool(
@@ -32,9 +40,21 @@ async def count_in_pool(
     values = {"user": user_id, "of": pool, "won": won, "lost": lost}
     if row := (await transaction.execute(_COUNT_IN_POOL, values)).first():
         return Standing(float(row.rating), row.experience)
+    standing = Standing((await transaction.execute(_initial(user_id))).scalar_one())
     first = {"user_id": user_id, "pool": pool, "wins": won, "losses": lost}
-    await transaction.execute(insert(ratings), first | Standing()._asdict())
-    return Standing()
+    await transaction.execute(insert(ratings), first | standing._asdict())
+    return standing
+
+
+async def set_standing(
+    transaction: Transaction, user_id: int, pool: str, standing: Standing
+) -> None:
+    """The caller has locked the user's row, and logs the change."""
+    values = {"user": user_id, **standing._asdict()}
+    if pool == LIVE_POOL:
+        await transaction.execute(_UPDATE_USER, values)
+    else:
+        await transaction.execute(_UPDATE_POOL, values | {"of": pool})
 
 
 async def change_rating(
@@ -47,11 +67,7 @@ async def change_rating(
     at: datetime,
 ) -> None:
     """The caller has locked the user's row. A second change for the same reason is refused."""
-    after = {"user": user_id, **change.after._asdict()}
-    if pool == LIVE_POOL:
-        await transaction.execute(_UPDATE_USER, after)
-    else:
-        await transaction.execute(_UPDATE_POOL, after | {"of": pool})
+    await set_standing(transaction, user_id, pool, change.after)
     await transaction.execute(
         _INSERT_CHANGE,
         {
@@ -66,3 +82,7 @@ async def change_rating(
             "at": at,
         },
     )
+
+
+def _initial(user_id: int) -> Select[float]:
+    return select(users.c.initial_rating).where(users.c.id == user_id)

@@ -143,9 +143,12 @@ async def correspondents(
     found = {}
     for row in await database.execute(_CORRESPONDENTS, asked):
         *account, rating, experience, began_ms, ends_ms, since_ms = row
-        standing = Standing() if rating is None else Standing(rating, experience)
+        player = account_of(account)
+        standing = (
+            Standing(player.initial_rating) if rating is None else Standing(rating, experience)
+        )
         leave = _leave(began_ms, ends_ms)
-        found[row[0]] = Correspondent(account_of(account), standing, leave, since_ms)
+        found[row[0]] = Correspondent(player, standing, leave, since_ms)
     return found[first], found[second]
 
 

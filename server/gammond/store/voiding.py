@@ -12,7 +12,7 @@ from gammond.store.ratings import change_rating, count_in_pool
 from gammond.store.recording import RATED_RESULT, is_abandoned
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import now
-from gammond.store.tables.matches import VOIDED_RESULT, journal, matches, rating_changes
+from gammond.store.tables.matches import REFUNDED, VOIDED_RESULT, journal, matches, rating_changes
 
 _RETRY_SECONDS = 0.01
 
@@ -24,13 +24,16 @@ async def void_result(
     changes = rating_changes.c
     of_match = select(rating_changes).where(changes.match_id == match_id).order_by(changes.id)
     results = (await transaction.execute(of_match.where(changes.reason == RATED_RESULT))).all()
-    standings = await _lock_standings(transaction, [winner_id, loser_id])
+    standings = await lock_standings(transaction, [winner_id, loser_id])
     voided = of_match.where(changes.reason == VOIDED_RESULT)
     if not results or (await transaction.execute(voided)).first():
         return {}
     if (pool := results[0].pool) != LIVE_POOL:
         standings[winner_id] = await count_in_pool(transaction, winner_id, pool, won=-1, lost=0)
         standings[loser_id] = await count_in_pool(transaction, loser_id, pool, won=0, lost=-1)
+    latest = await transaction.scalar(
+        select(changes.reason).where(changes.match_id == match_id).order_by(changes.id.desc())
+    )
     compensations = {}
     for result in results:
         before = standings[result.user_id]
@@ -38,6 +41,8 @@ async def void_result(
             before.rating - (result.rating_after - result.rating_before),
             before.experience - (result.experience_after - result.experience_before),
         )
+        if latest == REFUNDED:  # a mark has taken the points back already
+            after = before
         change = compensations[result.user_id] = RatingChange(before, after, k=1)
         await change_rating(
             transaction, result.user_id, match_id, pool, VOIDED_RESULT, change, now()
@@ -68,7 +73,7 @@ async def _was_abandoned(transaction: Transaction, match_id: int) -> bool:
     )
 
 
-async def _lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:
+async def lock_standings(transaction: Transaction, user_ids: list[int]) -> dict[int, Standing]:
     """The writer locks players in the order of its batch, so waiting for one while holding
     another could deadlock with it. This takes all of them or none.
     """

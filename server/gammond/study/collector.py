@@ -1,4 +1,4 @@
-"""Turning finished analyses into cards and tallies, whichever worker or release made them."""
+"""Turning finished analyses into cards, tallies and samples, whichever worker made them."""
 
 import asyncio
 from collections import defaultdict
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from gammond.archive.imports import Imports
 from gammond.engine.archive import load_analysis
+from gammond.engine.difficulty import sample_of
 from gammond.engine.report import Decision
 from gammond.rules.terms import Seat
 from gammond.store import collecting
@@ -16,6 +17,7 @@ from gammond.store.cards import Card, Source
 from gammond.store.collecting import Share, Tally
 from gammond.store.database import Database
 from gammond.store.matches import MatchSummary, find_match
+from gammond.store.samples import thinking_times
 from gammond.store.tables.base import now
 
 log = structlog.get_logger()
@@ -44,9 +46,16 @@ class Collector:
             log.warning("analysis cannot be read", match=match.id)
             return []
         decisions = analysis.decisions if analysis else []
-        return [
+        shares = [
             _share(match, user_id, [each for each in decisions if each.seat == seat])
             for seat, user_id in (await self._users_by_seat(match)).items()
+        ]
+        if match.owner_id is not None or not (match.terms.rated and decisions):
+            return shares
+        times = {} if match.terms.correspondence else await thinking_times(self._database, match.id)
+        return [
+            share._replace(sample=sample_of(decisions, seat, times))
+            for seat, share in enumerate(shares)
         ]
 
     async def _users_by_seat(self, match: MatchSummary) -> dict[Seat, int]:

@@ -100,8 +100,8 @@ def _repeated(first: datetime, repeat: Repeat | None, times: int) -> datetime:
 
 def check_entrant(plan: Plan, account: Account, *, invited: bool) -> None:
     """The rating limits do not bind one whom the director has `invited`."""
-    if account.is_guest and plan.terms.rated:
-        raise Refusal(Reason.GUEST_UNRATED, account.name)
+    if plan.terms.rated:
+        account.require_rated_play()
     if account.is_house_bot:
         if not plan.house_bots:
             raise Refusal(Reason.NO_BOT_ENTRANTS)

@@ -20,6 +20,7 @@
  * @property {string} name
  * @property {string | null} display_name
  * @property {number} rating
+ * @property {boolean} provisional
  * @property {boolean} guest
  * @property {boolean} bot
  * @property {boolean} house_bot

@@ -1,7 +1,7 @@
 """The lobby's values as JSON."""
 
 from gammond.gateway.session import Session
-from gammond.model.accounts import Kind
+from gammond.model.accounts import Kind, is_provisional
 from gammond.model.views import Invitation, Offer, SavedMatch, Status, TableInfo
 from gammond.protocols.json import wire
 from gammond.rules.match import Match
@@ -19,6 +19,7 @@ def status_json(status: Status) -> wire.Player:
         "name": status.name,
         "display_name": status.display_name,
         "rating": status.rating,
+        "provisional": is_provisional(status.kind, status.experience),
         "experience": status.experience,
         "guest": status.kind is Kind.GUEST,
         "bot": status.is_bot,

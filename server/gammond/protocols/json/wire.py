@@ -27,6 +27,7 @@ class Player(TypedDict):
     name: str
     display_name: str | None
     rating: float
+    provisional: bool
     experience: int
     guest: bool
     bot: bool

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from gammond.rules.rating import LIVE_POOL, Standing, rate
+from gammond.model.accounts import Kind
+from gammond.rules.rating import INITIAL_RATING, LIVE_POOL, Standing, rate
 from gammond.store.maintenance.check_match import AnyRow
 from gammond.store.recording import RATED_RESULT
 from gammond.store.tables.accounts import users
-from gammond.store.tables.matches import matches, rating_changes, ratings
+from gammond.store.tables.matches import REINSTATED, VOIDED_RESULT, matches, rating_changes, ratings
 
+_COUNTS = {RATED_RESULT: 1, VOIDED_RESULT: -1}
 _TOLERANCE = 1e-6  # another machine's `pow` may differ in its last digit
 
 _result = rating_changes.alias("result")
@@ -41,18 +43,24 @@ class RatingAudit:
     """After a wrong change it goes on from the stored value, so that one fault is told once."""
 
     def __init__(self) -> None:
-        self._pools: dict[str, dict[int, Standing]] = defaultdict(lambda: defaultdict(Standing))
+        self._initial: dict[int, float] = {}
+        """The first ratings of the house bots. Everyone else's is the usual one."""
+        self._pools: dict[str, dict[int, Standing]] = defaultdict(dict)
+        self._taken_back: set[tuple[int, int]] = set()
+        """By match and user: the results whose points have been refunded or made void."""
         self._counts: Counter[tuple[str, int, bool]] = Counter()
         """The results that stand, by pool, user and whether they are wins."""
         self._second_halves: dict[tuple[int, int], Standing] = {}
         """By match and user: what is due to the player whose row of a result is still to come."""
 
     async def replay(self, connection: AsyncConnection) -> list[str]:
+        bots = select(users.c.id, users.c.initial_rating).where(users.c.kind == Kind.HOUSE_BOT)
+        self._initial = {bot.id: bot.initial_rating for bot in await connection.execute(bots)}
         async with connection.stream(_CHANGES) as changes:
             return [problem async for change in changes for problem in self._follow(change)]
 
     def account_problems(self, user: AnyRow) -> Iterator[str]:
-        stored, due = Standing(user.rating, user.experience), self._pools[LIVE_POOL][user.id]
+        stored, due = Standing(user.rating, user.experience), self._standing(LIVE_POOL, user.id)
         yield from _differs(f"Account {user.name}: the rating", stored, due)
 
     async def pool_problems(self, connection: AsyncConnection) -> list[str]:
@@ -65,7 +73,7 @@ class RatingAudit:
             missing.discard((row.pool, row.user_id))
             whose = f"Account {row.name}: the {row.pool} rating"
             stored = Standing(row.rating, row.experience)
-            problems += _differs(whose, stored, self._pools[row.pool][row.user_id])
+            problems += _differs(whose, stored, self._standing(row.pool, row.user_id))
             due = [self._counts[row.pool, row.user_id, won] for won in (True, False)]
             if [row.wins, row.losses] != due:
                 problems.append(f"{whose} counts other wins and losses than its results give.")
@@ -75,24 +83,40 @@ class RatingAudit:
         before = Standing(change.rating_before, change.experience_before)
         after = Standing(change.rating_after, change.experience_after)
         whose = f"Match {change.match_id}: the rating of {change.name}"
-        yield from _differs(f"{whose} before it", before, self._pools[change.pool][change.user_id])
+        yield from _differs(
+            f"{whose} before it", before, self._standing(change.pool, change.user_id)
+        )
         yield from _differs(f"{whose} after it", after, self._due(change))
         self._pools[change.pool][change.user_id] = after
         won = change.user_id == (change.player1_id if change.winner else change.player0_id)
-        self._counts[change.pool, change.user_id, won] += 1 if change.reason == RATED_RESULT else -1
+        self._counts[change.pool, change.user_id, won] += _COUNTS.get(change.reason, 0)
+
+    def _standing(self, pool: str, user_id: int) -> Standing:
+        return self._pools[pool].get(user_id, Standing(self._initial.get(user_id, INITIAL_RATING)))
+
+    def _corrected(self, standing: Standing, change: AnyRow) -> Standing:
+        """A result's points are taken back only if they stand, and put back only if they do not."""
+        key = change.match_id, change.user_id
+        if change.reason == REINSTATED:
+            sign = 1 if key in self._taken_back else 0
+            self._taken_back.discard(key)
+        else:
+            sign = 0 if key in self._taken_back else -1
+            self._taken_back.add(key)
+        return Standing(
+            standing.rating + sign * (change.result_points or 0),
+            standing.experience + sign * (change.result_experience or 0),
+        )
 
     def _due(self, change: AnyRow) -> Standing:
-        standings = self._pools[change.pool]
-        standing = standings[change.user_id]
-        if change.reason != RATED_RESULT:  # it takes a result back
-            return Standing(
-                standing.rating - (change.result_points or 0),
-                standing.experience - (change.result_experience or 0),
-            )
+        standing = self._standing(change.pool, change.user_id)
+        if change.reason != RATED_RESULT:
+            return self._corrected(standing, change)
         if (change.match_id, change.user_id) not in self._second_halves:
             players = change.player0_id, change.player1_id
             winner, loser = reversed(players) if change.winner else players
-            rating = rate(standings[winner], standings[loser], change.length or 0)
+            won, lost = (self._standing(change.pool, each) for each in (winner, loser))
+            rating = rate(won, lost, change.length or 0)
             self._second_halves[change.match_id, winner] = rating.winner.after
             self._second_halves[change.match_id, loser] = rating.loser.after
         return self._second_halves.pop((change.match_id, change.user_id), standing)

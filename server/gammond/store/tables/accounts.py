@@ -44,6 +44,8 @@ users = Table(
     Column("muted_until", Moment),
     Column("display_name", Text),
     Column("second_factor", Boolean, nullable=False, server_default=false()),
+    Column("marked_at", Moment, index=True),
+    Column("initial_rating", Double, nullable=False, server_default=f"{INITIAL_RATING:.0f}"),
     Index(None, "rating", "id"),
     Index(None, "last_login_at"),
 )

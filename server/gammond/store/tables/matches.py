@@ -113,6 +113,8 @@ games = Table(
 
 VOIDED_RESULT = "voided"
 """The reason of the rating changes that cancel those of a match's result."""
+REFUNDED, REINSTATED = "refunded", "reinstated"
+"""Those of marking its winner, and of lifting the mark. They may alternate any number of times."""
 
 rating_changes = Table(
     "rating_changes",
@@ -127,7 +129,8 @@ rating_changes = Table(
     Column("experience_after", Integer, nullable=False),
     Column("at", Moment, nullable=False),
     Column("pool", Text, nullable=False, server_default=LIVE_POOL),
-    UniqueConstraint("match_id", "user_id", "reason"),
+    Column("step", Integer, nullable=False, server_default="0"),  # tells repeated refunds apart
+    UniqueConstraint("match_id", "user_id", "reason", "step"),
     Index(None, "user_id", "id"),
 )
 

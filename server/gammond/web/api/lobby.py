@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from gammond.protocols.json.shapes import status_json
 from gammond.rules.rating import LIVE_POOL
 from gammond.store.history import page_of
-from gammond.store.rankings import Place
+from gammond.store.rankings import Board, Place
 from gammond.web.api.listings import MatchHeading, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, NEXT_PAGE, Cursor, Limit, Pool
 from gammond.web.archives import ThePlayers
@@ -24,6 +24,7 @@ class RankedPlayer(BaseModel):
     name: str
     display_name: str | None
     rating: float
+    provisional: bool
     experience: int
     wins: int
     losses: int
@@ -39,6 +40,7 @@ class OnlinePlayer(BaseModel):
     name: str
     display_name: str | None
     rating: float
+    provisional: bool
     experience: int
     guest: bool
     bot: bool
@@ -72,13 +74,16 @@ async def read_leaderboard(
     cursor: Annotated[str | None, Query(pattern=_PLACE, description=NEXT_PAGE)] = None,
     limit: Limit = 50,
     pool: Pool = LIVE_POOL,
+    board: Annotated[Board, Query(description="`people` are the active ones.")] = Board.ALL,
 ) -> Leaderboard:
     """Players by rating. By default, all who have finished a rated match."""
     after = None
     if cursor:
         rank, rating, user_id = cursor.split("_")
         after = Place(int(rank), float(rating), int(user_id))
-    found = await players.best(limit + 1, min_experience=min_experience, after=after, pool=pool)
+    found = await players.best(
+        limit + 1, min_experience=min_experience, after=after, pool=pool, board=board
+    )
     return Leaderboard(
         players=[RankedPlayer(**player._asdict(), bot=player.is_bot) for player in found[:limit]],
         next="_".join(map(str, found[limit - 1].place)) if len(found) > limit else None,

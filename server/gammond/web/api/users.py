@@ -25,6 +25,7 @@ _ZIP = "application/zip"
 class PoolRating(BaseModel):
     pool: str
     rating: float
+    provisional: bool = Field(description="Whether the rating rests on too few matches as yet.")
     experience: int
     wins: int
     losses: int
@@ -92,6 +93,7 @@ async def read_user(
         name=player.name,
         display_name=player.display_name,
         rating=player.rating,
+        provisional=player.is_provisional,
         experience=player.experience,
         wins=player.wins,
         losses=player.losses,

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from gammond.web.console import (
     admission,
+    fair_play,
     house,
     orders,
     oversight,
@@ -17,6 +18,7 @@ SECTIONS = (
     overview.section,
     reports.section,
     players.section,
+    fair_play.section,
     admission.bans,
     admission.invitations,
     oversight.staff,

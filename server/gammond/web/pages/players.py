@@ -14,9 +14,10 @@ from gammond.archive.history import History
 from gammond.archive.imports import Imports
 from gammond.model.accounts import Account
 from gammond.rules.performance import FEWEST_DECISIONS
-from gammond.rules.rating import LIVE_POOL
+from gammond.rules.rating import LIVE_POOL, PROVISIONAL_BELOW
 from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
+from gammond.store.rankings import ACTIVE_FOR, Board
 from gammond.store.tables.base import MAX_ID
 from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, Pool, ThePlayer, find_zone
 from gammond.web.archives import TheHistory, TheImports, ThePlayers
@@ -64,6 +65,7 @@ async def leaderboard(
     viewer: Viewer,
     name: Annotated[str, Query(max_length=100)] = "",
     page: Annotated[int, Query(gt=0)] = 1,
+    board: Board = Board.PEOPLE,
     pool: Pool = LIVE_POOL,
 ) -> Response:
     name = name.strip()
@@ -71,13 +73,16 @@ async def leaderboard(
     if len(found) == 1:
         return RedirectResponse(f"/players/{found[0].name}", HTTPStatus.SEE_OTHER)
     first = (page - 1) * PLAYERS_PER_PAGE + 1
-    ranked = await players.ranks(first, first + PLAYERS_PER_PAGE, pool=pool)
+    ranked = await players.ranks(first, first + PLAYERS_PER_PAGE, pool=pool, board=board)
     return render_for(
         viewer,
         "review/players.html",
         ranked=ranked[:PLAYERS_PER_PAGE],
         online={player.id for player in ranked if services.directory.with_id(player.id)},
         page=page,
+        board=board,
+        active_days=ACTIVE_FOR.days,
+        provisional_below=PROVISIONAL_BELOW,
         pool=pool,
         has_next=len(ranked) > PLAYERS_PER_PAGE,
         sought=name,

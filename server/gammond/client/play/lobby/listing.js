@@ -46,7 +46,9 @@ export function row(lead, title, detail, ...buttons) {
   return html("li", {}, lead, html("div", { class: "about" }, ...about), ...buttons);
 }
 
-/** @param {number} value */
-export function rating(value) {
-  return html("span", { class: "rating" }, ` ${Math.round(value)}`);
+/** @param {number} value @param {boolean} [provisional] */
+export function rating(value, provisional = false) {
+  const mark = { role: "img", "aria-label": "provisional", title: "Provisional" };
+  const shown = ` ${Math.round(value)}`;
+  return html("span", { class: "rating" }, shown, provisional && html("span", mark, "?"));
 }

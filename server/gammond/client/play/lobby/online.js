@@ -125,7 +125,10 @@ function playerRow(player) {
   if (action) action.ariaLabel = isFree(player) ? `Play ${name}` : `Watch ${name}`;
   return row(
     html("span", avatar, bot ? icon("bot") : name[0]),
-    [button(fullName(name), () => openPlayer(name), "name"), !guest && rating(player.rating)],
+    [
+      button(fullName(name), () => openPlayer(name), "name"),
+      !guest && rating(player.rating, player.provisional),
+    ],
     strength || details,
     action,
   );
