@@ -202,6 +202,14 @@ def test_a_swiss_pairs_like_scores_and_breaks_ties_by_buchholz_less_the_worst():
         assert standing.tie_break == sum(faced) - min(faced)
 
 
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_the_leaders_of_a_swiss_meet_so_that_one_alone_is_unbeaten(size):
+    for seed in range(40):
+        order = random.Random(seed).sample(range(1, size + 1), size)
+        layout = play_out(drawn(Format.SWISS, size)._replace(seeds=dict(enumerate(order, 1))))
+        assert [each.entrant for each in layout.standings if not each.losses] == [1]
+
+
 def test_a_long_swiss_repeats_a_pairing_only_when_it_must():
     for seed in range(40):
         size = 4 + seed % 7

@@ -76,7 +76,8 @@ class Director:
                 raise
             # A server with no tournament under way does not poll for one.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), _SWEEP_SECONDS)
+                async with asyncio.timeout(_SWEEP_SECONDS):  # wait_for can swallow a cancel
+                    await self._woken.wait()
             await asyncio.sleep(_TICK_SECONDS)
 
     def look_at(self, tournament_id: int) -> None:

@@ -10,7 +10,7 @@ from gammond.tournaments.systems.places import head_to_head, ranked, wins_and_lo
 _NEIGHBOURS = 6
 """How many opponents are tried for each at first. The matching's time grows with the edges."""
 # Each cost outweighs any sum of the lesser ones.
-_SCORE_GAP, _REPEAT = 10**5, 10**11
+_SCORE_GAP, _REPEAT = 10**5, 10**14
 
 
 def usual_rounds(entrants: int) -> int:
@@ -117,7 +117,8 @@ def _match(order: list[int], points: Counter[int], progress: Progress) -> list[t
                 if not (met := meetings[frozenset((player, order[second]))]) or repeats
             )
             for second, met in islice(later, neighbours):
-                gap = points[player] - points[order[second]]
+                # A gap counts for more near the top, so that the leaders meet.
+                gap = (points[player] - points[order[second]]) * (points[player] + 1)
                 yield first, second, _REPEAT * met + _SCORE_GAP * gap**2 + second - first
         if count % 2:
             lowest_first = (at for at in reversed(range(count)) if order[at] not in had_bye)
