@@ -25,6 +25,8 @@ async def test_only_a_bot_that_has_not_played_takes_its_first_rating(server_on_e
     await correspondence.start(server, "bob", idle.name)
     await bob.ask("concede", match=3)
     assert await rating_in_pool(database, bot.id, CORRESPONDENCE_POOL) > 1660
+    (by_post,) = (await server.http.get("/api/v1/users/bob")).json()["other_ratings"]
+    assert by_post["provisional"] is True
     assert await problems_in(server.parts.settings.database_url) == []
 
 
@@ -45,4 +47,5 @@ async def test_active_people_are_listed_apart_and_new_ratings_are_provisional(se
     assert set(await listed()) == {"ExpertBot", "lapsed", "new", "old"}
     page = words(await get(server, "/players"))
     assert (page.count("?"), "ExpertBot" in page, "lapsed" in page) == (1, False, False)
+    assert (await server.http.get("/api/v1/users/new")).json()["provisional"] is True
     assert "provisional, experience 3" in await get(server, "/players/new")
