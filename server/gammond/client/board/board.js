@@ -11,6 +11,7 @@
 
 import { fill, prefersReducedMotion, setAttributes, svg } from "../lib/dom.js";
 import { onPreferenceChange, preferences } from "../lib/preferences.js";
+import { _ } from "../lib/words.js";
 import { Checkers } from "./checkers.js";
 import { Geometry, RADIUS } from "./geometry.js";
 import { arrow, cube, die, DIE_SIZE } from "./pieces.js";
@@ -200,9 +201,11 @@ export class Board {
     const lists = [near, 1 - near].map((seat) => {
       const checkers = describeSide(sides[seat], seat !== numbers);
       const isLight = this.#colour(seat) === "light";
-      return isLight ? `The light side: ${checkers}.` : `The dark side: ${checkers}.`;
+      return isLight
+        ? _("The light side: {checkers}.", { checkers })
+        : _("The dark side: {checkers}.", { checkers });
     });
-    return `Backgammon board. ${lists.join(" ")}`;
+    return [_("Backgammon board."), ...lists].join(" ");
   }
 
   /** @param {number} seat */

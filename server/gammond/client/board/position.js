@@ -1,5 +1,7 @@
 /** Checker counts, and words for them. Nothing here decides what is legal. */
 
+import { _, pgettext } from "../lib/words.js";
+
 /** @typedef {readonly number[]} Side 26 counts in that player's own numbers: 25 the bar, 0 off */
 /** @typedef {readonly Side[]} Sides two, by seat */
 /** @typedef {readonly number[]} Step `[from, to]` in the mover's numbers */
@@ -14,7 +16,7 @@ export const CHECKERS = 15;
  * @returns {Side}
  */
 export function sideOf(points) {
-  const side = Array.from({ length: BAR + 1 }, (_, point) => points[point] ?? 0);
+  const side = Array.from({ length: BAR + 1 }, (_unused, point) => points[point] ?? 0);
   return side.with(OFF, CHECKERS - side.reduce((sum, count) => sum + count));
 }
 
@@ -51,6 +53,15 @@ export function pointName(point) {
 }
 
 /**
+ * As `pointName`, but in the reader's language, where notation is not.
+ * @param {number} point
+ */
+export function spokenPoint(point) {
+  if (point === BAR) return pgettext("move from", "bar");
+  return point === OFF ? pgettext("move to", "off") : `${point}`;
+}
+
+/**
  * One side in words, such as "2 on 24, 5 on 13, 3 off".
  * @param {Side} side
  * @param {boolean} [mirrored] whether to use the other player's point numbers
@@ -58,9 +69,9 @@ export function pointName(point) {
 export function describeSide(side, mirrored = false) {
   /** @type {(count: number, point: number) => string} */
   const words = (count, point) => {
-    if (point === OFF) return `${count} off`;
-    if (point === BAR) return `${count} on the bar`;
-    return `${count} on ${mirrored ? BAR - point : point}`;
+    if (point === OFF) return _("{count} off", { count });
+    if (point === BAR) return _("{count} on the bar", { count });
+    return _("{count} on {point}", { count, point: mirrored ? BAR - point : point });
   };
   return side
     .flatMap((count, point) => (count ? [words(count, point)] : []))

@@ -1,5 +1,7 @@
 /** Calls to the REST API. */
 
+import { _ } from "./words.js";
+
 export class RequestFailed extends Error {
   /**
    * @param {string} message fit to show
@@ -26,11 +28,11 @@ export async function request(method, path, content, charset) {
   const response = await fetch(`/api/v1${path}`, {
     method,
     body: isJson ? JSON.stringify(content) : /** @type {Blob | undefined} */ (content),
-    headers: { "Content-Type": content instanceof Blob ? fileType : "application/json" },
+    headers: { "Content-Type": content instanceof Blob ? fileType : "application/json", "Accept-Language": document.documentElement.lang },
   }).catch(() => null);
-  if (!response) throw new RequestFailed("The server cannot be reached.", true);
+  if (!response) throw new RequestFailed(_("The server cannot be reached."), true);
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  const message = answer?.message ?? `The server answered with status ${response.status}.`;
+  const message = answer?.translated ?? answer?.message ?? _("The server answered with status {status}.", { status: response.status });
   throw new RequestFailed(message, response.status === 429 || response.status >= 500, answer?.code);
 }

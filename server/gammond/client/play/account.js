@@ -2,6 +2,7 @@
 
 import { fill, find, html, icon } from "../lib/dom.js";
 import { save } from "../lib/storage.js";
+import { _ } from "../lib/words.js";
 import { button } from "./dialogs.js";
 import { on } from "./socket.js";
 
@@ -35,8 +36,8 @@ function showAccount(label) {
 
 on("welcome", ({ you }) => showAccount(you.name));
 on("welcome", () => updatePush("renew"));
-on("banned", () => showAccount("Your account"));
-on("anonymous", () => fill(find("#account"), button("Log in", openLogin, "small")));
+on("banned", () => showAccount(_("Your account")));
+on("anonymous", () => fill(find("#account"), button(_("Log in"), openLogin, "small")));
 
 if (location.hash === "#login") {
   history.replaceState(null, "", "/");

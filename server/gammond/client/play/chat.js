@@ -2,6 +2,7 @@
 
 import { dayAndTime } from "../lib/day-and-time.js";
 import { find, html } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { playerLink } from "./names.js";
 
 /** @typedef {{from: string, text: string, channel?: string, sent_at?: string, seq?: number | null}} Said */
@@ -10,8 +11,8 @@ import { playerLink } from "./names.js";
 const MOST_LINES = 800;
 const MOST_FETCHES = 3;
 const ADDRESSEES = new Map([
-  ["alert", " (to you)"],
-  ["whisper", " (to watchers)"],
+  ["alert", _("(to you)")],
+  ["whisper", _("(to watchers)")],
 ]);
 
 export class Chat {
@@ -103,7 +104,8 @@ export class Chat {
 
 /** @param {Said} said */
 function lineOf({ from, text, channel = "", sent_at: sent, seq }) {
-  const speaker = html("b", {}, playerLink(from), ADDRESSEES.get(channel));
+  const addressees = ADDRESSEES.get(channel);
+  const speaker = html("b", {}, playerLink(from), addressees && ` ${addressees}`);
   // At a table, the moves around a line say when it was.
   const when = sent && !seq && html("time", { datetime: sent }, dayAndTime(sent));
   const kept = { class: channel === "alert" ? undefined : "said" };

@@ -1,6 +1,7 @@
 /** Modal dialogs, and the fields of the forms in them. */
 
 import { html, icon } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 
 /** @import { Attributes, Child } from "../lib/dom.js" */
 /** @typedef {Record<string, string>} Values a form's fields, by name */
@@ -12,7 +13,7 @@ import { html, icon } from "../lib/dom.js";
  */
 export function openDialog(title, ...content) {
   closeDialog();
-  const close = { class: "quiet square", "aria-label": "Close", onclick: closeDialog };
+  const close = { class: "quiet square", "aria-label": _("Close"), onclick: closeDialog };
   const heading = html("h2", { tabindex: -1 }, title);
   /** @type {HTMLDialogElement} */
   const dialog = html(
@@ -116,13 +117,13 @@ export function segments(legend, name, chosen, options) {
  * @param {string} value
  */
 export function copyable(label, value) {
-  const input = html("input", { readonly: true, value, "aria-label": label });
-  const copy = button("Copy", async () => {
+  const input = html("input", { readonly: true, dir: "ltr", value, "aria-label": label });
+  const copy = button(_("Copy"), async () => {
     input.select();
     // Pages served without HTTPS have no clipboard; the selected text can still be copied by hand.
     if (!navigator.clipboard) return;
     await navigator.clipboard.writeText(value);
-    copy.textContent = "Copied";
+    copy.textContent = _("Copied");
   });
   return html("div", { class: "joined" }, input, copy);
 }

@@ -1,6 +1,7 @@
 /** Players' display names. Anyone may choose any, so one is never shown without its login name. */
 
 import { html } from "../lib/dom.js";
+import { isolated } from "../lib/words.js";
 import { session } from "./session.js";
 import { on } from "./socket.js";
 
@@ -22,7 +23,7 @@ export function learnNames(players) {
  */
 export function fullName(name) {
   const displayName = displayNames.get(name);
-  if (!displayName) return name;
+  if (!displayName) return isolated(name);
   const login = html("small", { dir: "ltr" }, `@${name}`);
   return html("span", { class: "full-name" }, html("bdi", {}, displayName), " ", login);
 }

@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 import { askForOtpIfNeeded } from "./account/fields.js";
 import { offerRecoveryCode } from "./account/recovery-code.js";
 import { button, field, form, openDialog } from "./dialogs.js";
@@ -14,27 +15,27 @@ export function openRecovery(mailed) {
   const [name, code] = ["name", "code"].map((key) => mailed?.get(key) ?? "");
   const typing = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
   const secret = { type: "password", autocomplete: "new-password", autofocus: Boolean(mailed) };
-  const advice = "Use your recovery code, or ask the server's operator for one.";
+  const advice = _("Use your recovery code, or ask the server's operator for one.");
   openDialog(
-    "Lost password",
+    _("Lost password"),
     !mailed && html("p", { class: "muted" }, advice),
     form(
-      "Set the password",
+      _("Set the password"),
       recover,
-      field("Name", { name: "name", value: name, required: true, autofocus: !mailed, ...typing }),
-      field("Recovery code", { name: "code", value: code, required: true, autocomplete: "off" }),
-      field("New password", { name: "password", required: true, ...secret }),
+      field(_("Name"), { name: "name", value: name, required: true, autofocus: !mailed, ...typing }),
+      field(_("Recovery code"), { name: "code", value: code, required: true, autocomplete: "off" }),
+      field(_("New password"), { name: "password", required: true, ...secret }),
     ),
     !mailed &&
       document.querySelector("meta[name=sends-mail]") &&
-      button("Reset by email", openReset),
+      button(_("Reset by email"), openReset),
   );
 }
 
 /** @param {Values} values */
 async function recover(values) {
   await enter({ action: "recover", ...values }).catch(askForOtpIfNeeded);
-  offerRecoveryCode("Welcome back", "Your password is set.", values.password);
+  offerRecoveryCode(_("Welcome back"), _("Your password is set."), values.password);
 }
 
 function openReset() {
@@ -42,9 +43,9 @@ function openReset() {
   /** @param {Values} values */
   const ask = async (values) => {
     await callApi("POST", "/password-resets", values);
-    const answer = "If that address is confirmed here, a mail is on its way to it.";
-    openDialog("Look in your mail", html("p", {}, answer));
+    const answer = _("If that address is confirmed here, a mail is on its way to it.");
+    openDialog(_("Look in your mail"), html("p", {}, answer));
   };
-  const address = field("Email address", { name: "email", ...typing });
-  openDialog("Reset by email", form("Mail me a link", ask, address));
+  const address = field(_("Email address"), { name: "email", ...typing });
+  openDialog(_("Reset by email"), form(_("Mail me a link"), ask, address));
 }

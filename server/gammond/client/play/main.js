@@ -7,6 +7,7 @@ import "./table/room.js";
 import { fromNow } from "../lib/from-now.js";
 import { find } from "../lib/dom.js";
 import { RequestFailed } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 import { toast } from "./notices.js";
 import { connect, OFFLINE, on, Refusal } from "./socket.js";
 
@@ -19,10 +20,10 @@ addEventListener("unhandledrejection", (event) => {
   else find("#connection").scrollIntoView({ block: "nearest" });
 });
 
-on("error", ({ message }) => toast(message));
-on("notice", ({ text }) => toast(text));
+on("error", ({ message, translated }) => toast(translated ?? message));
+on("notice", ({ text, translated }) => toast(translated ?? text));
 on("shutdown", ({ seconds }) => {
-  toast(`The server stops ${fromNow(seconds)}. Matches in play are saved.`);
+  toast(_("The server stops {soon}. Matches in play are saved.", { soon: fromNow(seconds) }));
 });
 
 connect();

@@ -1,6 +1,7 @@
 /** The dialog that says what a player is told while away, and how. */
 
 import { html } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { button, checkbox, field, form, openDialog } from "./dialogs.js";
 import { canPush, ownSubscription, subscribe, unsubscribe } from "./push.js";
 import { session } from "./session.js";
@@ -18,16 +19,16 @@ import { request } from "./socket.js";
  */
 
 const KINDS = {
-  turn: "It is my turn",
-  challenge: "Someone challenges me",
-  time: "My time is running low",
-  result: "A match ends",
-  message: "Someone leaves me a message",
-  tournament: "A tournament starts, or pairs me",
+  turn: _("It is my turn"),
+  challenge: _("Someone challenges me"),
+  time: _("My time is running low"),
+  result: _("A match ends"),
+  message: _("Someone leaves me a message"),
+  tournament: _("A tournament starts, or pairs me"),
 };
-const NO_PUSH =
-  "This browser cannot show notifications from here. " +
-  "On an iPhone, add the site to the home screen first.";
+const NO_PUSH = _(
+  "This browser cannot show notifications from here. On an iPhone, add the site to the home screen first.",
+);
 
 /** @param {object} [changes] to make first */
 export async function openNotifications(changes = {}) {
@@ -37,11 +38,11 @@ export async function openNotifications(changes = {}) {
     toggle(label, choices.kinds[kind], (on) => request("notifications", { kinds: { [kind]: on } })),
   );
   const ways = [await pushSwitch(choices), ...mailFields(choices)].filter(Boolean);
-  if (!ways.length) ways.push(note("This server sends no notifications."));
+  if (!ways.length) ways.push(note(_("This server sends no notifications.")));
   openDialog(
-    "Notifications",
-    html("fieldset", {}, html("legend", {}, "How to tell me"), ...ways),
-    html("fieldset", {}, html("legend", {}, "When to tell me"), ...kinds),
+    _("Notifications"),
+    html("fieldset", {}, html("legend", {}, _("How to tell me")), ...ways),
+    html("fieldset", {}, html("legend", {}, _("When to tell me")), ...kinds),
   );
 }
 
@@ -50,22 +51,30 @@ async function pushSwitch({ push_key: key }) {
   if (!key) return null;
   if (!canPush) return note(NO_PUSH);
   const subscribed = (await ownSubscription()) !== null;
-  return toggle("On this device", subscribed, (on) => (on ? subscribe(key) : unsubscribe()));
+  return toggle(_("On this device"), subscribed, (on) => (on ? subscribe(key) : unsubscribe()));
 }
 
 /** @param {Choices} choices */
 function mailFields({ mail_available: available, email, unconfirmed_email: unconfirmed, mail }) {
   if (!available) return [];
-  if (session.you?.guest) return [note("Register to be told by email.")];
+  if (session.you?.guest) return [note(_("Register to be told by email."))];
   const known = email ?? unconfirmed;
   return [
-    email && toggle(`By email to ${email}`, mail, (on) => request("notifications", { mail: on })),
-    unconfirmed && note(`To confirm ${unconfirmed}, open the link that is being mailed to it.`),
+    email &&
+      toggle(_("By email to {email}", { email }), mail, (on) =>
+        request("notifications", { mail: on }),
+      ),
+    unconfirmed &&
+      note(
+        _("To confirm {unconfirmed}, open the link that is being mailed to it.", { unconfirmed }),
+      ),
     html(
       "div",
       { class: "pair" },
-      button(known ? "Change address" : "Add an email address", () => openAddress(unconfirmed)),
-      known && button("Remove", () => openNotifications({ email: null })),
+      button(known ? _("Change address") : _("Add an email address"), () =>
+        openAddress(unconfirmed),
+      ),
+      known && button(_("Remove"), () => openNotifications({ email: null })),
     ),
   ];
 }
@@ -75,13 +84,13 @@ function openAddress(unconfirmed) {
   const typing = { type: "email", autocomplete: "email", required: true, autofocus: true };
   const secret = { type: "password", autocomplete: "current-password", required: true };
   openDialog(
-    "Your email address",
-    note("No other player sees it. It can also reset your password, if you lose that."),
+    _("Your email address"),
+    note(_("No other player sees it. It can also reset your password, if you lose that.")),
     form(
-      "Mail me a link",
+      _("Mail me a link"),
       (/** @type {Values} */ values) => openNotifications(values),
-      field("Email address", { name: "email", value: unconfirmed ?? "", ...typing }),
-      field("Your password", { name: "password", ...secret }),
+      field(_("Email address"), { name: "email", value: unconfirmed ?? "", ...typing }),
+      field(_("Your password"), { name: "password", ...secret }),
     ),
   );
 }

@@ -1,5 +1,6 @@
 /** This browser's push subscription. */
 
+import { _ } from "../lib/words.js";
 import { request } from "./socket.js";
 
 /** Not without HTTPS, nor on an iPhone until the site is on its home screen. */
@@ -13,14 +14,14 @@ export async function ownSubscription() {
 /** @param {string} serverKey */
 export async function subscribe(serverKey) {
   if ((await Notification.requestPermission()) !== "granted") {
-    throw new Error("This browser blocks the site's notifications. Allow them in its settings.");
+    throw new Error(_("This browser blocks the site's notifications. Allow them in its settings."));
   }
   await navigator.serviceWorker.register("/service-worker.js");
   const { pushManager } = await navigator.serviceWorker.ready;
   await (await pushManager.getSubscription())?.unsubscribe(); // it may be for another key
   const options = { userVisibleOnly: true, applicationServerKey: serverKey };
   const subscription = await pushManager.subscribe(options).catch(() => {
-    throw new Error("This browser cannot reach its push service.");
+    throw new Error(_("This browser cannot reach its push service."));
   });
   try {
     await tellServer(subscription);

@@ -7,6 +7,7 @@
 import { fill, find } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
 import { clearTab, load, save } from "../lib/storage.js";
+import { _ } from "../lib/words.js";
 import { button } from "./dialogs.js";
 import { toast } from "./notices.js";
 import { connect, disconnect, emit, lose, OFFLINE, on, Refusal, request } from "./socket.js";
@@ -15,8 +16,8 @@ import { connect, disconnect, emit, lose, OFFLINE, on, Refusal, request } from "
 
 const PASSING_TROUBLES = ["busy", "rate_limited", "server_full", "shutting_down", "unavailable"];
 const FAREWELLS = new Map([
-  ["replaced", "You have logged in somewhere else."],
-  ["timed_out", "You were away for a while."],
+  ["replaced", _("You have logged in somewhere else.")],
+  ["timed_out", _("You were away for a while.")],
 ]);
 
 export const session = {
@@ -132,7 +133,11 @@ function settle(refusal) {
  */
 function showBanner(text, askFirst = false) {
   if (askFirst) disconnect();
-  const banner = fill(find("#connection"), text, askFirst && button("Reconnect", connect, "small"));
+  const banner = fill(
+    find("#connection"),
+    text,
+    askFirst && button(_("Reconnect"), connect, "small"),
+  );
   banner.hidden = text === null;
 }
 
@@ -179,13 +184,17 @@ on("hello", () => {
 });
 
 on("lost", () => {
-  showBanner("Connection lost. Reconnecting…");
+  showBanner(_("Connection lost. Reconnecting…"));
   settle(new Refusal(OFFLINE));
 });
 
-on("bye", ({ why, text, reconnect }) => {
+on("bye", ({ why, text, translated = text, reconnect }) => {
   if (reconnect || changingCookie) return;
   // The server keeps no stranger for long, and a revoked login leaves a stranger.
   if (!session.you || why === "logged_out") startAfresh();
-  else showBanner(text || (FAREWELLS.get(why) ?? "The server has closed your connection."), true);
+  else
+    showBanner(
+      translated || (FAREWELLS.get(why) ?? _("The server has closed your connection.")),
+      true,
+    );
 });

@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { preferences, setPreference } from "../lib/preferences.js";
+import { _ } from "../lib/words.js";
 import { checkbox } from "./dialogs.js";
 import { session } from "./session.js";
 import { request } from "./socket.js";
@@ -10,15 +11,15 @@ import { request } from "./socket.js";
 
 /** @type {[Preference, string][]} */
 const IN_BROWSER = [
-  ["sound", "Sound"],
-  ["pips", "Show pip counts"],
-  ["homeOnLeft", "Home board on the left"],
-  ["turnUpright", "Turn the board when upright"],
-  ["tutor", "Tutor in unrated games against a bot"],
+  ["sound", _("Sound")],
+  ["pips", _("Show pip counts")],
+  ["homeOnLeft", _("Home board on the left")],
+  ["turnUpright", _("Turn the board when upright")],
+  ["tutor", _("Tutor in unrated games against a bot")],
 ];
 const ON_SERVER = [
-  ["automove", "Play forced moves for me"],
-  ["ready", "Let others invite me"],
+  ["automove", _("Play forced moves for me")],
+  ["ready", _("Let others invite me")],
 ];
 
 export function settingsFields() {

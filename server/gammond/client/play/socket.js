@@ -6,19 +6,26 @@
  * "leave_table", "missed_result".
  */
 
+import { _ } from "../lib/words.js";
+
 const RETRY_MS = { first: 250, most: 5000 };
+const { lang } = document.documentElement;
+const QUERY = lang === "en" ? "" : `?lang=${lang}`;
 const PING_EVERY_MS = 20_000;
 const PING_PATIENCE_MS = 6000;
 
 export class Refusal extends Error {
-  /** @param {{code: string, message: string}} problem */
-  constructor({ code, message }) {
-    super(message);
+  /** @param {{code: string, message: string, translated?: string}} problem */
+  constructor({ code, message, translated }) {
+    super(translated ?? message);
     this.code = code;
   }
 }
 
-export const OFFLINE = { code: "offline", message: "The server is out of reach. Try again soon." };
+export const OFFLINE = {
+  code: "offline",
+  message: _("The server is out of reach. Try again soon."),
+};
 
 /** @type {Map<string, ((message: any) => unknown)[]>} */
 const listeners = new Map();
@@ -65,7 +72,7 @@ export function request(type, fields = {}) {
 export function connect() {
   abandon();
   wanted = true;
-  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws${QUERY}`);
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = lose;
 }

@@ -2,12 +2,13 @@
 
 import { html } from "../lib/dom.js";
 import { timeSpan } from "../lib/from-now.js";
+import { _, ngettext, pgettext } from "../lib/words.js";
 import { checkbox, field, segments, valuesOf } from "./dialogs.js";
 
 /** @import { Values } from "./dialogs.js" */
 /** @import { Terms } from "./protocol.js" */
 
-const REDOUBLES = ["beavers", "raccoons", "otters"];
+const REDOUBLES = [_("beavers"), _("raccoons"), _("otters")];
 const LONGEST_RATED = 25;
 const DAY = 86_400;
 /** By days a move, the pool of a correspondence clock in days a point. */
@@ -19,7 +20,9 @@ const POOLS = new Map([
 
 /** @param {number} length */
 export function lengthWords(length) {
-  return length ? `${length}-point match` : "Unlimited session";
+  return length
+    ? ngettext("{number}-point match", "{number}-point match", length)
+    : _("Unlimited session");
 }
 
 /**
@@ -29,14 +32,18 @@ export function lengthWords(length) {
 export function detailWords(terms) {
   const { clock, redoubles } = terms;
   return [
-    terms.rated ? "rated" : "unrated",
-    clock && !terms.correspondence && `clock ${clock.reserve}+${clock.delay}`,
-    clock && terms.correspondence && `${timeSpan(clock.delay, "long")} a move`,
-    !terms.cube && "no cube",
-    terms.cube && terms.length > 1 && !terms.crawford && "no Crawford rule",
-    terms.jacoby && "Jacoby rule",
-    redoubles && (REDOUBLES[redoubles - 1] ?? `up to ${redoubles} redoubles`),
-    terms.auto_doubles && `automatic doubles (up to ${terms.auto_doubles})`,
+    terms.rated ? _("rated") : _("unrated"),
+    clock &&
+      !terms.correspondence &&
+      _("clock {times}", { times: `${clock.reserve}+${clock.delay}` }),
+    clock && terms.correspondence && _("{time} a move", { time: timeSpan(clock.delay, "long") }),
+    !terms.cube && _("no cube"),
+    terms.cube && terms.length > 1 && !terms.crawford && _("no Crawford rule"),
+    terms.jacoby && _("Jacoby rule"),
+    redoubles &&
+      (REDOUBLES[redoubles - 1] ??
+        ngettext("up to {number} redouble", "up to {number} redoubles", redoubles)),
+    terms.auto_doubles && _("automatic doubles (up to {most})", { most: terms.auto_doubles }),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -71,57 +78,57 @@ export function termsFields({ length, rated, live = true }) {
   const fields = html(
     "div",
     { class: "stack" },
-    segments("Points", "length", length, [
+    segments(pgettext("match length", "Points"), "length", length, [
       ...["1", "3", "5", "7"].map((n) => /** @type {[string, string]} */ ([n, n])),
-      ["other", "Other"],
-      ...ifLive(["0", "Unlimited"]),
+      ["other", _("Other")],
+      ...ifLive(["0", _("Unlimited")]),
     ]),
-    when((values) => values.length === "other", number("Points to win", "points", 11, 1, 99)),
+    when((values) => values.length === "other", number(_("Points to win"), "points", 11, 1, 99)),
     when(
       lengthOf,
-      segments("Pace", "days", live ? "" : "3", [
-        ...ifLive(["", "Live"]),
-        ["1", "1 day", "a move"],
-        ["3", "3 days", "a move"],
-        ["7", "7 days", "a move"],
+      segments(_("Pace"), "days", live ? "" : "3", [
+        ...ifLive(["", _("Live")]),
+        ["1", dayWords(1), _("a move")],
+        ["3", dayWords(3), _("a move")],
+        ["7", dayWords(7), _("a move")],
       ]),
     ),
     when(
       (values) => lengthOf(values) && !values.days,
-      segments("Clock (seconds a point + delay)", "clock", "", [
-        ["", "None"],
-        ["120+12", "Normal", "120+12"],
-        ["60+10", "Fast", "60+10"],
-        ["20+8", "Blitz", "20+8"],
-        ["custom", "Other"],
+      segments(_("Clock (seconds a point + delay)"), "clock", "", [
+        ["", pgettext("clock", "None")],
+        ["120+12", _("Normal"), "120+12"],
+        ["60+10", _("Fast"), "60+10"],
+        ["20+8", _("Blitz"), "20+8"],
+        ["custom", _("Other")],
       ]),
     ),
     when(
       (values) => lengthOf(values) && values.clock === "custom",
-      number("Seconds a point", "reserve", 90, 10, 3600),
-      number("Seconds of delay", "delay", 10, 5, 120),
+      number(_("Seconds a point"), "reserve", 90, 10, 3600),
+      number(_("Seconds of delay"), "delay", 10, 5, 120),
     ),
     html(
       "div",
       { class: "pair" },
       when(
         (values) => rated !== null && lengthOf(values) && lengthOf(values) <= LONGEST_RATED,
-        checkbox("Rated", { name: "rated", checked: !!rated }),
+        checkbox(_("Rated"), { name: "rated", checked: !!rated }),
       ),
       when(
         (values) => lengthOf(values) !== 1,
-        checkbox("Doubling cube", { name: "cube", checked: true }),
+        checkbox(_("Doubling cube"), { name: "cube", checked: true }),
       ),
       when(
         (values) => lengthOf(values) > 1 && values.cube,
-        checkbox("Crawford rule", { name: "crawford", checked: true }),
+        checkbox(_("Crawford rule"), { name: "crawford", checked: true }),
       ),
-      when(isForMoney, checkbox("Jacoby rule", { name: "jacoby" })),
+      when(isForMoney, checkbox(_("Jacoby rule"), { name: "jacoby" })),
     ),
     when(
       isForMoney,
-      number("Redoubles (1: beavers)", "redoubles", 0, 0, 99),
-      number("Automatic doubles", "auto_doubles", 0, 0, 12),
+      number(_("Redoubles (1: beavers)"), "redoubles", 0, 0, 99),
+      number(_("Automatic doubles"), "auto_doubles", 0, 0, 12),
     ),
   );
   // In order, since a field that comes back may decide about a later one.
@@ -166,6 +173,11 @@ function clockOf({ days, clock, reserve, delay }) {
 /** @param {Values} values */
 function lengthOf(values) {
   return Number(values.length === "other" ? (values.points ?? 1) : values.length);
+}
+
+/** @param {number} count */
+function dayWords(count) {
+  return ngettext("{number} day", "{number} days", count);
 }
 
 /** @param {Values} values */

@@ -2,6 +2,7 @@
 
 import { find } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 
 /** @import { Report } from "./report.js" */
 
@@ -44,19 +45,23 @@ export function offerAnalysis(panel, match, onReport) {
       /** @type {Job} */
       const { state, progress, error, analysis } = await request("GET", url);
       if (analysis) return onReport(analysis);
-      if (state === "failed" || !state) return say(`The analysis failed. ${error ?? ""}`, false);
-      say(state === "queued" ? "Waiting for the engine…" : "Analysing every decision…", true);
+      if (state === "failed" || !state)
+        return say(_("The analysis failed. {cause}", { cause: error ?? "" }), false);
+      say(state === "queued" ? _("Waiting for the engine…") : _("Analysing every decision…"), true);
       bar.value = progress;
       setTimeout(follow, POLL_MS);
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
-      say(error.mayPass ? `${error.message} Trying again…` : error.message, error.mayPass);
+      say(
+        error.mayPass ? _("{cause} Trying again…", { cause: error.message }) : error.message,
+        error.mayPass,
+      );
       if (error.mayPass) setTimeout(follow, RETRY_MS);
     }
   }
 
   async function start() {
-    say("Asking for an analysis…", true);
+    say(_("Asking for an analysis…"), true);
     try {
       if (!(await request("GET", "/session")).name) {
         await request("POST", "/session", { action: "guest" });
@@ -74,7 +79,7 @@ export function offerAnalysis(panel, match, onReport) {
     start();
   });
   if (panel.dataset.asked) {
-    say("Fetching the analysis…", true);
+    say(_("Fetching the analysis…"), true);
     follow();
   } else if (location.hash === "#analyse" && document.referrer.startsWith(`${location.origin}/`)) {
     start(); // only from our own pages, since it spends the user's quota

@@ -1,6 +1,7 @@
 /** The buttons under the board, and the keys that press them. */
 
 import { find } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 
 /**
  * Wires up a button, and the key in its `aria-keyshortcuts`.
@@ -39,7 +40,7 @@ export function copier(holder) {
       () => document.execCommand("copy"),
     );
     if (copied) find("button", HTMLElement, holder).focus();
-    note.textContent = copied ? "Copied" : "Selected: now copy it";
+    note.textContent = copied ? _("Copied") : _("Selected: now copy it");
     setTimeout(() => note.replaceChildren(), CONFIRMATION_MS);
   });
   return field;

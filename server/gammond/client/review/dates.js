@@ -1,5 +1,7 @@
 /** The server writes dates in UTC, and says so. Here they become the reader's own. */
 
+import { _ } from "../lib/words.js";
+
 const language = document.documentElement.lang;
 const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
 const MOMENT = new Intl.DateTimeFormat(language, { dateStyle: "long", timeStyle: "long" });
@@ -17,7 +19,7 @@ export function localiseDates(root) {
   }
   for (const title of root.querySelectorAll("title[data-moment]")) {
     const day = DAY.format(new Date(title.getAttribute("data-moment") ?? ""));
-    title.textContent = `${title.getAttribute("data-value")} on ${day}`;
+    title.textContent = _("{value} on {day}", { value: title.getAttribute("data-value"), day });
   }
 }
 

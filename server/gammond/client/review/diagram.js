@@ -2,7 +2,7 @@
 
 import { Board } from "../board/board.js";
 import { fill, find, html } from "../lib/dom.js";
-import { plural } from "../lib/plural.js";
+import { ngettext, withNodes } from "../lib/words.js";
 
 /** @import { Arrows } from "../board/board.js" */
 /** @import { Step } from "./steps.js" */
@@ -52,7 +52,8 @@ export class Diagram {
     for (const [index, plate] of this.#plates.entries()) {
       plate.classList.toggle("acting", index === seat);
       const count = html("span", { class: "pips" }, pips[index]);
-      fill(find(".race", HTMLElement, plate), count, plural(pips[index], " pip", " pips"));
+      const race = ngettext("{count} pip", "{count} pips", pips[index]);
+      fill(find(".race", HTMLElement, plate), ...withNodes(race, { count }));
       find(".score", HTMLElement, plate).textContent = `${Math.min(score[index], length)}`;
     }
   }

@@ -1,5 +1,7 @@
 /** Recomputes a match's dice from its seeds, as docs/dice.md describes. Needs WebCrypto. */
 
+import { _ } from "../lib/words.js";
+
 /**
  * @typedef {object} Action
  * @property {number} number
@@ -40,12 +42,13 @@ export async function checkDice(games, notes, shown) {
   const findings = await Promise.all(games.map((game) => check(game, notes[game.number], shown)));
   for (const [index, { dice }] of games.entries()) {
     const first = games.find((game) => game.dice.commitment === dice.commitment);
-    if (first !== games[index]) findings[index].problems.push("It reuses an earlier game's seed.");
+    if (first !== games[index])
+      findings[index].problems.push(_("It reuses an earlier game's seed."));
   }
   const lost = Object.keys(notes)
     .map(Number)
     .filter((number) => games.every((game) => game.number !== number));
-  const problems = ["This browser saw the game begin, but the record leaves it out."];
+  const problems = [_("This browser saw the game begin, but the record leaves it out.")];
   return findings.concat(
     lost.map((game) => ({ game, problems, rolls: null, witnessed: true, covered: null })),
   );
@@ -60,16 +63,16 @@ export async function checkDice(games, notes, shown) {
 async function check({ number, result, dice, actions }, note, shown) {
   const { rolls, problems } = follow(actions, shown);
   if (JSON.stringify(rolls) !== JSON.stringify(dice.rolls, ["dice", "nonces"])) {
-    problems.push("The rolls and nonces that it lists are not those that were played.");
+    problems.push(_("The rolls and nonces that it lists are not those that were played."));
   }
   if (dice.commitment !== actions[0]?.commitment) {
-    problems.push("Its commitment is not the one that the game started with.");
+    problems.push(_("Its commitment is not the one that the game started with."));
   }
   if (note && note.commitment !== dice.commitment) {
-    problems.push("Its commitment is not the one that this browser saw during play.");
+    problems.push(_("Its commitment is not the one that this browser saw during play."));
   }
   if (dice.seed) problems.push(...(await seedProblems(dice.seed, dice.commitment, rolls)));
-  else if (result) problems.push("The game has ended, but its seed is missing.");
+  else if (result) problems.push(_("The game has ended, but its seed is missing."));
   return {
     game: number,
     problems,
@@ -94,13 +97,13 @@ function follow(actions, shown) {
     if (type === "roll" || type === "opening_roll") {
       rolls.push({ dice, nonces: [...nonces] });
     } else if (type === "nonce") {
-      if (nonces[seat] || hasPlayed[seat]) problems.add("A nonce changed, or came too late.");
+      if (nonces[seat] || hasPlayed[seat]) problems.add(_("A nonce changed, or came too late."));
       nonces[seat] = nonce;
     } else if (type === "move") {
       hasPlayed[seat] = true;
       const versions = [dice, rolls.at(-1)?.dice ?? [], shown.get(number) ?? dice];
       if (new Set(versions.map((version) => `${version.toSorted()}`)).size > 1) {
-        problems.add("A play shows other dice than were rolled.");
+        problems.add(_("A play shows other dice than were rolled."));
       }
     }
   }
@@ -125,13 +128,16 @@ function coverage({ seat, nonce }, actions, rolls) {
 async function seedProblems(hex, commitment, rolls) {
   const seed = fromHex(hex);
   if (seed.length !== 32 || `${await sha256(seed)}` !== `${fromHex(commitment ?? "")}`) {
-    return ["Its seed does not match the commitment."];
+    return [_("Its seed does not match the commitment.")];
   }
   const algorithm = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", seed, algorithm, false, ["sign"]);
   for (const [index, { dice, nonces }] of rolls.entries()) {
     const [played, due] = [dice, await roll(key, index, nonces)].map((pair) => pair.join("-"));
-    if (played !== due) return [`Roll ${index} is ${played}, but seed and nonces give ${due}.`];
+    if (played !== due)
+      return [
+        _("Roll {index} is {played}, but seed and nonces give {due}.", { index, played, due }),
+      ];
   }
   return [];
 }

@@ -1,17 +1,17 @@
 /** "Verify dice": runs the check, and says what it did and did not show. */
 
 import { fill, find, html } from "../lib/dom.js";
-import { plural } from "../lib/plural.js";
 import { load } from "../lib/storage.js";
 import { checkDice } from "./dice-check.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _, ngettext } from "../lib/words.js";
 
 /** @import { Finding, Note } from "./dice-check.js" */
 /** @import { Step } from "./steps.js" */
 
-const NO_WEB_CRYPTO =
-  "Nothing was checked. Browsers offer the cryptography for this only over HTTPS or on " +
-  "localhost, and this page came over plain HTTP. The command below makes the same check.";
+const NO_WEB_CRYPTO = _(
+  "Nothing was checked. Browsers offer the cryptography for this only over HTTPS or on localhost, and this page came over plain HTTP. The command below makes the same check.",
+);
 
 /**
  * @param {HTMLElement} card
@@ -37,8 +37,8 @@ export function offerDiceCheck(card, match, steps) {
       const findings = await checkDice(games, notes, shown);
       fill(result, conclusion(findings), html("ul", {}, ...findings.map(gameLine)));
     } catch (error) {
-      const cause = error instanceof RequestFailed ? error.message : "The record is malformed.";
-      fill(result, banner("failed", `Nothing was checked. ${cause}`));
+      const cause = error instanceof RequestFailed ? error.message : _("The record is malformed.");
+      fill(result, banner("failed", _("Nothing was checked. {cause}", { cause })));
     }
   }
 
@@ -68,25 +68,28 @@ function readNotes(match) {
 /** @param {Finding[]} findings */
 function conclusion(findings) {
   if (findings.some(({ problems }) => problems.length)) {
-    return banner("failed", "The check failed: this record does not prove its dice.");
+    return banner("failed", _("The check failed: this record does not prove its dice."));
   }
   const checked = findings.filter(({ rolls }) => rolls);
   const rolls = checked.reduce((sum, finding) => sum + (finding.rolls ?? 0), 0);
-  if (!rolls) return banner("doubt", "Nothing was checked: no finished game has a roll.");
+  if (!rolls) return banner("doubt", _("Nothing was checked: no finished game has a roll."));
   const follow =
     checked.length < findings.length
-      ? plural(
-          rolls,
+      ? ngettext(
           "The only roll of the finished games follows from its seed.",
-          `All ${rolls} rolls of the finished games follow from their seeds.`,
-        )
-      : plural(
+          "All {number} rolls of the finished games follow from their seeds.",
           rolls,
+        )
+      : ngettext(
           "The only roll follows from its seed.",
-          `All ${rolls} rolls follow from their seeds.`,
+          "All {number} rolls follow from their seeds.",
+          rolls,
         );
   if (checked.some(({ covered }) => covered === "missing")) {
-    return banner("doubt", `${follow} But a nonce that this browser made is not in the record.`);
+    return banner(
+      "doubt",
+      [follow, _("But a nonce that this browser made is not in the record.")].join(" "),
+    );
   }
   return banner("passed", `${follow} ${commitmentsSeen(checked)}`);
 }
@@ -94,14 +97,17 @@ function conclusion(findings) {
 /** @param {Finding[]} checked */
 function commitmentsSeen(checked) {
   const unseen = checked.filter(({ witnessed }) => !witnessed).length;
-  if (!unseen) return "Every seed fits the commitment that this browser saw in play.";
+  if (!unseen) return _("Every seed fits the commitment that this browser saw in play.");
   if (unseen === checked.length) {
-    return "This browser kept no commitment for this match, so this shows only that the record agrees with itself.";
+    return _(
+      "This browser kept no commitment for this match, so this shows only that the record agrees with itself.",
+    );
   }
-  return plural(
+  return ngettext(
+    "This browser kept no commitment for {number} of the {games} games, so for that one this shows only that the record agrees with itself.",
+    "This browser kept no commitment for {number} of the {games} games, so for those this shows only that the record agrees with itself.",
     unseen,
-    `This browser kept no commitment for 1 of the ${checked.length} games, so for that one this shows only that the record agrees with itself.`,
-    `This browser kept no commitment for ${unseen} of the ${checked.length} games, so for those this shows only that the record agrees with itself.`,
+    { games: checked.length },
   );
 }
 
@@ -110,22 +116,29 @@ function gameLine(finding) {
   const { game, problems } = finding;
   const sentences = problems.length ? problems : evidence(finding);
   const attributes = { class: problems.length > 0 && "error" };
-  return html("li", attributes, html("b", {}, `Game ${game}:`), " ", sentences.join(" "));
+  return html(
+    "li",
+    attributes,
+    html("b", {}, _("Game {game}:", { game })),
+    " ",
+    sentences.join(" "),
+  );
 }
 
 /** @param {Finding} finding */
 function evidence({ rolls, witnessed, covered }) {
-  if (rolls === null) return ["Not checked: its seed is secret until it ends."];
-  const recomputed = plural(rolls, "1 roll recomputed.", `${rolls} rolls recomputed.`);
-  if (!witnessed) return [recomputed, "Commitment not seen in play."];
+  if (rolls === null) return [_("Not checked: its seed is secret until it ends.")];
+  const recomputed = ngettext("{number} roll recomputed.", "{number} rolls recomputed.", rolls);
+  if (!witnessed) return [recomputed, _("Commitment not seen in play.")];
   const nonce =
     covered === null
-      ? "This browser added no nonce."
+      ? _("This browser added no nonce.")
       : covered === "missing"
-        ? "This browser's nonce is not in the record. That is harmless only if you began the " +
-          "game somewhere else, or lost the connection as it began."
-        : `Your nonce went into ${covered} of them.`;
-  return [recomputed, "Commitment as seen in play.", nonce];
+        ? _(
+            "This browser's nonce is not in the record. That is harmless only if you began the game somewhere else, or lost the connection as it began.",
+          )
+        : _("Your nonce went into {covered} of them.", { covered });
+  return [recomputed, _("Commitment as seen in play."), nonce];
 }
 
 /**

@@ -1,6 +1,7 @@
 /** The winning chances through one game. The pointer can scrub along it. */
 
 import { fill, html, setAttributes, svg } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { percent, worstMark } from "./report.js";
 
 /** @import { Decision } from "./report.js" */
@@ -42,7 +43,7 @@ export class Graph {
     this.#drawn = key;
     const { x, chance } = this.#points.find(({ step }) => step === current) ?? this.#points[0];
     setAttributes(this.#cursor, { x1: `${x}%`, x2: `${x}%` });
-    const label = `${name}'s winning chances in game ${current.game}`;
+    const label = _("{name}'s winning chances in game {game}", { name, game: current.game });
     setAttributes(this.#plot, { class: isLight ? "light" : "dark", "aria-label": label });
     fill(this.#caption, html("span", {}, label), html("b", {}, `${percent(chance)}%`));
   }

@@ -2,6 +2,7 @@
 
 import { fill, find, html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _, withNodes } from "../lib/words.js";
 import { localiseDates } from "./dates.js";
 
 /** @typedef {{id: number, players: string[], new: boolean, warnings: string[]}} Upload */
@@ -22,14 +23,16 @@ picker.addEventListener("change", async () => {
 list.addEventListener("change", async ({ target: box }) => {
   if (!(box instanceof HTMLInputElement) || box.form) return;
   const shared = box.checked;
-  const outcome = shared ? "Anyone can now open this match." : "Only you can now open this match.";
+  const outcome = shared
+    ? _("Anyone can now open this match.")
+    : _("Only you can now open this match.");
   if (!(await change(box, "PATCH", outcome, { shared }))) box.checked = !shared;
 });
 
 list.addEventListener("click", async ({ target }) => {
   const button = target instanceof Element && target.closest("li button");
-  if (!button || !confirm(`${button.ariaLabel}, and its analysis?`)) return;
-  if (!(await change(button, "DELETE", "The match is deleted."))) return;
+  if (!button || !confirm(button.getAttribute("data-question") ?? "")) return;
+  if (!(await change(button, "DELETE", _("The match is deleted.")))) return;
   button.closest("li")?.remove();
   log.focus({ preventScroll: true });
 });
@@ -43,21 +46,25 @@ list.addEventListener("submit", async (event) => {
     if (!(error instanceof RequestFailed)) throw error;
     return void fill(log, html("p", { class: "banner failed" }, error.message));
   }
-  fill(log, html("p", { class: "banner passed" }, "Your names are saved."));
+  fill(log, html("p", { class: "banner passed" }, _("Your names are saved.")));
   await refreshList();
   log.focus({ preventScroll: true });
 });
 
 /** @param {File} file */
 async function upload(file) {
-  const line = log.appendChild(html("p", { class: "banner" }, `${file.name}: importing…`));
+  const line = log.appendChild(
+    html("p", { class: "banner" }, _("{name}: importing…", { name: file.name })),
+  );
   const isZip = /\.zip$/i.test(file.name);
   const charset = find("#charset", HTMLSelectElement).value;
   try {
     const most = Number(isZip ? picker.dataset.mostZipBytes : picker.dataset.mostBytes);
     if (file.size > most) {
       const size = most / 2 ** 20;
-      const limit = isZip ? `A zip is at most ${size} MB.` : `A match file is at most ${size} MB.`;
+      const limit = isZip
+        ? _("A zip is at most {size} MB.", { size })
+        : _("A match file is at most {size} MB.", { size });
       throw new RequestFailed(limit, false);
     }
     const answer = await request("POST", isZip ? "/imports/zip" : "/imports", file, charset);
@@ -78,7 +85,12 @@ function zipLines(name, files) {
   const refused = files.filter(({ match }) => !match).length;
   const added = files.filter(({ match }) => match?.new).length;
   const known = files.length - added - refused;
-  const summary = `${name}: ${added} imported, ${known} here already, ${refused} refused.`;
+  const summary = _("{name}: {added} imported, {known} here already, {refused} refused.", {
+    name,
+    added,
+    known,
+    refused,
+  });
   const doubtful = files.filter(({ match }) => !match || match.warnings.length);
   const tone = refused ? "doubt" : "passed";
   return [html("p", { class: `banner ${tone}` }, summary), ...doubtful.map(lineFor)];
@@ -88,10 +100,21 @@ function zipLines(name, files) {
 function lineFor({ name, match, error }) {
   const title = html("b", {}, `${name}: `);
   if (!match) return html("p", { class: "banner failed" }, title, error);
-  const link = html("a", { href: `/matches/${match.id}` }, match.players.join(" vs "));
-  const words = match.new ? " is imported. " : " was here already. ";
+  const link = html(
+    "a",
+    { href: `/matches/${match.id}` },
+    _("{one} vs {other}", { one: match.players[0], other: match.players[1] }),
+  );
+  const words = match.new ? _("{match} is imported.") : _("{match} was here already.");
   const tone = match.warnings.length ? "doubt" : "passed";
-  return html("p", { class: `banner ${tone}` }, title, link, words, match.warnings.join(" "));
+  return html(
+    "p",
+    { class: `banner ${tone}` },
+    title,
+    ...withNodes(words, { match: link }),
+    " ",
+    match.warnings.join(" "),
+  );
 }
 
 /**

@@ -54,11 +54,12 @@
 /** @typedef {{players: Summary[], decisions: Decision[]}} Report */
 
 import { html } from "../lib/dom.js";
+import { _, decimal, isolated, pgettext } from "../lib/words.js";
 
 export const MARKS = {
-  doubtful: { sign: "?!", words: "Doubtful" },
-  bad: { sign: "?", words: "Bad" },
-  very_bad: { sign: "??", words: "Very bad" },
+  doubtful: { sign: "?!", words: _("Doubtful") },
+  bad: { sign: "?", words: _("Bad") },
+  very_bad: { sign: "??", words: _("Very bad") },
 };
 
 /** @param {Mark} mark */
@@ -77,15 +78,30 @@ export function worstMark(decisions) {
  * @param {number} [digits]
  */
 export function signed(value, digits = 3) {
-  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
+  return isolated(`${value < 0 ? "−" : "+"}${decimal(Math.abs(value), digits)}`);
 }
 
 /** @param {number} chance */
 export function percent(chance) {
-  return (100 * chance).toFixed(1);
+  return decimal(100 * chance, 1);
 }
 
 /** @param {string} words */
 export function capitalised(words) {
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return words.charAt(0).toLocaleUpperCase(document.documentElement.lang) + words.slice(1);
+}
+
+/**
+ * A cube action in words, or a play's notation as it is.
+ * @param {string} action
+ */
+export function actionWords(action) {
+  const actions = new Map([
+    ["no double", pgettext("cube", "no double")],
+    ["double", pgettext("cube", "double")],
+    ["take", pgettext("cube", "take")],
+    ["drop", pgettext("cube", "drop")],
+    ["redouble", pgettext("cube", "redouble")],
+  ]);
+  return actions.get(action.replace("_", " ")) ?? isolated(action);
 }

@@ -1,10 +1,11 @@
 /** Keeps the board, the verdict and the graph on the step that is showing. */
 
 import { fill, find, html } from "../lib/dom.js";
+import { _, isolated } from "../lib/words.js";
 import { control, copier } from "./controls.js";
 import { Diagram } from "./diagram.js";
 import { Graph } from "./graph.js";
-import { MARKS, markSign, worstMark } from "./report.js";
+import { actionWords, MARKS, markSign, worstMark } from "./report.js";
 import { summaries } from "./summary.js";
 import { verdicts } from "./verdict.js";
 
@@ -51,7 +52,7 @@ export class Review {
       if (!mark) continue;
       const missedDouble = decisions.length > 1 && decisions[0].mark;
       link.classList.add(mark);
-      link.append(...(missedDouble ? [html("small", {}, "cube")] : []), markSign(mark));
+      link.append(...(missedDouble ? [html("small", {}, _("cube"))] : []), markSign(mark));
     }
     const isError = (/** @type {Step} */ step) => worstMark(this.#decisionsAt(step));
     control("#next-error", () => steps.go(steps.neighbour(1, isError) ?? steps.all.find(isError)));
@@ -61,7 +62,7 @@ export class Review {
     document.body.classList.add("analysed");
     this.#show(false);
     steps.reveal();
-    fill(find("#spoken"), "The analysis is ready.");
+    fill(find("#spoken"), _("The analysis is ready."));
   }
 
   /** @param {boolean} animate */
@@ -111,13 +112,22 @@ export class Review {
   #deed({ seat, text, play, position }) {
     if (seat === null) return text;
     const name = this.#diagram.players[seat];
-    return play ? `${name} rolls ${position.dice?.join("-")}: ${text}` : `${name}: ${text}`;
+    return play
+      ? _("{name} rolls {dice}: {play}", { name, dice: position.dice?.join("-"), play: text })
+      : `${isolated(name)}: ${text}`;
   }
 
   /** @param {Step} step */
   #inWords(step) {
     const errors = this.#decisionsAt(step).map(({ mark, chosen, best }) =>
-      mark ? ` ${MARKS[mark].words}: ${chosen}; best was ${best}.` : "",
+      mark
+        ? " " +
+          _("{mark}: {chosen}; best was {best}.", {
+            mark: MARKS[mark].words,
+            chosen: actionWords(chosen),
+            best: actionWords(best),
+          })
+        : "",
     );
     return `${this.#deed(step)}.${errors.join("")}`;
   }

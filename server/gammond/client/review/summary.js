@@ -1,10 +1,17 @@
 /** How each player did over the whole match. */
 
 import { html } from "../lib/dom.js";
-import { plural } from "../lib/plural.js";
-import { capitalised, MARKS, markSign, signed } from "./report.js";
+import { _, decimal, isolated, ngettext } from "../lib/words.js";
+import { actionWords, capitalised, MARKS, markSign, signed } from "./report.js";
 
 /** @import { Decision, Mark, Performance, Report } from "./report.js" */
+
+/** @type {Record<string, (count: number) => string>} */
+const COUNTS = {
+  doubtful: (count) => ngettext("{number} doubtful", "{number} doubtful", count),
+  bad: (count) => ngettext("{number} bad", "{number} bad", count),
+  very_bad: (count) => ngettext("{number} very bad", "{number} very bad", count),
+};
 
 /**
  * @param {Report} report
@@ -15,7 +22,7 @@ export function summaries({ players, decisions }, light, fewest) {
   return players.map(({ name, overall, checker, cube, luck, marks, worst }, seat) => {
     const errors = worst.flatMap((number) => decisions.filter((made) => made.number === number));
     const counts = /** @type {Mark[]} */ (Object.keys(MARKS)).map((mark) =>
-      html("li", {}, markSign(mark), `${marks[mark]} ${MARKS[mark].words.toLowerCase()}`),
+      html("li", {}, markSign(mark), COUNTS[mark](marks[mark])),
     );
     const chip = html("span", { class: `chip ${seat === light ? "light" : "dark"}` });
     return html(
@@ -25,13 +32,13 @@ export function summaries({ players, decisions }, light, fewest) {
       html(
         "dl",
         { class: "figures" },
-        rating("PR", overall, fewest),
-        rating("Checker", checker, fewest),
-        rating("Cube", cube, fewest),
-        figure("Luck", signed(luck, 2), "equity"),
+        rating(_("PR"), overall, fewest),
+        rating(_("Checker"), checker, fewest),
+        rating(_("Cube"), cube, fewest),
+        figure(_("Luck"), signed(luck, 2), _("equity")),
       ),
       html("ul", { class: "counts" }, ...counts),
-      html("h3", {}, errors.length ? "Worst errors" : "No errors to speak of"),
+      html("h3", {}, errors.length ? _("Worst errors") : _("No errors to speak of")),
       html("ol", { class: "errors" }, ...errors.map(errorLink)),
     );
   });
@@ -43,8 +50,8 @@ export function summaries({ players, decisions }, light, fewest) {
  * @param {number} fewest
  */
 function rating(title, { pr, decisions }, fewest) {
-  const value = pr === null || decisions < fewest ? "–" : pr.toFixed(1);
-  return figure(title, value, plural(decisions, "1 decision", `${decisions} decisions`));
+  const value = pr === null || decisions < fewest ? "–" : decimal(pr, 1);
+  return figure(title, value, ngettext("{number} decision", "{number} decisions", decisions));
 }
 
 /**
@@ -58,12 +65,17 @@ function figure(title, value, note) {
 
 /** @param {Decision} decision */
 function errorLink({ number, game, dice, chosen, best, loss, mark }) {
-  const done = dice ? `${dice.join("")}: ${chosen}` : capitalised(chosen);
+  const done = dice ? isolated(`${dice.join("")}: ${chosen}`) : capitalised(actionWords(chosen));
   const link = html(
     "a",
     { href: `?at=${number}` },
     mark && markSign(mark),
-    html("span", {}, done, html("small", {}, `Game ${game} · best was ${best}`)),
+    html(
+      "span",
+      {},
+      done,
+      html("small", {}, _("Game {game} · best was {best}", { game, best: actionWords(best) })),
+    ),
     html("b", {}, signed(-loss)),
   );
   return html("li", {}, link);

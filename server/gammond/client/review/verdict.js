@@ -1,9 +1,31 @@
 /** What the engine makes of one step: its ranked options, any of which can go on the board. */
 
 import { fill, html } from "../lib/dom.js";
-import { capitalised, MARKS, markSign, percent, signed } from "./report.js";
+import { _, decimal, isolated, pgettext, withNodes } from "../lib/words.js";
+import { actionWords, capitalised, markSign, percent, signed } from "./report.js";
 
 /** @import { Chances, Decision, Option } from "./report.js" */
+
+const PLAYS = {
+  best: _("Best play"),
+  good: _("Good play"),
+  doubtful: _("Doubtful play"),
+  bad: _("Bad play"),
+  very_bad: _("Very bad play"),
+};
+const CUBE_ACTIONS = {
+  best: _("Best cube action"),
+  good: _("Good cube action"),
+  doubtful: _("Doubtful cube action"),
+  bad: _("Bad cube action"),
+  very_bad: _("Very bad cube action"),
+};
+const PLANS = new Map([
+  ["race", pgettext("game plan", "Race")],
+  ["prime", pgettext("game plan", "Prime")],
+  ["attack", pgettext("game plan", "Attack")],
+  ["anchor", pgettext("game plan", "Anchor")],
+]);
 
 /**
  * @param {Decision[]} decisions those of one step: a play may follow a decision not to double
@@ -33,18 +55,32 @@ function playVerdict(decision, preview) {
     };
     const attributes = { type: "button", "aria-pressed": "false", onclick };
     /** @type {HTMLButtonElement} */
-    const button = html("button", attributes, option.notation || "Cannot move");
+    const button = html(
+      "button",
+      attributes,
+      option.notation ? isolated(option.notation) : _("Cannot move"),
+    );
     return button;
   });
   const rows = decision.options.map((option, rank) =>
     row(decision, option, buttons[rank], ...shortChances(option.chances ?? decision.chances)),
   );
-  const luck = `Luck ${signed(decision.luck ?? 0)}`;
+  const luck = _("Luck {equity}", { equity: signed(decision.luck ?? 0) });
   return html(
     "section",
     {},
-    heading(decision, decision.counted ? "play" : null, `${luck} · ${capitalised(decision.plan)}`),
-    table(["Play", "Win %", "G %", "Opp. G", "Equity", "Loss"], rows),
+    heading(decision, decision.counted ? PLAYS : null, `${luck} · ${PLANS.get(decision.plan)}`),
+    table(
+      [
+        pgettext("noun: a move", "Play"),
+        _("Win %"),
+        pgettext("gammons", "G %"),
+        pgettext("the opponent's gammons", "Opp. G"),
+        _("Equity"),
+        _("Loss"),
+      ],
+      rows,
+    ),
     chances,
   );
 }
@@ -52,27 +88,26 @@ function playVerdict(decision, preview) {
 /** @param {Decision} decision */
 function cubeVerdict(decision) {
   const rows = decision.options.map((option) =>
-    row(decision, option, capitalised(option.action?.replace("_", " ") ?? "")),
+    row(decision, option, capitalised(actionWords(option.action ?? ""))),
   );
   const taken = decision.if_taken ?? null;
-  const answer = taken === null ? "" : `If taken ${signed(taken)}`;
+  const answer = taken === null ? "" : _("If taken {equity}", { equity: signed(taken) });
   return html(
     "section",
     {},
-    heading(decision, "cube action", answer),
-    table(["Cube", "Equity", "Loss"], rows),
+    heading(decision, CUBE_ACTIONS, answer),
+    table([_("Cube"), _("Equity"), _("Loss")], rows),
     fullChances(decision.chances),
   );
 }
 
 /**
  * @param {Decision} decision
- * @param {string | null} subject null when there was no choice
+ * @param {typeof PLAYS | null} subject null when there was no choice
  * @param {string} aside
  */
 function heading({ mark, loss }, subject, aside) {
-  const quality = mark ? MARKS[mark].words : loss > 0 ? "Good" : "Best";
-  const title = subject ? `${quality} ${subject}` : "No choice";
+  const title = subject ? subject[mark ?? (loss > 0 ? "good" : "best")] : _("No choice");
   return html(
     "header",
     {},
@@ -101,11 +136,11 @@ function row(decision, option, label, ...figures) {
   const kind = isBest ? "best" : option.chosen ? (decision.mark ?? "") : "";
   // Plays that were dismissed at a glance rank below the others, whatever their figures say.
   const isRough = (option.depth ?? 0) < (decision.options[0].depth ?? 0);
-  const loss = isBest ? "" : `${isRough ? "≈" : ""}${option.loss.toFixed(3)}`;
+  const loss = isBest ? "" : `${isRough ? "≈" : ""}${decimal(option.loss, 3)}`;
   return html(
     "tr",
-    { class: isRough ? `${kind} rough` : kind, title: isRough && "Judged at a glance" },
-    html("th", { scope: "row" }, label, option.chosen && html("small", {}, "played")),
+    { class: isRough ? `${kind} rough` : kind, title: isRough && _("Judged at a glance") },
+    html("th", { scope: "row" }, label, option.chosen && html("small", {}, _("played"))),
     ...figures.map((figure) => html("td", {}, figure)),
     html("td", {}, signed(option.equity)),
     html("td", { class: "loss" }, loss),
@@ -121,11 +156,22 @@ function shortChances({ win, win_gammon, lose_gammon }) {
 function fullChances({ win, win_gammon, win_backgammon, lose_gammon, lose_backgammon }) {
   /** @type {(verb: string, ...shares: number[]) => HTMLElement} */
   const side = (verb, all, gammon, backgammon) =>
-    html("span", {}, `${verb} ${percent(all)} (G ${percent(gammon)} BG ${percent(backgammon)})`);
+    html(
+      "span",
+      {},
+      ...withNodes(verb, {
+        all: percent(all),
+        gammon: percent(gammon),
+        backgammon: percent(backgammon),
+      }),
+    );
   return html(
     "p",
-    { class: "chances", title: "Per cent, after the decision. G is gammons and BG backgammons." },
-    side("Win", win, win_gammon, win_backgammon),
-    side("Lose", 1 - win, lose_gammon, lose_backgammon),
+    {
+      class: "chances",
+      title: _("Per cent, after the decision. G is gammons and BG backgammons."),
+    },
+    side(_("Win {all} (G {gammon} BG {backgammon})"), win, win_gammon, win_backgammon),
+    side(_("Lose {all} (G {gammon} BG {backgammon})"), 1 - win, lose_gammon, lose_backgammon),
   );
 }

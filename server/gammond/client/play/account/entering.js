@@ -3,6 +3,7 @@
 import { find, html } from "../../lib/dom.js";
 import { request as callApi, RequestFailed } from "../../lib/request.js";
 import { load, save } from "../../lib/storage.js";
+import { _ } from "../../lib/words.js";
 import { openRecovery } from "../account.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
@@ -22,19 +23,19 @@ import { offerRecoveryCode } from "./recovery-code.js";
 const TYPING_PAUSE_MS = 300;
 
 export function openLogin() {
-  const loss = "Your matches as a guest stay behind if you log in. To keep them, register.";
+  const loss = _("Your matches as a guest stay behind if you log in. To keep them, register.");
   /** @param {Values} values */
   const logIn = (values) =>
     enter({ action: "login", despite_ban: true, ...values }).catch(askForOtpIfNeeded);
   openDialog(
-    "Log in",
+    _("Log in"),
     session.you?.guest && html("p", { class: "muted" }, loss),
-    form("Log in", logIn, nameField(), passwordField("Password", "password")),
+    form(_("Log in"), logIn, nameField(), passwordField(_("Password"), "password")),
     html(
       "div",
       { class: "pair" },
-      button("Register", openRegistration),
-      button("Lost password", () => openRecovery(), "quiet"),
+      button(_("Register"), openRegistration),
+      button(_("Lost password"), () => openRecovery(), "quiet"),
     ),
   );
 }
@@ -42,37 +43,37 @@ export function openLogin() {
 export function openRegistration() {
   const invitation = load("invitation", "", "sessionStorage");
   const { fields, suggest } = nameFields();
-  const code = field("Invitation code", { name: "code", value: invitation, autocomplete: "off" });
+  const code = field(_("Invitation code"), { name: "code", value: invitation, autocomplete: "off" });
   /** @param {Values} values */
   const register = async (values) => {
     const name = await suggest();
     const followsLink = !!location.hash;
     await enter({ action: "register", ...values, name });
     save("invitation", null, "sessionStorage");
-    const news = `You are registered. You log in as ${name}.`;
+    const news = _("You are registered. You log in as {name}.", { name });
     // A link that led here opens a dialog of its own.
-    if (followsLink) toast(`${news} Your account's menu has a recovery code for you.`);
-    else offerRecoveryCode("Welcome", news, values.password);
+    if (followsLink) toast([news, _("Your account's menu has a recovery code for you.")].join(" "));
+    else offerRecoveryCode(_("Welcome"), news, values.password);
   };
   openDialog(
-    "Register",
-    html("p", { class: "muted" }, "An account gives you a rating. It needs no email address."),
+    _("Register"),
+    html("p", { class: "muted" }, _("An account gives you a rating. It needs no email address.")),
     session.you?.guest &&
-      html("p", { class: "muted" }, "You keep the matches that you began as a guest."),
+      html("p", { class: "muted" }, _("You keep the matches that you began as a guest.")),
     form(
-      "Register",
+      _("Register"),
       register,
       ...fields,
-      newPasswordField("Password", "password"),
-      html("details", { open: !!invitation }, html("summary", {}, "I have an invitation"), code),
+      newPasswordField(_("Password"), "password"),
+      html("details", { open: !!invitation }, html("summary", {}, _("I have an invitation")), code),
     ),
   );
 }
 
 /** A name in any script, and a login name that follows it until the user types one. */
 function nameFields() {
-  const shown = displayNameField("Name, in any script", { required: true });
-  const login = field("Login (A to Z and _)", {
+  const shown = displayNameField(_("Name, in any script"), { required: true });
+  const login = field(_("Login (A to Z and _)"), {
     name: "name",
     autocomplete: "username",
     ...AS_TYPED,

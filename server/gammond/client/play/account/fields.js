@@ -2,13 +2,14 @@
 
 import { find } from "../../lib/dom.js";
 import { RequestFailed } from "../../lib/request.js";
+import { _ } from "../../lib/words.js";
 import { field } from "../dialogs.js";
 
 export const AS_TYPED = { autocapitalize: "none", spellcheck: "false" };
 
 export function nameField() {
   const attributes = { name: "name", required: true, autofocus: true, autocomplete: "username" };
-  return field("Name", { ...attributes, ...AS_TYPED });
+  return field(_("Name"), { ...attributes, ...AS_TYPED });
 }
 
 /**
@@ -36,7 +37,7 @@ export function newPasswordField(label, name) {
   return passwordField(label, name, "new-password");
 }
 
-export function otpField(label = "Code from your app, or a backup code") {
+export function otpField(label = _("Code from your app, or a backup code")) {
   return field(label, { name: "otp", required: true, autocomplete: "one-time-code", ...AS_TYPED });
 }
 

@@ -2,6 +2,7 @@
 
 import { html } from "../../lib/dom.js";
 import { request as callApi } from "../../lib/request.js";
+import { _ } from "../../lib/words.js";
 import { updatePush } from "../account.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
@@ -21,27 +22,27 @@ export function openAccount() {
   const { you } = session;
   if (!you) return openBannedAccount();
   const { name, guest } = you;
-  const forGuests = [button("Register", openRegistration, "primary"), button("Log in", openLogin)];
+  const forGuests = [button(_("Register"), openRegistration, "primary"), button(_("Log in"), openLogin)];
   const forMembers = [
-    button("Display name", () => openDisplayName(you)),
-    button("Change password", openPasswordChange),
-    button("Recovery code", openRecoveryCode),
-    button("Second factor", openSecondFactor),
-    you.role !== "player" && html("a", { class: "button", href: "/admin" }, "Console"),
+    button(_("Display name"), () => openDisplayName(you)),
+    button(_("Change password"), openPasswordChange),
+    button(_("Recovery code"), openRecoveryCode),
+    button(_("Second factor"), openSecondFactor),
+    you.role !== "player" && html("a", { class: "button", href: "/admin" }, _("Console")),
   ];
   openDialog(
     name,
-    guest && html("p", { class: "muted" }, "You are a guest, so your matches are unrated."),
+    guest && html("p", { class: "muted" }, _("You are a guest, so your matches are unrated.")),
     settingsFields(),
     html(
       "div",
       { class: "pair choices" },
-      button("Notifications", openNotifications),
+      button(_("Notifications"), openNotifications),
       ...(guest ? forGuests : forMembers),
-      html("a", { class: "button", href: `/players/${name}` }, "My matches"),
+      html("a", { class: "button", href: `/players/${name}` }, _("My matches")),
       ...waysOut(
         guest ? confirmGuestsLogout : logOut,
-        !guest && passwordField("Password", "password"),
+        !guest && passwordField(_("Password"), "password"),
       ),
     ),
   );
@@ -50,8 +51,8 @@ export function openAccount() {
 /** The server does not tell a banned visitor who they are. */
 function openBannedAccount() {
   const attributes = { type: "password", name: "password", autocomplete: "current-password" };
-  const password = field("Password (a guest has none)", attributes);
-  openDialog("Your account", html("div", { class: "choices" }, ...waysOut(logOut, password)));
+  const password = field(_("Password (a guest has none)"), attributes);
+  openDialog(_("Your account"), html("div", { class: "choices" }, ...waysOut(logOut, password)));
 }
 
 /**
@@ -61,9 +62,9 @@ function openBannedAccount() {
 function waysOut(leave, password) {
   const data = { class: "button", href: "/api/v1/account/export.zip", download: true };
   return [
-    html("a", data, "Export data"),
-    button("Log out", leave),
-    button("Delete account", () => openDeletion(password), "danger"),
+    html("a", data, _("Export data")),
+    button(_("Log out"), leave),
+    button(_("Delete account"), () => openDeletion(password), "danger"),
   ];
 }
 
@@ -77,36 +78,35 @@ function logOut() {
 
 function confirmGuestsLogout() {
   const warning =
-    "A guest cannot log in again, so you lose your finished, saved and running matches. " +
-    "Register, and you keep them.";
+    _("A guest cannot log in again, so you lose your finished, saved and running matches. Register, and you keep them.");
   openDialog(
-    "Log out as a guest",
+    _("Log out as a guest"),
     html("p", {}, warning),
     html(
       "div",
       { class: "choices" },
-      button("Register", openRegistration, "primary"),
-      button("Log out for good", logOut, "danger"),
+      button(_("Register"), openRegistration, "primary"),
+      button(_("Log out for good"), logOut, "danger"),
     ),
   );
 }
 
 /** @param {Player} you */
 function openDisplayName(you) {
-  const advice = `Others see it beside your login, ${you.name}. Leave it empty to show only that.`;
+  const advice = _("Others see it beside your login, {name}. Leave it empty to show only that.", { name: you.name });
   /** @param {Values} values */
   const change = async (values) => {
     session.you = (await request("account", values)).you;
-    toast("Your display name is changed.");
+    toast(_("Your display name is changed."));
   };
-  const shown = displayNameField("Name, in any script", { value: you.display_name ?? "" });
-  openDialog("Display name", form("Change", change, html("p", {}, advice), shown));
+  const shown = displayNameField(_("Name, in any script"), { value: you.display_name ?? "" });
+  openDialog(_("Display name"), form(_("Change"), change, html("p", {}, advice), shown));
 }
 
 function openPasswordChange() {
   const warning = session.you?.second_factor
-    ? "This cancels your recovery code and your password for FIBS clients, and logs your other devices out."
-    : "This cancels your recovery code, and logs your other devices out.";
+    ? _("This cancels your recovery code and your password for FIBS clients, and logs your other devices out.")
+    : _("This cancels your recovery code, and logs your other devices out.");
   /** @param {Values} values */
   const change = async (values) => {
     const { token } = await request("password", values);
@@ -114,23 +114,22 @@ function openPasswordChange() {
     await callApi("POST", "/session", { token });
     tellOtherTabs();
     await updatePush("renew");
-    const news = "Your password is changed, and any recovery code that you had no longer works.";
-    offerRecoveryCode("Password changed", news, values.new);
+    const news = _("Your password is changed, and any recovery code that you had no longer works.");
+    offerRecoveryCode(_("Password changed"), news, values.new);
   };
-  const fields = [passwordField("Old password", "old"), newPasswordField("New password", "new")];
-  openDialog("Change password", form("Change", change, html("p", {}, warning), ...fields));
+  const fields = [passwordField(_("Old password"), "old"), newPasswordField(_("New password"), "new")];
+  openDialog(_("Change password"), form(_("Change"), change, html("p", {}, warning), ...fields));
 }
 
 /** @param {Child} password */
 function openDeletion(password) {
   const warning =
-    "This cannot be undone. You lose your unfinished matches; " +
-    "finished ones stay in your opponents' histories.";
+    _("This cannot be undone. You lose your unfinished matches; finished ones stay in your opponents' histories.");
   /** @param {Values} values */
   const remove = (values) =>
-    leaveBy(() => callApi("POST", "/account/deletion", values), "Your account is deleted.");
+    leaveBy(() => callApi("POST", "/account/deletion", values), _("Your account is deleted."));
   openDialog(
-    "Delete your account",
-    form("Delete for good", remove, html("p", {}, warning), password),
+    _("Delete your account"),
+    form(_("Delete for good"), remove, html("p", {}, warning), password),
   );
 }

@@ -1,6 +1,7 @@
 /** Adding a second factor, and looking after it. */
 
 import { html, svg } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { updatePush } from "../account.js";
 import { button, copyable, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
@@ -14,9 +15,9 @@ const QUIET_ZONE = 4;
 
 export function openSecondFactor() {
   if (session.you?.second_factor) return openChoices();
-  const advice = "Logging in then needs a code from an authenticator app as well as your password.";
-  const fields = [html("p", {}, advice), passwordField("Password", "password")];
-  openDialog("Second factor", form("Add a second factor", begin, ...fields));
+  const advice = _("Logging in then needs a code from an authenticator app as well as your password.");
+  const fields = [html("p", {}, advice), passwordField(_("Password"), "password")];
+  openDialog(_("Second factor"), form(_("Add a second factor"), begin, ...fields));
 }
 
 /** @param {Values} values */
@@ -26,16 +27,16 @@ async function begin({ password }) {
   const confirm = async ({ otp }) => {
     const secrets = await request("second_factor", { action: "confirm", password, otp });
     noteFactor(true);
-    await showSecrets("Your second factor is on", secrets);
+    await showSecrets(_("Your second factor is on"), secrets);
   };
   openDialog(
-    "Set up your app",
-    html("p", {}, "Scan this with your authenticator app, or give it the key."),
+    _("Set up your app"),
+    html("p", {}, _("Scan this with your authenticator app, or give it the key.")),
     qrCode(qr),
-    copyable("Key", secret),
-    html("a", { href: uri }, "Open an app on this device"),
-    html("p", { class: "muted" }, "Turning it on logs your other devices out."),
-    form("Turn it on", confirm, otpField("Code from the app")),
+    copyable(_("Key"), secret),
+    html("a", { href: uri }, _("Open an app on this device")),
+    html("p", { class: "muted" }, _("Turning it on logs your other devices out.")),
+    form(_("Turn it on"), confirm, otpField(_("Code from the app"))),
   );
 }
 
@@ -44,14 +45,14 @@ function openChoices() {
   const choice = (action, label, classes) =>
     button(label, () => openChange(action, label), classes);
   openDialog(
-    "Second factor",
-    html("p", {}, "Your second factor is on."),
+    _("Second factor"),
+    html("p", {}, _("Your second factor is on.")),
     html(
       "div",
       { class: "choices" },
-      choice("backup_codes", "New backup codes"),
-      choice("fibs_password", "New password for FIBS clients"),
-      choice("remove", "Turn it off", "danger"),
+      choice("backup_codes", _("New backup codes")),
+      choice("fibs_password", _("New password for FIBS clients")),
+      choice("remove", _("Turn it off"), "danger"),
     ),
   );
 }
@@ -63,9 +64,9 @@ function openChange(action, title) {
     const secrets = await request("second_factor", { action, ...values });
     if (action !== "remove") return showSecrets(title, secrets);
     noteFactor(false);
-    toast("Your second factor is off.");
+    toast(_("Your second factor is off."));
   };
-  openDialog(title, form("Confirm", change, passwordField("Password", "password"), otpField()));
+  openDialog(title, form(_("Confirm"), change, passwordField(_("Password"), "password"), otpField()));
 }
 
 /**
@@ -76,11 +77,11 @@ async function showSecrets(title, { backup_codes: codes, fibs_password: password
   const forFibs = "A FIBS client cannot ask for a code. Give it this password instead of yours.";
   openDialog(
     title,
-    html("p", { class: "muted" }, "Keep this somewhere safe. It is not shown again."),
-    codes && html("p", {}, "If you lose the app, each of these backup codes works once."),
+    html("p", { class: "muted" }, _("Keep this somewhere safe. It is not shown again.")),
+    codes && html("p", {}, _("If you lose the app, each of these backup codes works once.")),
     codes && html("pre", {}, codes.join("\n")),
     password && html("p", {}, forFibs),
-    password && copyable("Password for FIBS clients", password),
+    password && copyable(_("Password for FIBS clients"), password),
   );
   if (password) await updatePush("renew"); // the server has forgotten every device
 }

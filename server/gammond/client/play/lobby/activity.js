@@ -1,6 +1,7 @@
 /** What a member sees of the others' play: correspondence matches, and the latest results. */
 
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { session } from "../session.js";
@@ -28,7 +29,7 @@ export async function loadActivity() {
 
 /** @param {LiveMatch} inPlay */
 function correspondenceRow({ match, players, terms }) {
-  const watch = button("Watch", () => request("open", { match }), "small");
+  const watch = button(_("Watch"), () => request("open", { match }), "small");
   return row(null, linkNames(players.join(" – "), ...players), termsWords(terms), watch);
 }
 
@@ -40,8 +41,17 @@ function show() {
 function resultRow({ match, players, terms, winner }) {
   const [won, lost] = [players[winner], players[1 - winner]];
   const link = { class: "button small quiet", href: `/matches/${match}`, target: "_blank" };
-  const replay = html("a", { ...link, "aria-label": `Replay ${won} against ${lost}` }, "Replay");
-  return row(null, linkNames(`${won} beat ${lost}`, won, lost), termsWords(terms), replay);
+  const replay = html(
+    "a",
+    { ...link, "aria-label": _("Replay {won} against {lost}", { won, lost }) },
+    _("Replay"),
+  );
+  return row(
+    null,
+    linkNames(_("{won} beat {lost}", { won, lost }), won, lost),
+    termsWords(terms),
+    replay,
+  );
 }
 
 on("lobby", ({ news }) => {

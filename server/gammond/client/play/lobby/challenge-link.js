@@ -1,6 +1,7 @@
 /** What someone sees who has followed a challenge link. The link stays until they give it up. */
 
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { openLogin, openRegistration } from "../account.js";
 import { button, form, openDialog } from "../dialogs.js";
 import { session } from "../session.js";
@@ -55,19 +56,19 @@ async function fetchOffer(id) {
 /** @param {Offer} offer */
 function showChallenge(offer) {
   const accept = () => acceptOffer(offer).then(forgetLink);
-  const logIn = !session.you && button("Log in first", () => stepAside(openLogin), "quiet");
+  const logIn = !session.you && button(_("Log in first"), () => stepAside(openLogin), "quiet");
   const terms = html("p", {}, termsWords(offer.terms));
-  show(`${offer.name} challenges you`, form("Accept", accept, terms), logIn);
+  show(_("{name} challenges you", { name: offer.name }), form(_("Accept"), accept, terms), logIn);
 }
 
 /** @param {Offer} offer */
 function showNeedOfAccount({ name, terms }) {
   show(
-    `${name} challenges you`,
+    _("{name} challenges you", { name }),
     html("p", {}, termsWords(terms)),
-    html("p", {}, "A rated match needs an account. You come back here once you have one."),
-    button("Register", () => stepAside(openRegistration), "primary"),
-    button("Log in", () => stepAside(openLogin)),
+    html("p", {}, _("A rated match needs an account. You come back here once you have one.")),
+    button(_("Register"), () => stepAside(openRegistration), "primary"),
+    button(_("Log in"), () => stepAside(openLogin)),
   );
 }
 
@@ -78,22 +79,26 @@ function showAbsence({ name, terms, owner_is }) {
     openCorrespondenceInvite(name, terms);
   };
   show(
-    owner_is === "playing" ? `${name} is playing another match` : `${name} is not here just now`,
+    owner_is === "playing"
+      ? _("{name} is playing another match", { name })
+      : _("{name} is not here just now", { name }),
     html("p", {}, termsWords(terms)),
     html(
       "p",
       {},
-      `You can accept here as soon as ${name} is back, or play over a few days instead.`,
+      _("You can accept here as soon as {name} is back, or play over a few days instead.", {
+        name,
+      }),
     ),
-    button("Leave a correspondence challenge", leave, "primary"),
+    button(_("Leave a correspondence challenge"), leave, "primary"),
   );
 }
 
 function showGone() {
   show(
-    "This challenge is over",
-    html("p", {}, "The link has been used or taken back, or it has expired. Ask for a new one."),
-    button("Go to the lobby", () => shown?.dialog.close(), "primary"),
+    _("This challenge is over"),
+    html("p", {}, _("The link has been used or taken back, or it has expired. Ask for a new one.")),
+    button(_("Go to the lobby"), () => shown?.dialog.close(), "primary"),
   );
 }
 

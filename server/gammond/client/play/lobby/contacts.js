@@ -3,6 +3,7 @@
 import { dayAndTime } from "../../lib/day-and-time.js";
 import { find, html } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
+import { _, pgettext } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { session } from "../session.js";
 import { on, Refusal, request } from "../socket.js";
@@ -47,12 +48,22 @@ function show() {
 
 /** @param {Friend} friend */
 function friendRow({ name, status, last_seen: seen, rating: lastRating }) {
-  const absence = seen ? `last here ${dayAndTime(seen)}` : "not online";
-  const doing = status?.opponent ? `playing ${status.opponent}` : status ? "online" : absence;
+  const absence = seen ? _("last here {when}", { when: dayAndTime(seen) }) : _("not online");
+  const doing = status?.opponent
+    ? _("playing {opponent}", { opponent: status.opponent })
+    : status
+      ? _("online")
+      : absence;
   const action = status?.opponent
-    ? button("Watch", () => watch({ name }), "small quiet")
-    : button("Play", () => (status ? openInvite(status) : openCorrespondenceInvite(name)), "small");
-  action.ariaLabel = status?.opponent ? `Watch your friend ${name}` : `Invite ${name}`;
+    ? button(_("Watch"), () => watch({ name }), "small quiet")
+    : button(
+        _("Play"),
+        () => (status ? openInvite(status) : openCorrespondenceInvite(name)),
+        "small",
+      );
+  action.ariaLabel = status?.opponent
+    ? _("Watch your friend {name}", { name })
+    : _("Invite {name}", { name });
   const avatar = { class: status ? "avatar here" : "avatar", "aria-hidden": "true" };
   const title = [playerLink(name), rating(status?.rating ?? lastRating)];
   return row(html("span", avatar, name[0]), title, doing, action);
@@ -60,8 +71,12 @@ function friendRow({ name, status, last_seen: seen, rating: lastRating }) {
 
 /** @param {string} name */
 function ignoredRow(name) {
-  const undo = button("Undo", () => request("ignore", { name, on: false }), "small quiet");
-  undo.ariaLabel = `Stop ignoring ${name}`;
+  const undo = button(
+    pgettext("ignoring", "Undo"),
+    () => request("ignore", { name, on: false }),
+    "small quiet",
+  );
+  undo.ariaLabel = _("Stop ignoring {name}", { name });
   return row(null, [playerLink(name)], "", undo);
 }
 

@@ -1,6 +1,7 @@
 /** The dialog of a private conversation. */
 
 import { html, icon } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { Chat } from "../chat.js";
 import { openDialog } from "../dialogs.js";
 import { session } from "../session.js";
@@ -11,19 +12,19 @@ let shown = null;
 
 /** @param {string} name */
 export async function showConversation(name) {
-  const label = `Write to ${name}`;
+  const label = _("Write to {name}", { name });
   const input = { "aria-label": label, placeholder: label, autocomplete: "off", autofocus: true };
   const problem = html("p", { class: "error", role: "alert", hidden: true });
   const panel = html(
     "div",
     { class: "chat conversation", "data-with": name },
-    html("div", { class: "chat-log", role: "log", "aria-label": "Conversation", tabindex: 0 }),
+    html("div", { class: "chat-log", role: "log", "aria-label": _("Conversation"), tabindex: 0 }),
     problem,
     html(
       "form",
       { class: "joined" },
       html("input", { ...input, required: true }),
-      html("button", { class: "square", "aria-label": "Send" }, icon("send")),
+      html("button", { class: "square", "aria-label": _("Send") }, icon("send")),
     ),
   );
   const chat = new Chat(panel, async (text) => {
@@ -33,9 +34,9 @@ export async function showConversation(name) {
       throw refusal;
     });
     emit("chat_sent", { channel: "tell", to: name, text: said.text });
-    if (said.away) chat.note(`${name} is away: ${said.away}`);
+    if (said.away) chat.note(_("{name} is away: {reason}", { name, reason: said.away }));
   });
-  shown = { name, chat, dialog: openDialog(`Messages with ${name}`, panel) };
+  shown = { name, chat, dialog: openDialog(_("Messages with {name}", { name }), panel) };
   await catchUp();
 }
 

@@ -2,6 +2,7 @@
 
 import { html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
+import { _ } from "../../lib/words.js";
 import { field, form, openDialog } from "../dialogs.js";
 import { request } from "../socket.js";
 
@@ -16,28 +17,38 @@ export function dayOf(moment) {
 
 export async function openHoliday() {
   const { until, seconds_left } = await request("holiday");
-  const left = html("p", {}, `You have ${timeSpan(seconds_left, "long")} left this year.`);
+  const left = html(
+    "p",
+    {},
+    _("You have {time} left this year.", { time: timeSpan(seconds_left, "long") }),
+  );
   if (until) {
-    const state = html("p", {}, `Your correspondence clocks stand until ${dayOf(until)}.`);
+    const state = html(
+      "p",
+      {},
+      _("Your correspondence clocks stand until {day}.", { day: dayOf(until) }),
+    );
     const end = () => request("holiday", { days: 0 });
-    return openDialog("Holiday", form("End the holiday now", end, state, left));
+    return openDialog(_("Holiday"), form(_("End the holiday now"), end, state, left));
   }
-  if (!seconds_left) return openDialog("Holiday", html("p", {}, "You have none left this year."));
+  if (!seconds_left)
+    return openDialog(_("Holiday"), html("p", {}, _("You have none left this year.")));
   const most = Math.ceil(seconds_left / DAY);
   const value = Math.min(USUAL_DAYS, most);
   return openDialog(
-    "Holiday",
+    _("Holiday"),
     form(
-      "Stop my clocks",
+      _("Stop my clocks"),
       ({ days }) => request("holiday", { days: Number(days) }),
       html(
         "p",
         {},
-        "All your correspondence clocks stand, and your opponents see until when. " +
-          "Come back early, and you keep the rest.",
+        _(
+          "All your correspondence clocks stand, and your opponents see until when. Come back early, and you keep the rest.",
+        ),
       ),
       left,
-      field("Days", { type: "number", name: "days", value, min: 1, max: most, required: true }),
+      field(_("Days"), { type: "number", name: "days", value, min: 1, max: most, required: true }),
     ),
   );
 }

@@ -1,6 +1,7 @@
 /** Invitations, received and sent. Whoever sends one emits "inviting" with the reply. */
 
 import { find, html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { announce, flagTab, toast } from "../notices.js";
@@ -31,7 +32,7 @@ function show() {
   showList("invitations", listed, invitationRow);
   if (shown && !open.has(shown.id)) shown.dialog.close();
   const isCalled = listed.some((each) => !isMine(each) && !each.terms.correspondence);
-  if (!find("#lobby").hidden) flagTab(isCalled ? "Invitation" : null);
+  if (!find("#lobby").hidden) flagTab(isCalled ? _("Invitation") : null);
 }
 
 /** @param {Invitation} invitation those to be answered come first, and of those the live ones */
@@ -46,8 +47,8 @@ function isMine({ from }) {
 
 /** @param {Invitation} invitation */
 function describe({ terms, resumes, replaces }) {
-  if (resumes) return `Resume: ${termsWords(terms)}`;
-  return replaces ? `${termsWords(terms)}. It replaces your saved match.` : termsWords(terms);
+  if (resumes) return _("Resume: {terms}", { terms: termsWords(terms) });
+  return replaces ? _("{terms}. It replaces your saved match.", { terms: termsWords(terms) }) : termsWords(terms);
 }
 
 /** @param {Invitation} invitation */
@@ -61,26 +62,31 @@ function openDecline(invitation) {
   const cost = decliningCost(invitation);
   /** @param {Record<string, string>} values */
   const decline = ({ text }) => request("decline", { name: from, invitation: id, text });
-  const reason = field("Reason (optional)", { name: "text", autocomplete: "off", autofocus: true });
+  const reason = field(_("Reason (optional)"), {
+    name: "text",
+    autocomplete: "off",
+    autofocus: true,
+  });
   const dialog = openDialog(
-    `Decline the invitation from ${from}`,
-    form("Decline", decline, cost && html("p", {}, cost), reason),
+    _("Decline the invitation from {from}", { from }),
+    form(_("Decline"), decline, cost && html("p", {}, cost), reason),
   );
   shown = { id, dialog };
 }
 
 /** @param {Invitation} invitation */
 function openInvitation(invitation) {
-  const cost = againstBot && `If you accept, your match against ${againstBot.bot} is saved.`;
+  const cost =
+    againstBot && _("If you accept, your match against {bot} is saved.", { bot: againstBot.bot });
   const dialog = openDialog(
-    `${invitation.from} invites you`,
+    _("{from} invites you", { from: invitation.from }),
     form(
-      "Accept",
+      _("Accept"),
       () => accept(invitation),
       html("p", {}, describe(invitation)),
       cost && html("p", {}, cost),
     ),
-    button("Decline", () => openDecline(invitation)),
+    button(_("Decline"), () => openDecline(invitation)),
   );
   shown = { id: invitation.id, dialog };
 }
@@ -89,23 +95,23 @@ function openInvitation(invitation) {
 function invitationRow(invitation) {
   if (isMine(invitation)) {
     const cancel = button(
-      "Cancel",
+      _("Cancel"),
       () => request("withdraw", { invitation: invitation.id }),
       "small",
     );
     return row(
       null,
-      linkNames(`Waiting for ${invitation.to}…`, invitation.to),
+      linkNames(_("Waiting for {to}…", { to: invitation.to }), invitation.to),
       describe(invitation),
       cancel,
     );
   }
   return row(
     null,
-    linkNames(`${invitation.from} invites you`, invitation.from),
+    linkNames(_("{from} invites you", { from: invitation.from }), invitation.from),
     describe(invitation),
-    button("Decline", () => openDecline(invitation), "small quiet"),
-    button("Accept", () => accept(invitation), "small primary"),
+    button(_("Decline"), () => openDecline(invitation), "small quiet"),
+    button(_("Accept"), () => accept(invitation), "small primary"),
   );
 }
 
@@ -120,12 +126,14 @@ function closingWords(invitation, why, reason) {
   /** @type {Record<string, string>} */
   const words = isMine(invitation)
     ? {
-        declined: reason ? `${to} has declined: “${reason}”` : `${to} has declined.`,
-        unavailable: `${to} is no longer free.`,
-        expired: `Your invitation to ${to} has expired.`,
+        declined: reason
+          ? _("{to} has declined: “{reason}”", { to, reason })
+          : _("{to} has declined.", { to }),
+        unavailable: _("{to} is no longer free.", { to }),
+        expired: _("Your invitation to {to} has expired.", { to }),
       }
     : {
-        withdrawn: `${from} has taken the invitation back.`,
+        withdrawn: _("{from} has taken the invitation back.", { from }),
       };
   return words[why];
 }
@@ -148,7 +156,7 @@ on("invited", (/** @type {{invitation: Invitation}} */ { invitation }) => {
   if (!inLobby && !invitation.terms.correspondence) return openInvitation(invitation);
   const { top } = find("#invitations").getBoundingClientRect();
   const tell = top > 0 && top < innerHeight ? announce : toast;
-  tell(`${invitation.from} invites you: ${describe(invitation)}`);
+  tell(_("{from} invites you: {terms}", { from: invitation.from, terms: describe(invitation) }));
 });
 
 on("invitation_closed", ({ invitation, why, text }) => {
@@ -171,7 +179,8 @@ on("table", ({ playing, state, terms }) => {
 on("table", (/** @type {Seating} */ { match, playing, players, terms }) => {
   if (!playing || terms.correspondence) return;
   const bot = players.find(({ house_bot }) => house_bot)?.name;
-  if (againstBot && !bot) toast(`Your match against ${againstBot.bot} is saved for later.`);
+  if (againstBot && !bot)
+    toast(_("Your match against {bot} is saved for later.", { bot: againstBot.bot }));
   againstBot = bot ? { match, bot } : null;
 });
 

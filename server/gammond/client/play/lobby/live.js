@@ -1,6 +1,7 @@
 /** The matches in play, newest first. */
 
 import { find } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { on, request } from "../socket.js";
@@ -40,7 +41,7 @@ function show() {
 
 /** @param {LiveMatch} live */
 function matchRow({ match, players, terms }) {
-  const action = button("Watch", () => watch({ match }), "small");
+  const action = button(_("Watch"), () => watch({ match }), "small");
   return row(null, linkNames(players.join(" – "), ...players), termsWords(terms), action);
 }
 

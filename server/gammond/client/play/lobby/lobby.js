@@ -3,6 +3,7 @@
 import { Board } from "../../board/board.js";
 import { STARTING_SIDES } from "../../board/position.js";
 import { find } from "../../lib/dom.js";
+import { _, isolated } from "../../lib/words.js";
 import { Chat } from "../chat.js";
 import { toast } from "../notices.js";
 import { ensureLogin, session, untilSettled } from "../session.js";
@@ -85,9 +86,9 @@ on("leave_table", load);
 
 on("chat", ({ channel, from, text }) => {
   if (channel === "shout" || channel === "alert") chat.say({ channel, from, text });
-  if (channel === "alert") toast(`${from}: ${text}`);
+  if (channel === "alert") toast(`${isolated(from)}: ${isolated(text)}`);
 });
-on("awaited", ({ by }) => chat.note(`${by} is waiting for you.`));
+on("awaited", ({ by }) => chat.note(_("{by} is waiting for you.", { by })));
 
 find("#play-bot").addEventListener("click", () => untilSettled().then(openBotGame));
 find("#seek").addEventListener("click", () => untilSettled().then(openSeek));

@@ -1,7 +1,7 @@
 /** The list of private conversations, and the badges that count what is unread. */
 
 import { fill, find, html } from "../../lib/dom.js";
-import { plural } from "../../lib/plural.js";
+import { _, isolated, ngettext } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { announce, toast } from "../notices.js";
@@ -48,7 +48,7 @@ function unreadCount() {
 
 /** @param {number} count */
 function unreadWords(count) {
-  return plural(count, "1 unread message", `${count} unread messages`);
+  return ngettext("{number} unread message", "{number} unread messages", count);
 }
 
 function show() {
@@ -62,17 +62,19 @@ function show() {
 
 /** @param {Conversation} conversation */
 function conversationRow({ name, unread, last }) {
-  const open = button("Open", () => openConversation(name), unread ? "small primary" : "small");
-  open.ariaLabel = `Open the conversation with ${name}`;
-  const badge = unread > 0 && html("span", { class: "badge unread" }, `${unread} new`);
-  const preview = last.from === name ? last.text : `You: ${last.text}`;
+  const open = button(_("Open"), () => openConversation(name), unread ? "small primary" : "small");
+  open.ariaLabel = _("Open the conversation with {name}", { name });
+  const badge =
+    unread > 0 &&
+    html("span", { class: "badge unread" }, ngettext("{number} new", "{number} new", unread));
+  const preview = last.from === name ? isolated(last.text) : _("You: {text}", { text: last.text });
   return row(null, [playerLink(name), " ", badge], preview, open);
 }
 
 /** @param {{from: string, text: string}} message */
 function received({ from, text }) {
   const isOpen = document.querySelector(`dialog[open] [data-with="${from}"]`);
-  if (!isOpen) toast(`${from} writes: ${text}`);
+  if (!isOpen) toast(_("{from} writes: {text}", { from, text }));
   return reload();
 }
 

@@ -2,11 +2,12 @@
 
 import { html } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
+import { _ } from "../../lib/words.js";
 import { checkbox, field, form, openDialog, segments } from "../dialogs.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
-import { fetchBots } from "./bots.js";
+import { fetchBots, levelWords } from "./bots.js";
 import { hasLiveOffer, postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
@@ -15,7 +16,7 @@ import { hasLiveOffer, postOffer, showLink } from "./offers.js";
 export async function openBotGame() {
   const bots = await fetchBots();
   if (!bots.length) {
-    openDialog("Play a bot", html("p", {}, "This server has no bots of its own just now."));
+    openDialog(_("Play a bot"), html("p", {}, _("This server has no bots of its own just now.")));
     return;
   }
   const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
@@ -25,23 +26,24 @@ export async function openBotGame() {
     await invite(values.name, values);
   };
   const strength = segments(
-    "Strength",
+    _("Strength"),
     "name",
     chosen.name,
-    bots.map((bot) => [bot.name, bot.name.replace(/Bot$/, "")]),
+    bots.map((bot) => [bot.name, levelWords(bot.name)]),
   );
-  const meanwhile =
-    "Without a clock your offers stay out, and this match is saved when someone takes one.";
+  const meanwhile = _(
+    "Without a clock your offers stay out, and this match is saved when someone takes one.",
+  );
   const note = hasLiveOffer() && html("p", { class: "muted small" }, meanwhile);
-  openDialog("Play a bot", form("Start", start, strength, fields("bot", "1", true), note));
+  openDialog(_("Play a bot"), form(_("Start"), start, strength, fields("bot", "1", true), note));
 }
 
 /** @param {Player} player */
 export function openInvite({ name, guest, house_bot, ready, opponent }) {
   if (!ready || opponent) return openCorrespondenceInvite(name, guest ? { rated: false } : {});
   const terms = fields("player", "5", guest ? null : true);
-  const send = form(house_bot ? "Start" : "Invite", (values) => invite(name, values), terms);
-  openDialog(`Play ${name}`, send);
+  const send = form(house_bot ? _("Start") : _("Invite"), (values) => invite(name, values), terms);
+  openDialog(_("Play {name}", { name }), send);
 }
 
 /**
@@ -60,10 +62,10 @@ export function openCorrespondenceInvite(name, like = {}) {
   const about = html(
     "p",
     {},
-    `You each move when you have a minute. ${name} has 14 days to accept.`,
+    _("You each move when you have a minute. {name} has 14 days to accept.", { name }),
   );
-  const send = form("Invite", (values) => invite(name, values), terms);
-  openDialog(`Play ${name} by correspondence`, about, send);
+  const send = form(_("Invite"), (values) => invite(name, values), terms);
+  openDialog(_("Play {name} by correspondence", { name }), about, send);
 }
 
 export function openSeek() {
@@ -78,12 +80,12 @@ export function openSeek() {
   const range = html(
     "div",
     { class: "pair" },
-    field("Lowest rating", { type: "number", name: "least", placeholder: "any" }),
-    field("Highest rating", { type: "number", name: "most", placeholder: "any" }),
+    field(_("Lowest rating"), { type: "number", name: "least", placeholder: _("any") }),
+    field(_("Highest rating"), { type: "number", name: "most", placeholder: _("any") }),
   );
-  const people = checkbox("People only, no bots", { name: "people_only", checked: true });
+  const people = checkbox(_("People only, no bots"), { name: "people_only", checked: true });
   const terms = fields("player", "5", true);
-  openDialog("Find an opponent", form("Post the offer", seek, terms, range, people));
+  openDialog(_("Find an opponent"), form(_("Post the offer"), seek, terms, range, people));
 }
 
 export function openChallenge() {
@@ -93,7 +95,10 @@ export function openChallenge() {
     if (offer) showLink(offer);
   };
   // Unrated at first, since the friend may come as a guest.
-  openDialog("Challenge a friend", form("Get the link", challenge, fields("player", "5", false)));
+  openDialog(
+    _("Challenge a friend"),
+    form(_("Get the link"), challenge, fields("player", "5", false)),
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Open offers, and the user's own offers and challenge links. */
 
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button, copyable, openDialog } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { ensureLogin, session } from "../session.js";
@@ -53,15 +54,17 @@ export async function acceptOffer({ id }) {
 /** @param {Offer} offer */
 export function showLink({ id, terms }) {
   const needs = terms.rated
-    ? "The match starts when your friend accepts. They need an account, since it is rated."
-    : "The match starts when your friend accepts. They need no account.";
+    ? _("The match starts when your friend accepts. They need an account, since it is rated.")
+    : _("The match starts when your friend accepts. They need no account.");
   const lasts = terms.correspondence
-    ? "The link works once, within 14 days. You can close this page."
-    : "The link works once, within 14 days. If you are away, your friend can leave you a challenge.";
+    ? _("The link works once, within 14 days. You can close this page.")
+    : _(
+        "The link works once, within 14 days. If you are away, your friend can leave you a challenge.",
+      );
   openDialog(
-    "Send this link",
+    _("Send this link"),
     html("p", {}, needs),
-    copyable("Challenge link", `${location.origin}/#challenge=${id}`),
+    copyable(_("Challenge link"), `${location.origin}/#challenge=${id}`),
     html("p", { class: "muted small" }, termsWords(terms), html("br"), lasts),
   );
 }
@@ -84,9 +87,9 @@ function isMine({ name }) {
 function describe({ terms, min_rating: least, max_rating: most, people_only }) {
   return [
     termsWords(terms),
-    least !== null && `from ${least}`,
-    most !== null && `up to ${most}`,
-    people_only && "people only",
+    least !== null && _("from {rating}", { rating: least }),
+    most !== null && _("up to {rating}", { rating: most }),
+    people_only && _("people only"),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -95,8 +98,8 @@ function describe({ terms, min_rating: least, max_rating: most, people_only }) {
 /** @param {Offer} offer */
 function offerRow(offer) {
   if (!isMine(offer)) {
-    const play = button("Play", () => acceptOffer(offer), "small primary");
-    const bot = offer.bot && html("span", { class: "badge" }, "bot");
+    const play = button(_("Play"), () => acceptOffer(offer), "small primary");
+    const bot = offer.bot && html("span", { class: "badge" }, _("bot"));
     return row(
       null,
       [playerLink(offer.name), rating(offer.rating), " ", bot],
@@ -107,10 +110,10 @@ function offerRow(offer) {
   const withdraw = () => request("withdraw", { offer: offer.id }).finally(loadOwnOffers);
   return row(
     !offer.terms.correspondence && html("span", { class: "waiting" }),
-    [offer.private ? "Waiting for your friend…" : "Looking for an opponent…"],
+    [offer.private ? _("Waiting for your friend…") : _("Looking for an opponent…")],
     describe(offer),
-    offer.private && button("Link", () => showLink(offer), "small quiet"),
-    button("Cancel", withdraw, "small"),
+    offer.private && button(_("Link"), () => showLink(offer), "small quiet"),
+    button(_("Cancel"), withdraw, "small"),
   );
 }
 

@@ -1,6 +1,7 @@
 /** Who is logged in. Of a large club only a part is fetched, and the rest when it is asked for. */
 
 import { find, html, icon } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { openPlayer } from "../names.js";
 import { fullName, learnNames } from "../display-names.js";
@@ -93,7 +94,7 @@ function show() {
   showList("online", found.slice(0, rows), playerRow, !!prefix);
   search.hidden = !prefix && players.size < FEWEST_WORTH_A_SEARCH;
   more.hidden = found.length <= rows && !cursors.get(prefix);
-  find("#online-none").textContent = found.length ? "" : "Nobody of that name is online.";
+  find("#online-none").textContent = found.length ? "" : _("Nobody of that name is online.");
 }
 
 /** @param {Player} player people who are free come first, then bots, then the rest */
@@ -114,15 +115,22 @@ function isFree({ ready, opponent }) {
 /** @param {Player} player */
 function playerRow(player) {
   const { name, bot, away, opponent, guest } = player;
-  const doing = opponent ? `playing ${opponent}` : player.ready ? "ready to play" : "not playing";
-  const kind = bot ? "bot" : guest ? "guest" : player.client;
-  const details = [kind, away === null ? doing : `away: ${away}`].filter(Boolean).join(" · ");
+  const doing = opponent
+    ? _("playing {opponent}", { opponent })
+    : player.ready
+      ? _("ready to play")
+      : _("not playing");
+  const kind = bot ? _("bot") : guest ? _("guest") : player.client;
+  const details = [kind, away === null ? doing : _("away: {reason}", { reason: away })]
+    .filter(Boolean)
+    .join(" · ");
   const strength = botPrs.has(name) && strengthWords(prOf(player));
   const avatar = { class: bot ? "avatar bot" : "avatar", "aria-hidden": "true" };
   const action = isFree(player)
-    ? button("Play", () => openInvite(player), "small")
-    : opponent && button("Watch", () => watch({ name }), "small quiet");
-  if (action) action.ariaLabel = isFree(player) ? `Play ${name}` : `Watch ${name}`;
+    ? button(_("Play"), () => openInvite(player), "small")
+    : opponent && button(_("Watch"), () => watch({ name }), "small quiet");
+  if (action)
+    action.ariaLabel = isFree(player) ? _("Play {name}", { name }) : _("Watch {name}", { name });
   return row(
     html("span", avatar, bot ? icon("bot") : name[0]),
     [

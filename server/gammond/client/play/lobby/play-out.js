@@ -2,6 +2,7 @@
 
 import { form, openDialog } from "../dialogs.js";
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { ensureLogin } from "../session.js";
 import { emit, request } from "../socket.js";
 
@@ -15,6 +16,6 @@ export async function followPlayLink() {
   };
   // Another site's link must not start a match by itself.
   if (document.referrer.startsWith(`${location.origin}/`)) return start();
-  const note = html("p", {}, "You take the side that must decide. The match is not rated.");
-  openDialog("Play a position out against a bot", form("Start", start, note));
+  const note = html("p", {}, _("You take the side that must decide. The match is not rated."));
+  openDialog(_("Play a position out against a bot"), form(_("Start"), start, note));
 }

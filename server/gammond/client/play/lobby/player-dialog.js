@@ -1,6 +1,7 @@
 /** The dialog about a player, who need not be logged in. */
 
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button, closeDialog, field, form, openDialog } from "../dialogs.js";
 import { fullName, learnNames } from "../display-names.js";
 import { profileAddress } from "../names.js";
@@ -19,10 +20,11 @@ export async function openPlayerDialog(asked) {
   const { name, completion_rate: finished } = about;
   learnNames([about]);
   const facts = [
-    about.status ? "Online" : "Not online",
-    `rating ${Math.round(about.rating)}`,
-    `experience ${about.experience}`,
-    finished !== null && `finishes ${Math.round(100 * finished)}% of matches`,
+    about.status ? _("Online") : _("Not online"),
+    _("rating {rating}", { rating: Math.round(about.rating) }),
+    _("experience {experience}", { experience: about.experience }),
+    finished !== null &&
+      _("finishes {percent}% of matches", { percent: Math.round(100 * finished) }),
   ];
   const ignored = contacts.ignored.includes(name);
   const followed = contacts.friends.some(
@@ -30,11 +32,11 @@ export async function openPlayerDialog(asked) {
   );
   const invite = () => (about.status ? openInvite(about.status) : openCorrespondenceInvite(name));
   const actions = [
-    button("Invite", invite),
-    button("Message", () => openConversation(name)),
-    button(followed ? "Unfollow" : "Follow", () => setFollowed(name, !followed)),
-    button(ignored ? "Hear again" : "Ignore", () => setIgnored(name, !ignored)),
-    button("Report", () => openReport(name), "danger"),
+    button(_("Invite"), invite),
+    button(_("Message"), () => openConversation(name)),
+    button(followed ? _("Unfollow") : _("Follow"), () => setFollowed(name, !followed)),
+    button(ignored ? _("Hear again") : _("Ignore"), () => setIgnored(name, !ignored)),
+    button(_("Report"), () => openReport(name), "danger"),
   ];
   openDialog(
     name,
@@ -44,7 +46,7 @@ export async function openPlayerDialog(asked) {
       "div",
       { class: "pair choices" },
       // In a new tab, so that the user stays in the lobby or at the table.
-      html("a", { class: "button", href: profileAddress(name), target: "_blank" }, "Profile"),
+      html("a", { class: "button", href: profileAddress(name), target: "_blank" }, _("Profile")),
       ...(name === session.you?.name ? [] : actions),
     ),
   );
@@ -57,7 +59,11 @@ export async function openPlayerDialog(asked) {
 async function setFollowed(name, on) {
   closeDialog();
   await request("follow", { name, on });
-  toast(on ? `${name} is now among your friends.` : `You no longer follow ${name}.`);
+  toast(
+    on
+      ? _("{name} is now among your friends.", { name })
+      : _("You no longer follow {name}.", { name }),
+  );
 }
 
 /**
@@ -67,7 +73,11 @@ async function setFollowed(name, on) {
 async function setIgnored(name, on) {
   closeDialog();
   await request("ignore", { name, on });
-  toast(on ? `You will not hear from ${name}.` : `You will hear from ${name} again.`);
+  toast(
+    on
+      ? _("You will not hear from {name}.", { name })
+      : _("You will hear from {name} again.", { name }),
+  );
 }
 
 /** @param {string} name */
@@ -75,8 +85,11 @@ function openReport(name) {
   /** @param {Record<string, string>} values */
   const send = async ({ text }) => {
     await request("report", { name, text });
-    toast("Thank you. The moderators have your report.");
+    toast(_("Thank you. The moderators have your report."));
   };
   const input = { name: "text", required: true, autofocus: true, autocomplete: "off" };
-  openDialog(`Report ${name}`, form("Send the report", send, field("What happened?", input)));
+  openDialog(
+    _("Report {name}", { name }),
+    form(_("Send the report"), send, field(_("What happened?"), input)),
+  );
 }

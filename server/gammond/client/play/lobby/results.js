@@ -2,6 +2,7 @@
 
 import { find, html } from "../../lib/dom.js";
 import { request as callApi } from "../../lib/request.js";
+import { _, decimal } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { announce } from "../notices.js";
 import { session } from "../session.js";
@@ -42,8 +43,16 @@ function inWords({ players, score, winner, ending, voided, rating }) {
     : { winner: winner === null ? null : players.indexOf(winner), ending };
   const details = [
     narrator.ending(outcome),
-    `${score[seat]}–${score[1 - seat]} against ${players[1 - seat]}.`,
-    rating && !voided && `Your rating: ${rating.before.toFixed(1)} → ${rating.after.toFixed(1)}`,
+    _("{score} against {name}.", {
+      score: `${score[seat]}–${score[1 - seat]}`,
+      name: players[1 - seat],
+    }),
+    rating &&
+      !voided &&
+      _("Your rating: {before} → {after}", {
+        before: decimal(rating.before, 1),
+        after: decimal(rating.after, 1),
+      }),
   ];
   return [narrator.matchHeadline(outcome), details.filter(Boolean).join(" ")];
 }
@@ -51,13 +60,13 @@ function inWords({ players, score, winner, ending, voided, rating }) {
 /** @param {Ended} ended */
 function resultRow(ended) {
   const [headline, details] = inWords(ended);
-  const review = html("a", { class: "button small", href: `/matches/${ended.id}` }, "Review");
+  const review = html("a", { class: "button small", href: `/matches/${ended.id}` }, _("Review"));
   return row(
     null,
     [headline],
     details,
     review,
-    button("Dismiss", () => dismiss(ended.id), "small quiet"),
+    button(_("Dismiss"), () => dismiss(ended.id), "small quiet"),
   );
 }
 

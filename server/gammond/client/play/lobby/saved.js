@@ -1,6 +1,7 @@
 /** The user's saved matches. */
 
 import { html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { button, form, openDialog } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { session } from "../session.js";
@@ -27,14 +28,21 @@ function savedRow(saved) {
   return row(
     null,
     [
-      ...linkNames(`${saved.score[seat]}–${saved.score[1 - seat]} against ${name} `, name),
+      ...linkNames(
+        _("{score} against {name}", {
+          score: `${saved.score[seat]}–${saved.score[1 - seat]}`,
+          name,
+        }),
+        name,
+      ),
+      " ",
       warning(saved, seat),
     ],
     termsWords(saved.terms),
     saved.expires_at
-      ? button("Concede", () => confirmConcession(saved, name), "small quiet")
-      : button("End the session", () => confirmEnding(saved, seat), "small quiet"),
-    button("Resume", resume, "small primary"),
+      ? button(_("Concede"), () => confirmConcession(saved, name), "small quiet")
+      : button(_("End the session"), () => confirmEnding(saved, seat), "small quiet"),
+    button(_("Resume"), resume, "small primary"),
   );
 }
 
@@ -44,8 +52,11 @@ function savedRow(saved) {
  */
 function warning({ blamed, clock_runs, expires_at }, seat) {
   if (blamed !== seat || !expires_at) return null;
-  const day = new Date(expires_at).toLocaleDateString("en", { day: "numeric", month: "short" });
-  const text = clock_runs ? "your clock is running" : `resume by ${day}, or lose`;
+  const day = new Date(expires_at).toLocaleDateString(document.documentElement.lang, {
+    day: "numeric",
+    month: "short",
+  });
+  const text = clock_runs ? _("your clock is running") : _("resume by {day}, or lose", { day });
   return html("span", { class: "badge warning" }, text);
 }
 
@@ -57,12 +68,14 @@ function warning({ blamed, clock_runs, expires_at }, seat) {
 export function concessionCost(opponent, { length, rated }) {
   if (!length) {
     return [
-      `If you concede, ${opponent} wins the whole session, whatever the score.`,
-      "To keep the score, finish or resign this game, and then end the session.",
+      _("If you concede, {opponent} wins the whole session, whatever the score.", { opponent }),
+      _("To keep the score, finish or resign this game, and then end the session."),
     ];
   }
-  const loss = `If you concede, ${opponent} wins the match, as if it had been played out.`;
-  return rated ? [loss, "Your rating goes down."] : [loss];
+  const loss = _("If you concede, {opponent} wins the match, as if it had been played out.", {
+    opponent,
+  });
+  return rated ? [loss, _("Your rating goes down.")] : [loss];
 }
 
 /**
@@ -73,8 +86,12 @@ export function decliningCost({ resumes, terms }) {
   const isSettled = listed.some(({ match, expires_at }) => match === resumes && !expires_at);
   if (!resumes || isSettled) return "";
   return terms.clock
-    ? "If you decline, you take the blame for the saved match and your clock starts. When it runs out, you lose."
-    : "If you decline, you take the blame for the saved match. If you do not resume it, you lose it in the end.";
+    ? _(
+        "If you decline, you take the blame for the saved match and your clock starts. When it runs out, you lose.",
+      )
+    : _(
+        "If you decline, you take the blame for the saved match. If you do not resume it, you lose it in the end.",
+      );
 }
 
 /**
@@ -84,8 +101,8 @@ export function decliningCost({ resumes, terms }) {
 function confirmConcession({ match, terms }, opponent) {
   const cost = concessionCost(opponent, terms).map((text) => html("p", {}, text));
   openDialog(
-    "Concede the match",
-    form("Concede", () => request("concede", { match }), ...cost),
+    _("Concede the match"),
+    form(_("Concede"), () => request("concede", { match }), ...cost),
   );
 }
 
@@ -97,14 +114,18 @@ export function confirmEnding({ match, players, score }, seat) {
   const [yours, theirs] = [score[seat], score[1 - seat]];
   const result =
     yours === theirs
-      ? `The session ends level at ${yours}–${theirs}, with no winner.`
+      ? _("The session ends level at {yours}–{theirs}, with no winner.", { yours, theirs })
       : yours > theirs
-        ? `You win the session ${yours}–${theirs}.`
-        : `${players[1 - seat]} wins the session ${theirs}–${yours}.`;
-  const cost = [result, "It cannot be resumed."].map((text) => html("p", {}, text));
+        ? _("You win the session {yours}–{theirs}.", { yours, theirs })
+        : _("{name} wins the session {theirs}–{yours}.", {
+            name: players[1 - seat],
+            theirs,
+            yours,
+          });
+  const cost = [result, _("It cannot be resumed.")].map((text) => html("p", {}, text));
   openDialog(
-    "End the session",
-    form("End it", () => request("end_session", { match }), ...cost),
+    _("End the session"),
+    form(_("End it"), () => request("end_session", { match }), ...cost),
   );
 }
 

@@ -3,7 +3,7 @@
 import { Board } from "../../board/board.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
-import { plural } from "../../lib/plural.js";
+import { _, ngettext } from "../../lib/words.js";
 import { button, checkbox } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
@@ -19,10 +19,10 @@ const MOST_BOARDS = 12;
 const URGENT_SECONDS = 6 * 3600;
 const REDRAW_MS = 60_000;
 const TASKS = {
-  roll: "Roll or double",
-  move: "Your move",
-  double: "Take or pass",
-  resignation: "A resignation is offered",
+  roll: _("Roll or double"),
+  move: _("Your move"),
+  double: _("Take or pass"),
+  resignation: _("A resignation is offered"),
 };
 
 const title = html("h2", { id: "your-turn-title" });
@@ -34,7 +34,7 @@ const waiting = html(
   html("section", {}, html("ul", { id: "their-turn", class: "listing" })),
 );
 const holiday = button("", openHoliday, "small");
-const bearOff = checkbox("Bear off for me once contact is over", { onchange: setBearOff });
+const bearOff = checkbox(_("Bear off for me once contact is over"), { onchange: setBearOff });
 const section = fill(
   find("#your-turn"),
   title,
@@ -53,9 +53,10 @@ setInterval(() => showTurns(shown), REDRAW_MS);
 
 on("correspondence_over", ({ listed: { seat, opponent, match }, state: { outcome } }) => {
   if (location.hash === `#match=${match}`) return; // its table says so
-  if (outcome.winner === null) toast(`Your match against ${opponent} is void.`);
-  else if (outcome.winner === seat) toast(`You have won your match against ${opponent}.`);
-  else toast(`You have lost your match against ${opponent}.`);
+  if (outcome.winner === null) toast(_("Your match against {opponent} is void.", { opponent }));
+  else if (outcome.winner === seat)
+    toast(_("You have won your match against {opponent}.", { opponent }));
+  else toast(_("You have lost your match against {opponent}.", { opponent }));
 });
 
 /** @param {ListedMatch[]} matches */
@@ -66,18 +67,22 @@ export function showTurns(matches) {
   const described = matches.map((match) => ({ ...match, time: timeWords(match) }));
   const yours = described.filter(({ your_turn }) => your_turn);
   const theirs = described.filter(({ your_turn }) => !your_turn);
-  title.textContent = yours.length ? `Your turn (${yours.length})` : "No match waits for you";
+  title.textContent = yours.length
+    ? _("Your turn ({count})", { count: yours.length })
+    : _("No match waits for you");
   showList("turn-boards", yours.slice(0, MOST_BOARDS), tile);
   showList("more-turns", yours.slice(MOST_BOARDS), matchRow);
   showList("their-turn", theirs, matchRow);
   waiting.hidden = !theirs.length;
-  waitingTitle.textContent = plural(
+  waitingTitle.textContent = ngettext(
+    "{number} match waits for your opponent",
+    "{number} matches wait for your opponents",
     theirs.length,
-    "1 match waits for your opponent",
-    `${theirs.length} matches wait for your opponents`,
   );
   const until = matches[0]?.holidays[matches[0].seat];
-  holiday.textContent = until ? `On holiday until ${dayOf(until)}` : "Take a holiday";
+  holiday.textContent = until
+    ? _("On holiday until {day}", { day: dayOf(until) })
+    : _("Take a holiday");
   find("input", HTMLInputElement, bearOff).checked = !!session.preferences.autobearoff;
 }
 
@@ -110,26 +115,29 @@ function tile(listed) {
 /** @param {ListedMatch & {time: string}} listed */
 function matchRow(listed) {
   const { match, opponent, time } = listed;
-  const label = `Open your match against ${opponent}`;
+  const label = _("Open your match against {opponent}", { opponent });
   const link = { class: "button small", href: `#match=${match}`, "aria-label": label };
   return row(
     null,
     [playerLink(opponent)],
     `${scoreWords(listed)} · ${time}`,
-    html("a", link, "Open"),
+    html("a", link, _("Open")),
   );
 }
 
 /** @param {ListedMatch} listed */
 function scoreWords({ score, seat, terms }) {
-  return `${score[seat]}–${score[1 - seat]} to ${terms.length}`;
+  return _("{score} to {length}", {
+    score: `${score[seat]}–${score[1 - seat]}`,
+    length: terms.length,
+  });
 }
 
 /** @param {ListedMatch} listed */
 function timeWords(listed) {
   const until = listed.holidays[listed.awaited];
-  if (until) return `On holiday until ${dayOf(until)}`;
-  return `${timeSpan(secondsLeft(listed), "long")} left`;
+  if (until) return _("On holiday until {day}", { day: dayOf(until) });
+  return _("{time} left", { time: timeSpan(secondsLeft(listed), "long") });
 }
 
 /** @param {ListedMatch} listed */

@@ -1,6 +1,7 @@
 /** Filling the log with events that never reached the user: after a reload, or for a latecomer. */
 
 import { RequestFailed } from "../../lib/request.js";
+import { _ } from "../../lib/words.js";
 import { fetchRecord, recordedEvents } from "./events.js";
 import { writtenPlay } from "./words.js";
 
@@ -20,7 +21,7 @@ export async function catchUp(view, table, gap) {
     logRecord(view, table, await fetchRecord(table.seating.match), gap);
   } catch (failure) {
     if (!(failure instanceof RequestFailed)) throw failure;
-    if (view.table === table) view.log.note("The earlier moves could not be loaded.", gap.last);
+    if (view.table === table) view.log.note(_("The earlier moves could not be loaded."), gap.last);
   }
 }
 

@@ -1,5 +1,6 @@
 /** What the user is asked in each state, and the buttons that answer. */
 
+import { _, pgettext } from "../../lib/words.js";
 import { wayOn } from "./correspondence.js";
 import { isAwaited } from "./player-card.js";
 import { PLAY_KEPT, redoubleLabel } from "./words.js";
@@ -26,8 +27,8 @@ export function choices(table) {
 
   if (state.saved || state.result || state.outcome) {
     if (!table.resultDismissed) return ["", []];
-    const show = { label: "Show the result", run: () => table.dismissResult(false) };
-    const next = { label: "Next game", run: () => table.send("next_game"), primary: true };
+    const show = { label: _("Show the result"), run: () => table.dismissResult(false) };
+    const next = { label: _("Next game"), run: () => table.send("next_game"), primary: true };
     return ["", allowed.includes("next_game") ? [show, { ...next, onDice: true }] : [show]];
   }
   const { playing, terms, seat } = table.seating;
@@ -35,14 +36,14 @@ export function choices(table) {
   const idle = onward ? [wayOn(state.match)] : [];
   if (resignation) {
     const prompt = narrator.resignation(resignation);
-    const accept = action("Accept", "accept", "a", { ...answer, primary: true });
-    return [prompt, answering ? [action("Play on", "reject", "n", answer), accept] : idle];
+    const accept = action(_("Accept"), "accept", "a", { ...answer, primary: true });
+    return [prompt, answering ? [action(_("Play on"), "reject", "n", answer), accept] : idle];
   }
   if (offer) {
     const prompt = narrator.offer(offer);
     const answers = [
-      action("Pass", "reject", "p", answer),
-      action("Take", "accept", "t", { ...answer, primary: true }),
+      action(pgettext("cube", "Pass"), "reject", "p", answer),
+      action(pgettext("cube", "Take"), "accept", "t", { ...answer, primary: true }),
     ];
     if (allowed.includes("redouble")) {
       answers.push(action(redoubleLabel(offer.redoubles), "redouble", "e", { grave: true }));
@@ -50,8 +51,8 @@ export function choices(table) {
     return [prompt, answering ? answers : idle];
   }
   if (allowed.includes("roll")) {
-    const roll = action("Roll", "roll", "r", { primary: true, onDice: true });
-    const double = action("Double", "double", "d", { grave: true });
+    const roll = action(_("Roll"), "roll", "r", { primary: true, onDice: true });
+    const double = action(pgettext("cube", "Double"), "double", "d", { grave: true });
     return ["", allowed.includes("double") ? [double, roll] : [roll]];
   }
   return onward ? ["", idle] : whileMoving(table);
@@ -63,13 +64,13 @@ export function choices(table) {
  */
 function whileMoving(table) {
   const { mover } = table;
-  const undo = { label: "Undo", key: "u", run: () => mover.undo() };
-  const swap = { label: "Swap dice", key: "s", run: () => mover.swapDice() };
-  const confirm = { label: "Confirm", key: "c", primary: true, run: () => table.confirm() };
+  const undo = { label: _("Undo"), key: "u", run: () => mover.undo() };
+  const swap = { label: _("Swap dice"), key: "s", run: () => mover.swapDice() };
+  const confirm = { label: _("Confirm"), key: "c", primary: true, run: () => table.confirm() };
   if (!mover.turn) return ["", []];
   if (mover.turn.confirmed) return [PLAY_KEPT, [{ ...undo, onDice: true }]];
   if (mover.turn.played.length) return ["", [undo, { ...confirm, disabled: !mover.turn.complete }]];
   const isFirstPlay = table.state.game === 1 && !table.scene.lastPlays[mover.turn.seat];
-  const advice = isFirstPlay && table.seating.how === "started" ? "Tap or drag a checker" : "";
+  const advice = isFirstPlay && table.seating.how === "started" ? _("Tap or drag a checker") : "";
   return [advice, mover.turn.canSwap ? [swap] : []];
 }

@@ -1,5 +1,6 @@
 /** What differs at the table of a correspondence match: coming to it, and going on to the next. */
 
+import { _ } from "../../lib/words.js";
 import { BAR } from "../../board/position.js";
 import { toast } from "../notices.js";
 import { emit, on, Refusal, request } from "../socket.js";
@@ -32,9 +33,9 @@ export async function openMatch(match) {
  */
 export function wayOn(match) {
   const { length } = waitingMatches(match);
-  if (!length) return { label: "Lobby", run: () => emit("leave_table") };
+  if (!length) return { label: _("Lobby"), run: () => emit("leave_table") };
   const run = () => openMatch(waitingMatches(match)[0].match);
-  return { label: `Next match (${length})`, key: "m", primary: true, run };
+  return { label: _("Next match ({length})", { length }), key: "m", primary: true, run };
 }
 
 /**
@@ -64,7 +65,9 @@ export function rewound(board, events) {
 export function greetNewMatch(view, { match, seat, state }) {
   const isBusy = view.table?.inPlay || document.hidden || document.querySelector("dialog[open]");
   if (!isBusy) return openMatch(match);
-  return toast(`Your correspondence match against ${state.players[1 - seat]} has begun.`);
+  return toast(
+    _("Your correspondence match against {name} has begun.", { name: state.players[1 - seat] }),
+  );
 }
 
 /** @param {View} view */

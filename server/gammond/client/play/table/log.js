@@ -1,6 +1,7 @@
 /** The table's log: the match's events in order, with what was said between them. */
 
 import { find, html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { Chat } from "../chat.js";
 import { request } from "../socket.js";
 import { writtenPlay } from "./words.js";
@@ -25,7 +26,7 @@ export class Log {
   /** @param {Table} table */
   open({ seating: { playing } }) {
     this.#chat.clear();
-    this.#input.placeholder = playing ? "Say something" : "Whisper to the watchers";
+    this.#input.placeholder = playing ? _("Say something") : _("Whisper to the watchers");
     this.#input.ariaLabel = this.#input.placeholder;
     find("#whisper-note").hidden = playing;
   }

@@ -1,6 +1,7 @@
 /** The table's dialogs: its menu, resigning, leaving and the keys. */
 
 import { html, icon } from "../../lib/dom.js";
+import { _, pgettext } from "../../lib/words.js";
 import { openAccount } from "../account.js";
 import { button, closeDialog, openDialog } from "../dialogs.js";
 import { openPlayer } from "../names.js";
@@ -15,16 +16,16 @@ import { LEVEL_LABELS } from "./words.js";
 /** @import { Table } from "./table.js" */
 
 const KEYS = [
-  ["← →", "Choose a checker"],
-  ["Enter", "Move it by the next die; roll; confirm"],
-  ["1 – 6", "Move it by that die"],
-  ["S U C", "Swap the dice, undo, confirm"],
-  ["R D", "Roll, double"],
-  ["T P E", "Take, pass, beaver"],
-  ["A N", "Accept a resignation, or play on"],
-  ["M", "Go to your next correspondence match"],
-  ["B", "Have a screen reader read the board"],
-  ["Esc", "Leave the chat; hide the result, or show it again"],
+  ["← →", _("Choose a checker")],
+  ["Enter", _("Move it by the next die; roll; confirm")],
+  ["1 – 6", _("Move it by that die")],
+  ["S U C", _("Swap the dice, undo, confirm")],
+  ["R D", _("Roll, double")],
+  ["T P E", _("Take, pass, beaver")],
+  ["A N", _("Accept a resignation, or play on")],
+  ["M", _("Go to your next correspondence match")],
+  ["B", _("Have a screen reader read the board")],
+  ["Esc", _("Leave the chat; hide the result, or show it again")],
 ];
 
 /** @param {Table} table */
@@ -38,35 +39,37 @@ export function openMenu(table) {
     html("button", { type: "button", onclick: run }, icon(symbol), label);
   const { commitment, nonces } = table.state;
   openDialog(
-    "Table",
+    pgettext("game table", "Table"),
     html("p", { class: "muted small" }, termsWords(table.seating.terms)),
     html(
       "div",
       { class: "pair choices" },
-      item("leave", "Leave", leave),
-      item("user", playing ? "Opponent" : "Player", () => openPlayer(table.opponent)),
-      html("button", { type: "button", "data-switch-theme": true }, icon("theme"), "Theme"),
-      item("keyboard", "Keys", openKeys),
-      isSlow && playing && table.inPlay && item("flag", "Concede", () => openConcede(table)),
-      item("user", "Your account", openAccount),
+      item("leave", _("Leave"), leave),
+      item("user", playing ? _("Opponent") : _("Player"), () => openPlayer(table.opponent)),
+      html("button", { type: "button", "data-switch-theme": true }, icon("theme"), _("Theme")),
+      item("keyboard", _("Keys"), openKeys),
+      isSlow && playing && table.inPlay && item("flag", _("Concede"), () => openConcede(table)),
+      item("user", _("Your account"), openAccount),
     ),
     settingsFields(),
     html(
       "details",
       {},
-      html("summary", {}, "This game's dice"),
+      html("summary", {}, _("This game's dice")),
       html(
         "p",
         { class: "small" },
-        "The server fixed its secret seed before the first roll. After the game, the review page recomputes every roll.",
+        _(
+          "The server fixed its secret seed before the first roll. After the game, the review page recomputes every roll.",
+        ),
       ),
       html(
         "dl",
         { class: "small" },
-        html("dt", {}, "The seed's hash"),
+        html("dt", {}, _("The seed's hash")),
         html("dd", {}, html("code", {}, commitment)),
-        html("dt", {}, "Mixed in since"),
-        html("dd", {}, html("code", {}, nonces.filter(Boolean).join(", ") || "Nothing")),
+        html("dt", {}, _("Mixed in since")),
+        html("dd", {}, html("code", {}, nonces.filter(Boolean).join(", ") || _("Nothing"))),
       ),
     ),
   );
@@ -78,13 +81,14 @@ export function openKeys() {
     html("dd", {}, meaning),
   ]);
   openDialog(
-    "Keys",
+    _("Keys"),
     html("dl", {}, ...rows),
     html(
       "p",
       { class: "muted small" },
-      "By hand: tap a checker to play the next die, or drag it. Tap the dice to swap them, " +
-        "and to confirm. A right click undoes.",
+      _(
+        "By hand: tap a checker to play the next die, or drag it. Tap the dice to swap them, and to confirm. A right click undoes.",
+      ),
     ),
   );
 }
@@ -93,21 +97,21 @@ export function openKeys() {
 export function openResign(table) {
   const { state, seating, opponent } = table;
   const levels = state.resign_levels[seating.seat];
-  if (!table.inPlay || !levels.length) return toast("You cannot resign just now.");
+  if (!table.inPlay || !levels.length) return toast(_("You cannot resign just now."));
   const offers = levels.map((level) =>
     choice(LEVEL_LABELS[level], () => request("resign", { match: state.match, level })),
   );
   ask(
-    "Resign this game",
-    [`What do you offer to lose? ${opponent} may accept or play on.`],
+    _("Resign this game"),
+    [_("What do you offer to lose? {opponent} may accept or play on.", { opponent })],
     offers,
   );
 }
 
 /** @param {Table} table */
 function openConcede({ state: { match }, opponent, seating }) {
-  ask("Concede the match", concessionCost(opponent, seating.terms), [
-    choice("Concede the match", () => request("concede", { match }), "danger"),
+  ask(_("Concede the match"), concessionCost(opponent, seating.terms), [
+    choice(_("Concede the match"), () => request("concede", { match }), "danger"),
   ]);
 }
 
@@ -118,16 +122,16 @@ function openLeave({ state, opponent, seating }) {
     await request("leave", { match });
     emit("leave_table");
   };
-  const save = choice("Save and leave", leave);
+  const save = choice(_("Save and leave"), leave);
   if (!state.length && state.phase === "over") {
-    const end = button("End the session", () => confirmEnding(state, seating.seat));
-    return ask("Leave the table", ["You can resume this session at any time."], [save, end]);
+    const end = button(_("End the session"), () => confirmEnding(state, seating.seat));
+    return ask(_("Leave the table"), [_("You can resume this session at any time.")], [save, end]);
   }
   const saving = state.clocks
-    ? "If you leave, the match is saved, but your clock keeps running."
-    : "If you leave, the match is saved. If you do not resume it, you lose it in the end.";
-  const concede = choice("Concede the match", () => request("concede", { match }), "danger");
-  ask("Leave the table", [saving, ...concessionCost(opponent, seating.terms)], [save, concede]);
+    ? _("If you leave, the match is saved, but your clock keeps running.")
+    : _("If you leave, the match is saved. If you do not resume it, you lose it in the end.");
+  const concede = choice(_("Concede the match"), () => request("concede", { match }), "danger");
+  ask(_("Leave the table"), [saving, ...concessionCost(opponent, seating.terms)], [save, concede]);
 }
 
 /**

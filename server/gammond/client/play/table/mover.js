@@ -1,7 +1,8 @@
 /** Entering a play on the board, by finger, mouse or keyboard. */
 
-import { BAR, OFF, pointName } from "../../board/position.js";
+import { BAR, OFF, spokenPoint } from "../../board/position.js";
 import { fill, html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { announce } from "../notices.js";
 import { sound } from "../sound.js";
 import { spokenPlay } from "./words.js";
@@ -74,14 +75,14 @@ export class Mover {
   undo() {
     if (!this.turn?.played.length) return;
     this.turn.undo();
-    announce("Undone.");
+    announce(_("Undone."));
     this.#changed();
   }
 
   swapDice() {
     if (!this.turn?.canSwap) return;
     this.turn.swapDice();
-    announce(`The ${this.turn.dice.values[0]} plays first.`);
+    announce(_("The {die} plays first.", { die: this.turn.dice.values[0] }));
     this.#changed();
   }
 
@@ -94,7 +95,7 @@ export class Mover {
     if (!this.turn || !chosen) return;
     const route = this.turn.withDie(this.turn.sources[buttons.indexOf(chosen)], die);
     if (route.length) this.#play(route);
-    else announce(`That checker cannot play a ${die}.`);
+    else announce(_("That checker cannot play a {die}.", { die }));
   }
 
   /** @param {Branch[]} route */
@@ -189,7 +190,7 @@ export class Mover {
     const last = turn?.played.at(-1)?.from ?? BAR;
     const first = turn?.sources.find((point) => point <= last) ?? turn?.sources[0];
     const buttons = turn?.sources.map((point) => {
-      const targets = [...turn.routes(point).keys()].map(pointName).join(" or ");
+      const targets = [...turn.routes(point).keys()].map(spokenPoint).reduce((one, other) => _("{one} or {other}", { one, other }));
       return html(
         "button",
         {
@@ -198,7 +199,7 @@ export class Mover {
           onclick: () => this.#play(turn.tap(point)),
           onfocus: () => this.#point(point),
         },
-        `From ${pointName(point)} to ${targets}`,
+        _("From {point} to {targets}", { point: spokenPoint(point), targets }),
       );
     });
     fill(this.#cursor, ...(buttons ?? []));

@@ -1,7 +1,7 @@
 /** Sentences about one table, from where the user sits and in the point numbers on the board. */
 
+import { _, decimal, ngettext } from "../../lib/words.js";
 import { describeSide, pips } from "../../board/position.js";
-import { plural } from "../../lib/plural.js";
 import { hopsOf, spokenPlay } from "./words.js";
 
 /** @import { Level, RatingChange, Result, Seating, State, TableEvent } from "../protocol.js" */
@@ -29,22 +29,26 @@ export class Narrator {
     switch (event.kind) {
       case "start_game":
         return event.crawford
-          ? `Game ${event.game} is the Crawford game: nobody may double.`
-          : `Game ${event.game}.`;
+          ? _("Game {game} is the Crawford game: nobody may double.", { game: event.game })
+          : _("Game {game}.", { game: event.game });
       case "opening_roll":
         return this.#openingRoll(event);
       case "roll": {
         const [one, other] = event.dice;
         return this.#of(
           seat,
-          `You roll ${one} and ${other}.`,
-          `${name} rolls ${one} and ${other}.`,
+          _("You roll {one} and {other}.", { one, other }),
+          _("{name} rolls {one} and {other}.", { name, one, other }),
         );
       }
       case "move": {
         const play = spokenPlay(hopsOf(event), seat !== this.#near);
-        if (!play) return this.#of(seat, "You cannot move.", `${name} cannot move.`);
-        return this.#of(seat, `You play ${play}.`, `${name} plays ${play}.`);
+        if (!play) return this.#of(seat, _("You cannot move."), _("{name} cannot move.", { name }));
+        return this.#of(
+          seat,
+          _("You play {play}.", { play }),
+          _("{name} plays {play}.", { name, play }),
+        );
       }
       case "double":
       case "redouble":
@@ -52,25 +56,29 @@ export class Narrator {
       case "take":
         return this.#of(
           seat,
-          `You take: the cube is at ${value}.`,
-          `${name} takes: the cube is at ${value}.`,
+          _("You take: the cube is at {value}.", { value }),
+          _("{name} takes: the cube is at {value}.", { name, value }),
         );
       case "drop":
-        return this.#of(seat, "You pass.", `${name} passes.`);
+        return this.#of(seat, _("You pass."), _("{name} passes.", { name }));
       case "resign":
         return this.resignation({ by: seat, level: event.level });
       case "reject_resignation":
-        return this.#of(seat, "You reject the resignation.", `${name} rejects the resignation.`);
+        return this.#of(
+          seat,
+          _("You reject the resignation."),
+          _("{name} rejects the resignation.", { name }),
+        );
       case "disconnect":
-        return this.#of(seat, "", `${name} has lost the connection.`);
+        return this.#of(seat, "", _("{name} has lost the connection.", { name }));
       case "reconnect":
-        return this.#of(seat, "", `${name} is back.`);
+        return this.#of(seat, "", _("{name} is back.", { name }));
       case "adjourn":
-        return "The match is saved.";
+        return _("The match is saved.");
       case "end_session":
-        return this.#of(seat, "You end the session.", `${name} ends the session.`);
+        return this.#of(seat, _("You end the session."), _("{name} ends the session.", { name }));
       case "resume":
-        return "The match goes on.";
+        return _("The match goes on.");
       default:
         return "";
     }
@@ -80,14 +88,34 @@ export class Narrator {
   offer({ by, value, redoubles }) {
     const name = this.#names[by];
     const named = [
-      this.#of(by, `You double to ${value}.`, `${name} doubles to ${value}.`),
-      this.#of(by, `You beaver to ${value}.`, `${name} beavers to ${value}.`),
-      this.#of(by, `You raccoon to ${value}.`, `${name} raccoons to ${value}.`),
-      this.#of(by, `You otter to ${value}.`, `${name} otters to ${value}.`),
+      this.#of(
+        by,
+        _("You double to {value}.", { value }),
+        _("{name} doubles to {value}.", { name, value }),
+      ),
+      this.#of(
+        by,
+        _("You beaver to {value}.", { value }),
+        _("{name} beavers to {value}.", { name, value }),
+      ),
+      this.#of(
+        by,
+        _("You raccoon to {value}.", { value }),
+        _("{name} raccoons to {value}.", { name, value }),
+      ),
+      this.#of(
+        by,
+        _("You otter to {value}.", { value }),
+        _("{name} otters to {value}.", { name, value }),
+      ),
     ];
     return (
       named[redoubles] ??
-      this.#of(by, `You redouble to ${value}.`, `${name} redoubles to ${value}.`)
+      this.#of(
+        by,
+        _("You redouble to {value}.", { value }),
+        _("{name} redoubles to {value}.", { name, value }),
+      )
     );
   }
 
@@ -97,34 +125,57 @@ export class Narrator {
     return {
       single: this.#of(
         by,
-        "You offer to resign a single game.",
-        `${name} offers to resign a single game.`,
+        _("You offer to resign a single game."),
+        _("{name} offers to resign a single game.", { name }),
       ),
-      gammon: this.#of(by, "You offer to resign a gammon.", `${name} offers to resign a gammon.`),
+      gammon: this.#of(
+        by,
+        _("You offer to resign a gammon."),
+        _("{name} offers to resign a gammon.", { name }),
+      ),
       backgammon: this.#of(
         by,
-        "You offer to resign a backgammon.",
-        `${name} offers to resign a backgammon.`,
+        _("You offer to resign a backgammon."),
+        _("{name} offers to resign a backgammon.", { name }),
       ),
     }[level];
   }
 
   /** @param {Result} result */
   gameHeadline({ winner, points, level }) {
-    if (winner === null) return "The game is void";
+    if (winner === null) return _("The game is void");
     const name = this.#names[winner];
-    if (points === 1) return this.#of(winner, "You win 1 point", `${name} wins 1 point`);
+    const single = this.#of(
+      winner,
+      ngettext("You win {number} point", "You win {number} points", points),
+      ngettext("{name} wins {number} point", "{name} wins {number} points", points, { name }),
+    );
+    if (points === 1) return single;
     return {
-      single: this.#of(winner, `You win ${points} points`, `${name} wins ${points} points`),
+      single,
       gammon: this.#of(
         winner,
-        `You win a gammon: ${points} points`,
-        `${name} wins a gammon: ${points} points`,
+        ngettext("You win a gammon: {number} point", "You win a gammon: {number} points", points),
+        ngettext(
+          "{name} wins a gammon: {number} point",
+          "{name} wins a gammon: {number} points",
+          points,
+          { name },
+        ),
       ),
       backgammon: this.#of(
         winner,
-        `You win a backgammon: ${points} points`,
-        `${name} wins a backgammon: ${points} points`,
+        ngettext(
+          "You win a backgammon: {number} point",
+          "You win a backgammon: {number} points",
+          points,
+        ),
+        ngettext(
+          "{name} wins a backgammon: {number} point",
+          "{name} wins a backgammon: {number} points",
+          points,
+          { name },
+        ),
       ),
     }[level];
   }
@@ -132,11 +183,19 @@ export class Narrator {
   /** @param {Outcome} outcome */
   matchHeadline({ winner, ending }) {
     if (ending === "ended") {
-      if (winner === null) return "The session ends level";
-      return this.#of(winner, "You win the session", `${this.#names[winner]} wins the session`);
+      if (winner === null) return _("The session ends level");
+      return this.#of(
+        winner,
+        _("You win the session"),
+        _("{name} wins the session", { name: this.#names[winner] }),
+      );
     }
-    if (winner === null) return "The match is void";
-    return this.#of(winner, "You win the match", `${this.#names[winner]} wins the match`);
+    if (winner === null) return _("The match is void");
+    return this.#of(
+      winner,
+      _("You win the match"),
+      _("{name} wins the match", { name: this.#names[winner] }),
+    );
   }
 
   /** @param {Outcome} end of a game or a match; empty if it was simply played out */
@@ -146,12 +205,24 @@ export class Narrator {
     const name = this.#names[loser];
     /** @type {Record<string, string | undefined>} */
     const endings = {
-      dropped: this.#of(loser, "You passed the double.", `${name} passed the double.`),
-      resigned: this.#of(loser, "You resigned.", `${name} resigned.`),
-      timeout: this.#of(loser, "You ran out of time.", `${name} ran out of time.`),
-      conceded: this.#of(loser, "You conceded the match.", `${name} conceded the match.`),
-      abandoned: this.#of(loser, "You abandoned the match.", `${name} abandoned the match.`),
-      adjudicated: "A moderator decided the match.",
+      dropped: this.#of(
+        loser,
+        _("You passed the double."),
+        _("{name} passed the double.", { name }),
+      ),
+      resigned: this.#of(loser, _("You resigned."), _("{name} resigned.", { name })),
+      timeout: this.#of(loser, _("You ran out of time."), _("{name} ran out of time.", { name })),
+      conceded: this.#of(
+        loser,
+        _("You conceded the match."),
+        _("{name} conceded the match.", { name }),
+      ),
+      abandoned: this.#of(
+        loser,
+        _("You abandoned the match."),
+        _("{name} abandoned the match.", { name }),
+      ),
+      adjudicated: _("A moderator decided the match."),
     };
     return endings[ending] ?? "";
   }
@@ -169,7 +240,11 @@ export class Narrator {
       end && this.ending(end),
       outcome && this.matchHeadline(outcome),
       this.#score(state),
-      rating && `Your rating goes from ${rating.before.toFixed(1)} to ${rating.after.toFixed(1)}.`,
+      rating &&
+        _("Your rating goes from {before} to {after}.", {
+          before: decimal(rating.before, 1),
+          after: decimal(rating.after, 1),
+        }),
     );
   }
 
@@ -177,7 +252,7 @@ export class Narrator {
   situation(state) {
     return present(
       this.#score(state),
-      state.crawford && "This is the Crawford game: nobody may double.",
+      state.crawford && _("This is the Crawford game: nobody may double."),
       this.awaited(state),
     );
   }
@@ -186,7 +261,7 @@ export class Narrator {
   awaited({ saved, outcome, result, resignation, offer, dice, turn, allowed }) {
     const name = this.#names[turn];
     if (outcome) return "";
-    if (saved) return "The match is saved.";
+    if (saved) return _("The match is saved.");
     if (result) return this.gameHeadline(result);
     if (resignation) return this.resignation(resignation);
     if (offer) return this.offer(offer);
@@ -194,12 +269,14 @@ export class Narrator {
       const [one, other] = dice;
       return this.#of(
         turn,
-        `You have ${one} and ${other} to play.`,
-        `${name} has ${one} and ${other} to play.`,
+        _("You have {one} and {other} to play.", { one, other }),
+        _("{name} has {one} and {other} to play.", { name, one, other }),
       );
     }
-    if (turn !== this.#you) return `${name} is to roll.`;
-    return allowed[turn].includes("double") ? "Your turn: roll or double." : "Your turn: roll.";
+    if (turn !== this.#you) return _("{name} is to roll.", { name });
+    return allowed[turn].includes("double")
+      ? _("Your turn: roll or double.")
+      : _("Your turn: roll.");
   }
 
   /** @param {State} state */
@@ -208,17 +285,31 @@ export class Narrator {
     const sides = [this.#near, 1 - this.#near].map((seat) => {
       const checkers = describeSide(board[seat], seat !== this.#near);
       const count = pips(board[seat]);
-      const race = plural(count, "1 pip", `${count} pips`);
+      const race = ngettext("{number} pip", "{number} pips", count);
       return this.#of(
         seat,
-        `You: ${checkers}; ${race}; score ${score[seat]}.`,
-        `${this.#names[seat]}: ${checkers}; ${race}; score ${score[seat]}.`,
+        _("You: {checkers}; {race}; score {score}.", { checkers, race, score: score[seat] }),
+        _("{name}: {checkers}; {race}; score {score}.", {
+          name: this.#names[seat],
+          checkers,
+          race,
+          score: score[seat],
+        }),
       );
     });
     const owner =
       cube.owner !== null &&
-      this.#of(cube.owner, "You own the cube.", `${this.#names[cube.owner]} owns the cube.`);
-    return present(...sides, `The stake is ${cube.value}.`, owner, this.awaited(state)).join(" ");
+      this.#of(
+        cube.owner,
+        _("You own the cube."),
+        _("{name} owns the cube.", { name: this.#names[cube.owner] }),
+      );
+    return present(
+      ...sides,
+      _("The stake is {value}.", { value: cube.value }),
+      owner,
+      this.awaited(state),
+    ).join(" ");
   }
 
   /** @param {State} state */
@@ -226,21 +317,30 @@ export class Narrator {
     const [near, far] = [this.#near, 1 - this.#near];
     return this.#of(
       near,
-      `The score is: you ${score[near]}, ${this.#names[far]} ${score[far]}.`,
-      `The score is: ${this.#names[near]} ${score[near]}, ${this.#names[far]} ${score[far]}.`,
+      _("The score is: you {score}, {other} {otherScore}.", {
+        score: score[near],
+        other: this.#names[far],
+        otherScore: score[far],
+      }),
+      _("The score is: {name} {score}, {other} {otherScore}.", {
+        name: this.#names[near],
+        score: score[near],
+        other: this.#names[far],
+        otherScore: score[far],
+      }),
     );
   }
 
   /** @param {TableEvent} event */
   #openingRoll({ dice, value }) {
     const [low, high] = dice.toSorted();
-    if (value) return `Both roll ${high}: an automatic double to ${value}.`;
-    if (low === high) return `Both roll ${high}, and roll again.`;
+    if (value) return _("Both roll {high}: an automatic double to {value}.", { high, value });
+    if (low === high) return _("Both roll {high}, and roll again.", { high });
     const seat = dice.indexOf(high);
     return this.#of(
       seat,
-      `You start with ${high} and ${low}.`,
-      `${this.#names[seat]} starts with ${high} and ${low}.`,
+      _("You start with {high} and {low}.", { high, low }),
+      _("{name} starts with {high} and {low}.", { name: this.#names[seat], high, low }),
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { fill, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
-import { plural } from "../../lib/plural.js";
+import { _, ngettext } from "../../lib/words.js";
 import { playerLink } from "../names.js";
 
 /** @import { Clock, Player, State } from "../protocol.js" */
@@ -35,7 +35,7 @@ export class PlayerCard {
     const name = state.players[seat];
     const rating = player && !player.guest && Math.round(player.rating);
     const length = state.length > 0 && html("small", {}, `/${state.length}`);
-    const absent = state.disconnected[seat] && html("span", { class: "error" }, "offline");
+    const absent = state.disconnected[seat] && html("span", { class: "error" }, _("offline"));
     this.#element.ariaLabel = name;
     this.#element.classList.toggle("awaited", isAwaited(state, seat));
     const hadFocus = this.#about.matches(":focus-within");
@@ -52,7 +52,7 @@ export class PlayerCard {
       html(
         "span",
         { class: "facts" },
-        absent || (pips !== null && plural(pips, "1 pip", `${pips} pips`)),
+        absent || (pips !== null && ngettext("{number} pip", "{number} pips", pips)),
       ),
       html("span", { class: "score" }, state.score[seat], length),
       html("span", { class: "last-play", "aria-hidden": "true" }, lastPlay),
@@ -96,7 +96,7 @@ export class PlayerCard {
     const tick = () => {
       const left = Math.max(0, clock.reserve_ms + clock.delay_ms - (Date.now() - since));
       this.#time.textContent = onHoliday ? "" : timeSpan(Math.ceil(left / 1000), "narrow");
-      this.#delay.textContent = onHoliday ? "On holiday" : "";
+      this.#delay.textContent = onHoliday ? _("On holiday") : "";
       this.#face.classList.toggle("low", left < SLOW_LOW_MS);
     };
     tick();

@@ -1,6 +1,7 @@
 /** The card that covers the board when a game ends, or the match ends or is saved. */
 
 import { fill, html, icon } from "../../lib/dom.js";
+import { _, decimal } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { confirmEnding } from "../lobby/saved.js";
 import { fullName } from "../display-names.js";
@@ -13,8 +14,8 @@ import { wayOn } from "./correspondence.js";
 /** @import { Table } from "./table.js" */
 
 const DEPARTURES = new Map([
-  ["restart", "The server was restarted. Play goes on once you are both back."],
-  ["server_error", "The server had a problem. Nothing was lost."],
+  ["restart", _("The server was restarted. Play goes on once you are both back.")],
+  ["server_error", _("The server had a problem. Nothing was lost.")],
 ]);
 
 /**
@@ -41,7 +42,7 @@ export function showResult(card, table) {
 
 /** @param {Table} table */
 function dismissButton(table) {
-  const label = "Show the board";
+  const label = _("Show the board");
   const onclick = () => table.dismissResult(true);
   const attributes = { class: "quiet square dismiss", "aria-label": label, title: label, onclick };
   return html("button", attributes, icon("close"));
@@ -53,8 +54,8 @@ function dismissButton(table) {
  */
 function gameOver(table, result) {
   const next = table.allowed.includes("next_game")
-    ? row(button("Next game", () => table.send("next_game"), "primary"))
-    : remark("Waiting for the next game…");
+    ? row(button(_("Next game"), () => table.send("next_game"), "primary"))
+    : remark(_("Waiting for the next game…"));
   return [
     html("h2", {}, table.narrator.gameHeadline(result)),
     remark(table.narrator.ending(result)),
@@ -76,20 +77,26 @@ function matchOver(table, outcome) {
     html("h2", {}, table.narrator.matchHeadline(outcome)),
     remark(table.narrator.ending(outcome)),
     score(table),
-    rating && remark(`Your rating: ${rating.before.toFixed(1)} → ${rating.after.toFixed(1)}`),
+    rating &&
+      remark(
+        _("Your rating: {before} → {after}", {
+          before: decimal(rating.before, 1),
+          after: decimal(rating.after, 1),
+        }),
+      ),
     row(
       playing &&
-        button("Rematch", () => inviteAgain(table, "invite", table.seating.terms), "primary"),
-      html("a", { class: "button", href: `/matches/${match}` }, "Review"),
+        button(_("Rematch"), () => inviteAgain(table, "invite", table.seating.terms), "primary"),
+      html("a", { class: "button", href: `/matches/${match}` }, _("Review")),
       lobbyButton(),
     ),
     next && next.primary && row(button(next.label, next.run)),
     html(
       "p",
       { class: "small" },
-      html("a", { href: `/matches/${match}#analyse` }, "Analyse"),
+      html("a", { href: `/matches/${match}#analyse` }, _("Analyse")),
       " · ",
-      html("a", { href: `/matches/${match}#dice` }, "Verify the dice"),
+      html("a", { href: `/matches/${match}#dice` }, _("Verify the dice")),
     ),
   ];
 }
@@ -100,10 +107,12 @@ function matchOver(table, outcome) {
  */
 function matchSaved(table, saved) {
   const { playing } = table.seating;
-  const resume = button("Resume", () => inviteAgain(table, "resume", {}), "primary");
+  const resume = button(_("Resume"), () => inviteAgain(table, "resume", {}), "primary");
   return [
-    html("h2", {}, "The match is saved"),
-    remark(playing ? (DEPARTURES.get(saved.why) ?? "") : "Stay here to watch it when it goes on."),
+    html("h2", {}, _("The match is saved")),
+    remark(
+      playing ? (DEPARTURES.get(saved.why) ?? "") : _("Stay here to watch it when it goes on."),
+    ),
     playing && remark(prospect(table, saved)),
     score(table),
     row(playing && resume, lobbyButton()),
@@ -117,23 +126,23 @@ function matchSaved(table, saved) {
  * @param {Adjournment} saved
  */
 function prospect({ seating, opponent }, { why, blamed }) {
-  if (blamed === null) return DEPARTURES.has(why) ? "" : "It can be resumed later.";
+  if (blamed === null) return DEPARTURES.has(why) ? "" : _("It can be resumed later.");
   const clockRuns = seating.terms.clock && why !== "waiting" && why !== "restart";
   if (blamed === seating.seat) {
     return clockRuns
-      ? "Your clock is running. Resume now, or you lose when it runs out."
-      : "It waits for you. If you do not resume it, you lose it in the end.";
+      ? _("Your clock is running. Resume now, or you lose when it runs out.")
+      : _("It waits for you. If you do not resume it, you lose it in the end.");
   }
   return clockRuns
-    ? `It waits for ${opponent}, whose clock is running.`
-    : `It waits for ${opponent}, who loses it in the end unless it is resumed.`;
+    ? _("It waits for {opponent}, whose clock is running.", { opponent })
+    : _("It waits for {opponent}, who loses it in the end unless it is resumed.", { opponent });
 }
 
 /** @param {Table} table */
 function endButton({ state, seating }) {
   const isBetweenGames = !state.length && state.phase === "over";
   const end = () => confirmEnding(state, seating.seat);
-  return seating.playing && isBetweenGames && button("End the session", end, "small quiet");
+  return seating.playing && isBetweenGames && button(_("End the session"), end, "small quiet");
 }
 
 /**
@@ -144,7 +153,8 @@ function endButton({ state, seating }) {
 async function inviteAgain({ opponent, seating }, type, terms) {
   const { invitation } = await request(type, { name: opponent, ...terms });
   emit("inviting", { invitation });
-  if (invitation && !seating.players[1 - seating.seat]?.house_bot) toast(`${opponent} is invited.`);
+  if (invitation && !seating.players[1 - seating.seat]?.house_bot)
+    toast(_("{opponent} is invited.", { opponent }));
 }
 
 /** @param {Table} table */
@@ -156,7 +166,7 @@ function score({ state, seating: { seat } }) {
 }
 
 function lobbyButton() {
-  return button("Lobby", () => emit("leave_table"));
+  return button(_("Lobby"), () => emit("leave_table"));
 }
 
 /** @param {string} text */

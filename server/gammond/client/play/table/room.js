@@ -1,6 +1,7 @@
 /** Opens and closes the table, and passes it the server's messages and the user's keys. */
 
 import { fill, find } from "../../lib/dom.js";
+import { _, isolated } from "../../lib/words.js";
 import { closeDialog } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { announce, clearToasts, toast } from "../notices.js";
@@ -64,14 +65,21 @@ async function restoreChat({ match, playing, terms, events, state }) {
 
 /** @param {import("../chat.js").Said} said */
 function pointOut({ channel, from, text }) {
-  announce(channel === "whisper" ? `${from} whispers: ${text}` : `${from} says: ${text}`);
+  announce(
+    channel === "whisper"
+      ? _("{from} whispers: {text}", { from, text })
+      : _("{from} says: {text}", { from, text }),
+  );
   if (chatButton.ariaExpanded !== "true") chatButton.classList.add("unread");
 }
 
 function showWatchers() {
   const line = find("#watchers");
   line.hidden = !watchers.size;
-  fill(line, ...linkNames(`Watching: ${[...watchers].join(", ")}`, ...watchers));
+  fill(
+    line,
+    ...linkNames(_("Watching: {names}", { names: [...watchers].join(", ") }), ...watchers),
+  );
 }
 
 /** @param {boolean} open */
@@ -110,7 +118,7 @@ async function followWatchLink() {
   });
   if (inPlay) return;
   giveUp();
-  toast("That match is not being played just now.");
+  toast(_("That match is not being played just now."));
 }
 
 on("table", (/** @type {Seating & Update} */ message) => {
@@ -126,7 +134,7 @@ on("table", (/** @type {Seating & Update} */ message) => {
     setChatOpen(false);
     view.open(table);
     const [one, other] = message.state.players;
-    announce(`${one} against ${other}.`);
+    announce(_("{one} against {other}.", { one, other }));
     if (message.playing && message.how !== "returned" && !correspondence) sound("notice");
   }
   if (message.how === "resumed") clearToasts(); // they may still call for it to be resumed
@@ -162,7 +170,7 @@ on("welcome", (/** @type {Welcome} */ { matches, saved }) => {
 on("anonymous", () => {
   closeTable();
   if (linkedMatch()) return ensureLogin();
-  if (linkedOwnMatch()) toast("Log in to open your match.");
+  if (linkedOwnMatch()) toast(_("Log in to open your match."));
 });
 
 on("leave_table", async () => {
@@ -183,7 +191,11 @@ on("leave_table", async () => {
 on("watch_ended", ({ watched, blinded }) => {
   if (!blinded && view.table) return rejoin(view);
   closeTable();
-  toast(blinded ? `${watched} does not want you to watch.` : `${watched} has left.`);
+  toast(
+    blinded
+      ? _("{watched} does not want you to watch.", { watched })
+      : _("{watched} has left.", { watched }),
+  );
 });
 
 rejoinOnNews(view);
@@ -202,7 +214,12 @@ on("chat", ({ channel, from, text, match }) => {
   const table = match === null ? view.table : tableOf(match);
   if (table) log.say({ channel, from, text }, table.seq);
   if (from === session.you?.name) return;
-  if (!table) return toast(match ? `${from} says in match ${match}: ${text}` : `${from}: ${text}`);
+  if (!table)
+    return toast(
+      match
+        ? _("{from} says in match {match}: {text}", { from, match, text })
+        : `${isolated(from)}: ${isolated(text)}`,
+    );
   pointOut({ channel, from, text });
 });
 

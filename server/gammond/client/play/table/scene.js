@@ -2,6 +2,7 @@
 
 import { afterStep, STARTING_SIDES } from "../../board/position.js";
 import { prefersReducedMotion } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 import { sound } from "../sound.js";
 import { writtenPlay } from "./words.js";
 
@@ -110,7 +111,7 @@ export class Scene {
   }
 
   async #showStuck() {
-    this.caption = "No legal move";
+    this.caption = _("No legal move");
     this.#stage.draw();
     await this.#wait(PAUSE_MS.stuck);
     this.caption = "";

@@ -1,6 +1,7 @@
 /** One match as the user sees it: it acts out updates in order, and sends the user's answers. */
 
 import { preferences } from "../../lib/preferences.js";
+import { _ } from "../../lib/words.js";
 import { announce, toast } from "../notices.js";
 import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
@@ -169,10 +170,10 @@ export class Table {
     const [best] = hint.options;
     if (hint.kind === "play") {
       this.scene.hint = { seat: turn, steps: best.steps, before: board, kind: "best" };
-      announce(`Hint: ${best.notation}`);
+      announce(_("Hint: {notation}", { notation: best.notation }));
       this.#draw();
     } else {
-      toast(CUBE_HINTS.get(hint.best) ?? `Hint: ${hint.best}`);
+      toast(CUBE_HINTS.get(hint.best) ?? _("Hint: {best}", { best: hint.best }));
     }
   }
 
@@ -261,7 +262,7 @@ export class Table {
     const isSameRoll = this.#entered?.roll === rollKey(this.state);
     if (isSameRoll && !this.state.outcome && !this.state.result) return;
     if (this.#entered?.turn.confirmed && this.#entered.turn.startsFrom(this.state.board)) {
-      toast("Your play was not sent, because the game has ended.");
+      toast(_("Your play was not sent, because the game has ended."));
     }
     this.#entered = null;
   }

@@ -1,6 +1,7 @@
 /** The tutor: it looks at a decision before it is sent, and stops a blunder. */
 
 import { html } from "../../lib/dom.js";
+import { _, decimal } from "../../lib/words.js";
 import { button, openDialog } from "../dialogs.js";
 import { Refusal, request } from "../socket.js";
 
@@ -8,11 +9,11 @@ import { Refusal, request } from "../socket.js";
 
 const JUDGED = ["move", "roll", "double", "redouble", "accept", "reject"];
 const CUBE_ADVICE = new Map([
-  ["no double", "It is better not to double."],
-  ["double", "It is better to double."],
-  ["take", "It is better to take."],
-  ["drop", "It is better to pass."],
-  ["redouble", "It is better to beaver."],
+  ["no double", _("It is better not to double.")],
+  ["double", _("It is better to double.")],
+  ["take", _("It is better to take.")],
+  ["drop", _("It is better to pass.")],
+  ["redouble", _("It is better to beaver.")],
 ]);
 
 /**
@@ -44,15 +45,15 @@ export async function stops(table, action) {
  * @returns {Promise<boolean>}
  */
 function insists({ kind, chosen, best, loss }) {
-  const cost = loss.toFixed(3);
+  const cost = decimal(loss, 3);
   const advice =
     kind === "play"
-      ? `${chosen} loses ${cost}. Better is ${best}.`
-      : `That loses ${cost}. ${CUBE_ADVICE.get(best)}`;
-  const retry = button("Try again", () => dialog.close(), "primary");
-  const insist = button("Go ahead anyway", () => dialog.close("insist"));
+      ? _("{chosen} loses {cost}. Better is {best}.", { chosen, cost, best })
+      : _("That loses {cost}. {advice}", { cost, advice: CUBE_ADVICE.get(best) });
+  const retry = button(_("Try again"), () => dialog.close(), "primary");
+  const insist = button(_("Go ahead anyway"), () => dialog.close("insist"));
   const dialog = openDialog(
-    "Tutor",
+    _("Tutor"),
     html("p", { id: "tutor-advice" }, advice),
     html("div", { class: "choices" }, retry, insist),
   );

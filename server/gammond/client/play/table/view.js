@@ -4,6 +4,7 @@ import { Board } from "../../board/board.js";
 import { pips } from "../../board/position.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { onPreferenceChange, preferences } from "../../lib/preferences.js";
+import { _ } from "../../lib/words.js";
 import { announce, flagTab, toast } from "../notices.js";
 import { sound } from "../sound.js";
 import { detailWords, lengthWords } from "../terms.js";
@@ -170,7 +171,7 @@ export class View {
       find("#match-title"),
       lengthWords(state.length),
       state.crawford && " ",
-      state.crawford && html("span", { class: "badge warning" }, "Crawford"),
+      state.crawford && html("span", { class: "badge warning" }, _("Crawford")),
       html("small", {}, capital(detailWords(seating.terms))),
     );
   }
@@ -186,7 +187,7 @@ export class View {
       if (showResult(this.#result, table) && !isBusyElsewhere()) this.focusNext();
       if (yourTurn && !this.#wasYourTurn && document.hidden) sound("notice");
       this.#wasYourTurn = yourTurn;
-      flagTab(yourTurn && !seating.terms.correspondence ? "Your turn" : null);
+      flagTab(yourTurn && !seating.terms.correspondence ? _("Your turn") : null);
     } else {
       this.actions.show(table.scene.caption, []);
       this.#result.hidden = true;

@@ -1,29 +1,30 @@
 /** Plays and terms in words: short for the eye, and spelt out for the ear. */
 
-import { BAR, OFF, pointName } from "../../board/position.js";
+import { BAR, OFF, pointName, spokenPoint } from "../../board/position.js";
 import { html } from "../../lib/dom.js";
+import { _, isolated } from "../../lib/words.js";
 
 /** @import { TableEvent } from "../protocol.js" */
 /** @typedef {{from: number, to: number, hit: boolean}} Hop */
 
 export const LEVEL_LABELS = {
-  single: "A single game",
-  gammon: "A gammon",
-  backgammon: "A backgammon",
+  single: _("A single game"),
+  gammon: _("A gammon"),
+  backgammon: _("A backgammon"),
 };
 
 export const CUBE_HINTS = new Map([
-  ["no_double", "Hint: do not double."],
-  ["double", "Hint: double."],
-  ["take", "Hint: take."],
-  ["drop", "Hint: pass."],
-  ["redouble", "Hint: redouble."],
+  ["no_double", _("Hint: do not double.")],
+  ["double", _("Hint: double.")],
+  ["take", _("Hint: take.")],
+  ["drop", _("Hint: pass.")],
+  ["redouble", _("Hint: redouble.")],
 ]);
-export const PLAY_KEPT = "Your play will be sent once you are connected.";
+export const PLAY_KEPT = _("Your play will be sent once you are connected.");
 
 /** @param {number} redoubles how many have been made since the double */
 export function redoubleLabel(redoubles) {
-  return ["Beaver", "Raccoon", "Otter"][redoubles] ?? "Redouble";
+  return [_("Beaver"), _("Raccoon"), _("Otter")][redoubles] ?? _("Redouble");
 }
 
 /**
@@ -39,7 +40,7 @@ export function withShortNames(sentence, names) {
 
 /** @param {string} word */
 export function capital(word) {
-  return word[0].toUpperCase() + word.slice(1);
+  return word[0].toLocaleUpperCase(document.documentElement.lang) + word.slice(1);
 }
 
 /**
@@ -49,9 +50,11 @@ export function capital(word) {
 export function spokenPlay(hops, mirrored = false) {
   /** @param {number} point */
   const name = (point) =>
-    pointName(mirrored && point !== BAR && point !== OFF ? BAR - point : point);
+    spokenPoint(mirrored && point !== BAR && point !== OFF ? BAR - point : point);
   const spoken = hops.map(({ from, to, hit }) =>
-    hit ? `${name(from)} to ${name(to)}, hitting` : `${name(from)} to ${name(to)}`,
+    hit
+      ? _("{from} to {to}, hitting", { from: name(from), to: name(to) })
+      : _("{from} to {to}", { from: name(from), to: name(to) }),
   );
   return spoken.join("; ");
 }
@@ -66,7 +69,7 @@ export function writtenPlay(move) {
     return times > 1 ? `${step}(${times})` : step;
   });
   const roll = move.dice.toSorted().reverse().join("-");
-  return steps.length ? `${roll}: ${grouped.join(" ")}` : `${roll}: no move`;
+  return steps.length ? isolated(`${roll}: ${grouped.join(" ")}`) : _("{roll}: no move", { roll });
 }
 
 /**
