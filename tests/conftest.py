@@ -12,9 +12,11 @@ import structlog
 from sqlalchemy import NullPool, create_engine
 
 from gammond.rules.errors import IllegalAction
+from gammond.runtime import languages
 from gammond.store import schema
 from tests.support import courier, traffic
 from tests.support.json_client import JsonClient
+from tests.support.languages import add_catalogue
 from tests.support.postgres import PostgresCluster
 from tests.support.postgres_proxy import proxied
 from tests.support.programs import require_program
@@ -132,6 +134,15 @@ def pass_time():
         await eventually(lambda: len(parts.tasks) <= chores)
 
     return skip
+
+
+@pytest.fixture
+def add_language(tmp_path, monkeypatch):
+    """Sets the real catalogues aside: `add_language("de", {"Play": "Spielen"})`."""
+    monkeypatch.setattr(languages, "LOCALES", tmp_path / "locales")
+    languages.languages.cache_clear()
+    yield add_catalogue
+    languages.languages.cache_clear()
 
 
 def _copy_if_missing(source, target):

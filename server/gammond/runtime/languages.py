@@ -154,8 +154,8 @@ def pgettext(context: str, text: str, /, **values: object) -> str:
 
 def ngettext(one: str, other: str, number: int, /, **values: object) -> str:
     """
-    >>> [ngettext("{number} match", "{number} matches", n) for n in (0, 1)]
-    ['0 matches', '1 match']
+    >>> [ngettext("{number} day", "{number} days", n) for n in (0, 1)]
+    ['0 days', '1 day']
     """
     language = current_language()
     return language.fill(language.counted_template(one, other, number), {"number": number} | values)

@@ -166,7 +166,8 @@ def _unplayed_roll(transitions: list[Transition]) -> Step | None:
         game = transition.after.game
         is_roll = isinstance(transition.action, actions.Roll | actions.OpeningRoll)
         if is_roll and game and game.dice:
-            text = _("Rolls {dice}", dice=f"{max(game.dice)}-{min(game.dice)}")
+            dice = f"{max(game.dice)}-{min(game.dice)}"
+            text = _("Rolls {dice}", dice=dice)
             return Step(transition.number, game.turn, text, PositionRecord.of(transition.after))
     return None
 

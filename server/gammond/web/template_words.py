@@ -4,9 +4,11 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cache
 from string import Formatter
 
+from babel.dates import format_date
 from babel.numbers import format_decimal
 from markupsafe import Markup, escape
 
@@ -52,6 +54,11 @@ def _decimal(number: float, pattern: str = "#,##0.###") -> str:
     return format_decimal(number, pattern, current_language().locale)
 
 
+def _date(moment: datetime) -> str:
+    language = current_language()
+    return format_date(moment, "medium" if language.path else "d MMM y", language.locale)
+
+
 @cache
 def script_of(language: Language) -> str:
     """The texts that scripts use. A rule that gettext accepts is also JavaScript."""
@@ -74,6 +81,7 @@ GLOBALS = {
     "ngettext": _ngettext,
     "pgettext": _pgettext,
     "decimal": _decimal,
+    "date": _date,
     "current_language": current_language,
     "languages": languages,
     "script_address": script_address,

@@ -28,11 +28,17 @@ export async function request(method, path, content, charset) {
   const response = await fetch(`/api/v1${path}`, {
     method,
     body: isJson ? JSON.stringify(content) : /** @type {Blob | undefined} */ (content),
-    headers: { "Content-Type": content instanceof Blob ? fileType : "application/json", "Accept-Language": document.documentElement.lang },
+    headers: {
+      "Content-Type": content instanceof Blob ? fileType : "application/json",
+      "Accept-Language": document.documentElement.lang,
+    },
   }).catch(() => null);
   if (!response) throw new RequestFailed(_("The server cannot be reached."), true);
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  const message = answer?.translated ?? answer?.message ?? _("The server answered with status {status}.", { status: response.status });
+  const message =
+    answer?.translated ??
+    answer?.message ??
+    _("The server answered with status {status}.", { status: response.status });
   throw new RequestFailed(message, response.status === 429 || response.status >= 500, answer?.code);
 }

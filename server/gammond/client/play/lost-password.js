@@ -22,7 +22,13 @@ export function openRecovery(mailed) {
     form(
       _("Set the password"),
       recover,
-      field(_("Name"), { name: "name", value: name, required: true, autofocus: !mailed, ...typing }),
+      field(_("Name"), {
+        name: "name",
+        value: name,
+        required: true,
+        autofocus: !mailed,
+        ...typing,
+      }),
       field(_("Recovery code"), { name: "code", value: code, required: true, autocomplete: "off" }),
       field(_("New password"), { name: "password", required: true, ...secret }),
     ),

@@ -43,7 +43,11 @@ export function openLogin() {
 export function openRegistration() {
   const invitation = load("invitation", "", "sessionStorage");
   const { fields, suggest } = nameFields();
-  const code = field(_("Invitation code"), { name: "code", value: invitation, autocomplete: "off" });
+  const code = field(_("Invitation code"), {
+    name: "code",
+    value: invitation,
+    autocomplete: "off",
+  });
   /** @param {Values} values */
   const register = async (values) => {
     const name = await suggest();

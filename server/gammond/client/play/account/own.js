@@ -22,7 +22,10 @@ export function openAccount() {
   const { you } = session;
   if (!you) return openBannedAccount();
   const { name, guest } = you;
-  const forGuests = [button(_("Register"), openRegistration, "primary"), button(_("Log in"), openLogin)];
+  const forGuests = [
+    button(_("Register"), openRegistration, "primary"),
+    button(_("Log in"), openLogin),
+  ];
   const forMembers = [
     button(_("Display name"), () => openDisplayName(you)),
     button(_("Change password"), openPasswordChange),
@@ -77,8 +80,9 @@ function logOut() {
 }
 
 function confirmGuestsLogout() {
-  const warning =
-    _("A guest cannot log in again, so you lose your finished, saved and running matches. Register, and you keep them.");
+  const warning = _(
+    "A guest cannot log in again, so you lose your finished, saved and running matches. Register, and you keep them.",
+  );
   openDialog(
     _("Log out as a guest"),
     html("p", {}, warning),
@@ -93,7 +97,9 @@ function confirmGuestsLogout() {
 
 /** @param {Player} you */
 function openDisplayName(you) {
-  const advice = _("Others see it beside your login, {name}. Leave it empty to show only that.", { name: you.name });
+  const advice = _("Others see it beside your login, {name}. Leave it empty to show only that.", {
+    name: you.name,
+  });
   /** @param {Values} values */
   const change = async (values) => {
     session.you = (await request("account", values)).you;
@@ -105,7 +111,9 @@ function openDisplayName(you) {
 
 function openPasswordChange() {
   const warning = session.you?.second_factor
-    ? _("This cancels your recovery code and your password for FIBS clients, and logs your other devices out.")
+    ? _(
+        "This cancels your recovery code and your password for FIBS clients, and logs your other devices out.",
+      )
     : _("This cancels your recovery code, and logs your other devices out.");
   /** @param {Values} values */
   const change = async (values) => {
@@ -117,14 +125,18 @@ function openPasswordChange() {
     const news = _("Your password is changed, and any recovery code that you had no longer works.");
     offerRecoveryCode(_("Password changed"), news, values.new);
   };
-  const fields = [passwordField(_("Old password"), "old"), newPasswordField(_("New password"), "new")];
+  const fields = [
+    passwordField(_("Old password"), "old"),
+    newPasswordField(_("New password"), "new"),
+  ];
   openDialog(_("Change password"), form(_("Change"), change, html("p", {}, warning), ...fields));
 }
 
 /** @param {Child} password */
 function openDeletion(password) {
-  const warning =
-    _("This cannot be undone. You lose your unfinished matches; finished ones stay in your opponents' histories.");
+  const warning = _(
+    "This cannot be undone. You lose your unfinished matches; finished ones stay in your opponents' histories.",
+  );
   /** @param {Values} values */
   const remove = (values) =>
     leaveBy(() => callApi("POST", "/account/deletion", values), _("Your account is deleted."));

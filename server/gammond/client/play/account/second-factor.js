@@ -15,7 +15,9 @@ const QUIET_ZONE = 4;
 
 export function openSecondFactor() {
   if (session.you?.second_factor) return openChoices();
-  const advice = _("Logging in then needs a code from an authenticator app as well as your password.");
+  const advice = _(
+    "Logging in then needs a code from an authenticator app as well as your password.",
+  );
   const fields = [html("p", {}, advice), passwordField(_("Password"), "password")];
   openDialog(_("Second factor"), form(_("Add a second factor"), begin, ...fields));
 }
@@ -66,7 +68,10 @@ function openChange(action, title) {
     noteFactor(false);
     toast(_("Your second factor is off."));
   };
-  openDialog(title, form(_("Confirm"), change, passwordField(_("Password"), "password"), otpField()));
+  openDialog(
+    title,
+    form(_("Confirm"), change, passwordField(_("Password"), "password"), otpField()),
+  );
 }
 
 /**
@@ -74,7 +79,7 @@ function openChange(action, title) {
  * @param {{backup_codes?: string[], fibs_password?: string}} secrets
  */
 async function showSecrets(title, { backup_codes: codes, fibs_password: password }) {
-  const forFibs = "A FIBS client cannot ask for a code. Give it this password instead of yours.";
+  const forFibs = _("A FIBS client cannot ask for a code. Give it this password instead of yours.");
   openDialog(
     title,
     html("p", { class: "muted" }, _("Keep this somewhere safe. It is not shown again.")),
@@ -100,7 +105,7 @@ function qrCode(rows) {
   const frame = { viewBox: `0 0 ${size} ${size}`, width: "100%", height: 200 };
   return svg(
     "svg",
-    { ...frame, role: "img", "aria-label": "QR code", "shape-rendering": "crispEdges" },
+    { ...frame, role: "img", "aria-label": _("QR code"), "shape-rendering": "crispEdges" },
     svg("rect", { width: size, height: size, fill: "#fff" }),
     svg("path", { d: squares.join(""), fill: "#000" }),
   );

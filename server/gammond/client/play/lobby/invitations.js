@@ -48,7 +48,9 @@ function isMine({ from }) {
 /** @param {Invitation} invitation */
 function describe({ terms, resumes, replaces }) {
   if (resumes) return _("Resume: {terms}", { terms: termsWords(terms) });
-  return replaces ? _("{terms}. It replaces your saved match.", { terms: termsWords(terms) }) : termsWords(terms);
+  return replaces
+    ? _("{terms}. It replaces your saved match.", { terms: termsWords(terms) })
+    : termsWords(terms);
 }
 
 /** @param {Invitation} invitation */

@@ -190,7 +190,9 @@ export class Mover {
     const last = turn?.played.at(-1)?.from ?? BAR;
     const first = turn?.sources.find((point) => point <= last) ?? turn?.sources[0];
     const buttons = turn?.sources.map((point) => {
-      const targets = [...turn.routes(point).keys()].map(spokenPoint).reduce((one, other) => _("{one} or {other}", { one, other }));
+      const targets = [...turn.routes(point).keys()]
+        .map(spokenPoint)
+        .reduce((one, other) => _("{one} or {other}", { one, other }));
       return html(
         "button",
         {

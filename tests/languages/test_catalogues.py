@@ -1,0 +1,78 @@
+"""Every translation fits its English text, and the extractor misses no marked text."""
+
+import re
+from gettext import c2py
+from pathlib import Path
+
+import pytest
+from babel.messages.catalog import Message
+from babel.messages.pofile import read_po
+
+from gammond.runtime.languages import LOCALES
+from tests.support.languages import texts
+
+MARKED = re.compile(r'(?:\b_|\bN_|\bngettext)\(\s*"([^"\\]+)"\s*[,)]')
+
+
+def placeholders(text):
+    """A brace that stands alone counts too, since it could not be filled in."""
+    return set(re.findall(r"\{[^{}]*\}|[{}]", text))
+
+
+def tags(text):
+    return sorted(re.findall(r"</?[a-z][^<>]*>", text))
+
+
+def faults(message, form_count):
+    english = message.id if message.pluralizable else (message.id,)
+    forms = message.string if message.pluralizable else (message.string,)
+    if not any(forms):
+        return
+    if message.pluralizable and (len(forms) != form_count or not all(forms)):
+        yield "plural forms"
+    known = placeholders("".join(english))
+    needed = known - {"{number}"} if message.pluralizable else known
+    for form in filter(None, forms):
+        if not needed <= placeholders(form) <= known:
+            yield "placeholders"
+        if tags(form) != tags(english[-1]):
+            yield "tags"
+
+
+@pytest.mark.parametrize("path", sorted(LOCALES.glob("*.po")), ids=lambda path: path.stem)
+def test_translations_fit_their_texts(path):
+    with path.open("rb") as file:
+        catalogue = read_po(file, abort_invalid=True)
+    messages, count = list(catalogue)[1:], catalogue.num_plurals
+
+    assert [(each.id, fault) for each in messages for fault in faults(each, count)] == []
+    assert str(catalogue.locale) == path.stem
+    assert set(map(c2py(catalogue.plural_expr), range(200))) <= set(range(count))
+    assert any(any(each.string) for each in messages), "the menu would offer an empty language"
+    assert not any(line for each in messages for _, line in each.locations)
+
+
+@pytest.mark.parametrize(
+    ("english", "translation", "expected"),
+    [
+        ("{name} wins", "Es gewinnt {name}", []),
+        ("{name} wins", "{Name} gewinnt", ["placeholders"]),
+        ("{name} wins", "Sieg", ["placeholders"]),
+        ("{name} wins", "{name} gewinnt}", ["placeholders"]),
+        ("A <dfn>blot</dfn>", "Ein <dfn>Blot", ["tags"]),
+        (("{number} day", "{number} days"), ("Ein Tag", "{number} Tage"), []),
+        (("{number} day", "{number} days"), ("Ein Tag", ""), ["plural forms"]),
+    ],
+)
+def test_a_misfit_is_found(english, translation, expected):
+    assert list(faults(Message(english, translation), 2)) == expected
+
+
+def test_every_marked_text_is_extracted():
+    package = Path(LOCALES).parent
+    sources = [path for kind in ("py", "js", "html") for path in package.rglob(f"*.{kind}")]
+    marked = {text for path in sources for text in MARKED.findall(path.read_text())}
+    extracted = {each.id[0] if each.pluralizable else each.id for each in texts()}
+
+    assert len(marked) > 500
+    assert marked - extracted == set()
