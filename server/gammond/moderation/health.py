@@ -13,13 +13,13 @@ from gammond.moderation.context import Context
 from gammond.moderation.house import set_rule
 from gammond.moderation.orders import Answer, order
 from gammond.moderation.times import in_words
-from gammond.runtime.wording import plural
+from gammond.runtime.languages import N_, _, ngettext
 from gammond.store.activity import JobQueue, job_queue, latest_days
 
 _DAYS = 30
 _LONG_WAIT = timedelta(hours=1)
 _RECENT = timedelta(days=1)
-_SUBJECTS = {Medium.MAIL: "Mail", Medium.PUSH: "Push"}
+_SUBJECTS = {Medium.MAIL: N_("Mail"), Medium.PUSH: N_("Push")}
 
 
 class Finding(NamedTuple):
@@ -40,12 +40,21 @@ async def activity(context: Context) -> Answer:
 @order(Role.ADMINISTRATOR)
 async def health(context: Context) -> Answer:
     """Say how play, analysis, mail and backups are doing."""
+    context.require_server()
     powers = context.powers
-    people = sum(not account.is_house_bot for account, _ in await powers.lobby.logged_in())
+    people = sum(not account.is_house_bot for account, _from in await powers.lobby.logged_in())
     tables = await powers.lobby.count_live_matches()
     deliveries = await powers.notifications.deliveries()
     findings = [
-        Finding("Play", True, f"Players logged in: {people}. Matches in play: {tables}."),
+        Finding(
+            N_("Matches"),
+            True,
+            _(
+                "Players logged in: {people}. Matches in play: {tables}.",
+                people=people,
+                tables=tables,
+            ),
+        ),
         _analysis(await job_queue(powers.database)),
         *(_delivery(_SUBJECTS[medium], counts) for medium, counts in deliveries.items()),
         _backups(powers.backups, powers.house_rules.backup_hours),
@@ -75,10 +84,10 @@ async def backups(
         hours = rules.backup_hours if hours is None else hours
         await set_rule(context, BACKUP_SCHEDULE, f"{hours} {keep or rules.backups_kept}")
     hours, keep, kept = rules.backup_hours, rules.backups_kept, folder.kept()
-    schedule = plural(
-        hours,
+    schedule = ngettext(
         "A backup is made every hour. Backups kept: {keep}.",
         "A backup is made every {number} hours. Backups kept: {keep}.",
+        hours,
         keep=keep,
     )
     lines = [schedule if hours else "No backups are scheduled."]
@@ -97,48 +106,43 @@ async def backups(
 
 def _analysis(queue: JobQueue) -> Finding:
     is_stuck = queue.oldest_at is not None and _age(queue.oldest_at) > _LONG_WAIT
-    sentences = [
-        plural(queue.pending, "1 match waits.", "{number} matches wait.")
-        if queue.pending
-        else "No match waits."
-    ]
+    waiting = ngettext("{number} match waits.", "{number} matches wait.", queue.pending)
+    sentences = [waiting if queue.pending else _("No match waits.")]
     if is_stuck:
-        sentences.append("The oldest has waited over an hour. Is a worker running?")
+        sentences.append(_("The oldest has waited over an hour. Is a worker running?"))
     if queue.failed:
-        one, several = (
-            "1 analysis failed in the last day.",
-            "{number} analyses failed in the last day.",
-        )
-        sentences.append(plural(queue.failed, one, several))
-    return Finding("Analysis", not (is_stuck or queue.failed), " ".join(sentences))
+        sentences.append(_("Failures in the last day: {failed}.", failed=queue.failed))
+    return Finding(N_("Analysis"), not (is_stuck or queue.failed), " ".join(sentences))
 
 
 def _delivery(subject: str, counts: Deliveries) -> Finding:
     if not counts.configured:
-        return Finding(subject, True, "Not set up, so none is sent.")
-    text = (
-        f"Since the server started: {counts.sent} sent, {counts.failed} failed. "
-        f"Waiting: {counts.waiting}."
+        return Finding(subject, True, _("Not set up, so none is sent."))
+    text = _(
+        "Since the server started: {sent} sent, {failed} failed. Waiting: {waiting}.",
+        **counts._asdict(),
     )
-    if not counts.last_failed_at:
+    if not (failed_at := counts.last_failed_at):
         return Finding(subject, True, text)
-    failure = f"The last failure, at {in_words(counts.last_failed_at)}: {counts.last_failure}"
-    return Finding(subject, _age(counts.last_failed_at) > _RECENT, f"{text} {failure}")
+    failure = _(
+        "The last failure, at {time}: {cause}", time=in_words(failed_at), cause=counts.last_failure
+    )
+    return Finding(subject, _age(failed_at) > _RECENT, f"{text} {failure}")
 
 
 def _backups(folder: Backups, hours: int) -> Finding:
     kept = folder.kept()
     sentences = [
-        f"The last backup was made at {in_words(kept[0].at)}."
+        _("The last backup was made at {time}.", time=in_words(kept[0].at))
         if kept
-        else "The server has made no backup of itself yet."
+        else _("The server has made no backup of itself yet.")
     ]
     if folder.failure:
-        sentences.append(f"The latest attempt failed: {folder.failure.cause}")
+        sentences.append(_("The latest attempt failed: {cause}", cause=folder.failure.cause))
     elif not hours:
-        sentences.append("None is scheduled.")
+        sentences.append(_("No backups are scheduled."))
     is_fresh = bool(kept) and _age(kept[0].at) < timedelta(hours=2 * hours)
-    return Finding("Backups", is_fresh and not folder.failure, " ".join(sentences))
+    return Finding(N_("Backups"), is_fresh and not folder.failure, " ".join(sentences))
 
 
 def _age(moment: datetime) -> timedelta:

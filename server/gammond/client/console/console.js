@@ -1,6 +1,7 @@
 /** The console's forms work without this. With it, a refusal leaves what was typed in place. */
 
 import { html } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
 async function send(form, submitter) {
@@ -14,7 +15,7 @@ async function send(form, submitter) {
     return location.replace(next.pathname + next.search);
   }
   const problem = await response?.json().catch(() => null);
-  const message = problem?.message ?? "The server cannot be reached. Try again in a moment.";
+  const message = problem?.translated ?? problem?.message ?? _("The server cannot be reached. Try again in a moment.");
   form.querySelector(".error")?.remove();
   form.append(html("p", { class: "error", role: "alert" }, message));
   form.ariaBusy = null;
@@ -34,9 +35,9 @@ if (answer instanceof HTMLElement) {
   answer.focus();
   const link = /^https?:\S+$/m.exec(answer.textContent ?? "")?.[0];
   if (link && navigator.clipboard) {
-    const copy = html("button", { class: "small" }, "Copy the link");
+    const copy = html("button", { class: "small" }, _("Copy the link"));
     copy.onclick = () =>
-      navigator.clipboard.writeText(link).then(() => copy.replaceChildren("Copied"));
+      navigator.clipboard.writeText(link).then(() => copy.replaceChildren(_("Copied")));
     answer.append("\n", copy);
   }
 }

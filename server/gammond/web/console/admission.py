@@ -2,10 +2,11 @@
 
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from gammond.runtime.languages import N_
 from gammond.web.console.frame import Section, TheConsole
 
-bans = Section("/bans", "Bans")
-invitations = Section("/invitations", "Invitations")
+bans = Section("/bans", N_("Bans"))
+invitations = Section("/invitations", N_("Invitations"))
 
 
 @bans.router.get("")
@@ -27,6 +28,5 @@ async def invite(console: TheConsole) -> RedirectResponse:
     answer = await console.give_from_form("invitecode", await console.request.form(max_files=0))
     site = console.services.settings.public_url or console.visitor.origin or ""
     link = f"{site.rstrip('/')}/#join={answer.data['code']}"
-    return console.done(
-        f"{answer.text}\nPass on this link, which is not shown again:\n{link}", invitations.path
-    )
+    text = f"{answer.text}\n\nOr pass on this link. Neither is shown again.\n{link}"
+    return console.done(text, invitations.path)

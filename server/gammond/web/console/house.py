@@ -3,10 +3,11 @@
 from fastapi.responses import HTMLResponse
 
 from gammond.model.accounts import Role
+from gammond.runtime.languages import N_
 from gammond.web.console.frame import Section, TheConsole
 
-server = Section("/server", "Server", Role.ADMINISTRATOR)
-backups = Section("/backups", "Backups", Role.ADMINISTRATOR)
+server = Section("/server", N_("Server"), Role.ADMINISTRATOR)
+backups = Section("/backups", N_("Backups"), Role.ADMINISTRATOR)
 
 
 @server.router.get("")

@@ -2,10 +2,11 @@
 
 from fastapi.responses import HTMLResponse
 
+from gammond.runtime.languages import N_
 from gammond.web.console.frame import Section, TheConsole
 
-staff = Section("/staff", "Staff")
-audit = Section("/audit", "Audit log")
+staff = Section("/staff", N_("Staff"))
+audit = Section("/audit", N_("Audit log"))
 
 
 @staff.router.get("")

@@ -6,10 +6,11 @@ from fastapi.responses import HTMLResponse
 
 from gammond.model.refusals import Refusal
 from gammond.moderation.evidence import match_row
+from gammond.runtime.languages import N_
 from gammond.store.history import EVERY_MATCH
 from gammond.web.console.frame import Section, TheConsole
 
-section = Section("/players", "Players")
+section = Section("/players", N_("Players"))
 
 _MATCHES = 10
 

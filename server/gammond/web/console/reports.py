@@ -2,9 +2,10 @@
 
 from fastapi.responses import HTMLResponse
 
+from gammond.runtime.languages import N_
 from gammond.web.console.frame import Section, TheConsole
 
-section = Section("/reports", "Reports")
+section = Section("/reports", N_("Reports"))
 
 
 @section.router.get("")
