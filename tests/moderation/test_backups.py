@@ -3,10 +3,11 @@
 from gammond.store.database import Database
 from gammond.store.maintenance.backup_file import read_backup
 from gammond.store.maintenance.loading import restore
+from tests.support.console import page, submit
 from tests.support.raw import eventually
 from tests.support.second_factor import add_factor
 from tests.support.server import PASSWORD
-from tests.support.staff import operator, session
+from tests.support.staff import appoint, operator, session
 
 
 async def finding(server):
@@ -37,6 +38,8 @@ async def test_a_due_backup_replaces_the_oldest_and_restores(start_server, tmp_p
     await backups.start_if_due()
     assert not backups.under_way
 
+    assert "None yet" not in await page(server, await appoint(server, "root"), "/admin/backups")
+
     copy = Database(f"sqlite:///{tmp_path / 'copy.sqlite3'}")
     with (folder / newest).open("rb") as file:
         await restore(read_backup(file), copy, lambda *_: None)
@@ -56,3 +59,8 @@ async def test_a_failure_is_named_and_not_tried_again_at_once(start_server, tmp_
     assert "Not a directory" in (await finding(server))["text"]
     await backups.start_if_due()
     assert not backups.under_way
+
+    root, first = await appoint(server, "root"), backups.failure
+    assert await submit(server, root, "backup") == "ok"
+    await eventually(lambda: backups.failure != first)
+    assert "Not a directory" in await page(server, root, "/admin/backups")

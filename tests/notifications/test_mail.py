@@ -14,6 +14,7 @@ from tests.support.certificates import issue
 from tests.support.databases import execute, rows_of
 from tests.support.notifications import all_sent, leave, mail_server
 from tests.support.raw import eventually
+from tests.support.staff import operator
 
 SITE = Site(lambda: "Club", "https://club.example.org")
 
@@ -121,6 +122,10 @@ async def test_a_dead_mail_server_loses_nothing_and_is_counted(start, mails):
     counts = await mail_counts(server)
     assert (counts.sent, counts.waiting) == (1, 2)
     assert str(mails.port) in counts.last_failure
+    findings = (await operator(server, "health")).data["findings"]
+    [finding] = [each for each in findings if each["subject"] == "Mail"]
+    assert not finding["is_well"]
+    assert str(mails.port) in finding["text"]
     assert 'medium="mail",outcome="failed"}' in (await server.http.get("/metrics")).text
     await server.stop()
 

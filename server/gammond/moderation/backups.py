@@ -22,7 +22,6 @@ log = structlog.get_logger()
 
 _NAME = "gammond-%Y%m%dT%H%M%S.%fZ.backup"
 _RETRY_AFTER = timedelta(minutes=15)
-_LOWEST_PRIORITY = 19
 
 
 class Backup(NamedTuple):
@@ -91,7 +90,10 @@ class Backups:
             self.under_way = False
 
     async def _write(self, path: Path) -> None:
-        """In a process of its own, since packing every row would hold up play."""
+        """In a process of its own, since packing every row would hold up play.
+
+        At the usual priority: starved on a busy machine, it would keep its snapshot open for long.
+        """
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "gammond", "db", "backup", str(path)),
             env=os.environ | {"GAMMOND_DATABASE_URL": self._database_url},
@@ -100,7 +102,6 @@ class Backups:
             stderr=asyncio.subprocess.PIPE,
         )
         try:
-            os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
             _, complaint = await process.communicate()
         finally:
             if process.returncode is None:

@@ -53,7 +53,7 @@ class FirstRun:
             await self.check(code)
             site_name = printable(site_name).strip()
             if len(site_name) > LONGEST_SITE_NAME:
-                raise Refusal(Reason.TEXT_TOO_LONG, number=LONGEST_SITE_NAME)
+                raise Refusal(Reason.NAME_TOO_LONG, number=LONGEST_SITE_NAME)
             ORDERS["registration"].check({"mode": registration})
             if await accounts.find_account(self._database, name):
                 account = await self._login.authenticate(name, password, address, otp=otp)
@@ -61,8 +61,8 @@ class FirstRun:
                 account = await self._login.register(
                     name, password, address, ready=True, admitted=True
                 )
-            async with self._database.transaction() as transaction:
-                await house_rules.set_rule(transaction, "site_name", site_name or None)
+            if site_name:
+                await self._staff.give("sitename", None, {"text": site_name})
             await self._staff.give("registration", None, {"mode": registration})
             await self._staff.give("grant", None, {"name": account.name})
         return account

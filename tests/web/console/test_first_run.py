@@ -20,6 +20,7 @@ async def test_a_new_server_prints_a_link_that_works_once(sqlite_url):
         console = await server.http.post(link, data=CHOICES, follow_redirects=True)
 
         assert (console.url.path, console.status_code) == ("/admin", 200)
+        assert "Tavla</title>" in console.text
         assert 'value="invitation" selected' in (await server.http.get("/admin/server")).text
         assert (await server.http.post(link, data=CHOICES | {"name": "eve"})).status_code == 404
 

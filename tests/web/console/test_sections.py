@@ -103,3 +103,11 @@ async def test_an_invitation_is_a_link_that_can_be_revoked_from_the_list(server)
     )
     assert await submit(server, root, "revokecode", code=label) == "ok"
     assert await session(server, name="carol", **newcomer) == "bad_invitation_code"
+
+
+async def test_a_shutdown_can_be_called_off(server):
+    root = await appoint(server, "root")
+    assert await submit(server, root, "shutdown", seconds=300) == "ok"
+    assert "about to stop" in await page(server, root, "/admin/server")
+    assert await submit(server, root, "shutdown", seconds="cancel") == "ok"
+    assert "about to stop" not in await page(server, root, "/admin/server")

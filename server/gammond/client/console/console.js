@@ -15,7 +15,10 @@ async function send(form, submitter) {
     return location.replace(next.pathname + next.search);
   }
   const problem = await response?.json().catch(() => null);
-  const message = problem?.translated ?? problem?.message ?? _("The server cannot be reached. Try again in a moment.");
+  const message =
+    problem?.translated ??
+    problem?.message ??
+    _("The server cannot be reached. Try again in a moment.");
   form.querySelector(".error")?.remove();
   form.append(html("p", { class: "error", role: "alert" }, message));
   form.ariaBusy = null;
