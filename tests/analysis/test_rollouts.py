@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from gammond.cli.worker import _work as work
 from gammond.engine.rollout import Estimate
 from gammond.formats.xgid import format_xgid
 from gammond.store import rollouts
+from gammond.store.database import Database
 from gammond.store.personal_data import erase_account
 from tests.support import text_client as text
 from tests.support.engine import needs_engine
@@ -106,3 +108,17 @@ async def test_the_command_line_takes_a_position():
     status, output, _ = await run_command("analyse", LAST_ROLL, "--rollout", 36, "--json")
     assert (status, json.loads(output)["cube"]["action"]) == (0, "double_take")
     assert "Best: Double, take." in (await run_command("analyse", LAST_ROLL))[1]
+
+
+async def test_a_worker_does_what_the_server_leaves_to_it(start_server, postgres_url, monkeypatch):
+    monkeypatch.setattr(asyncio.get_running_loop(), "add_signal_handler", lambda *_: None)
+    server = await start_server(database_url=postgres_url, analyse_here=False)
+    alice = await server.register("alice")
+    await alice.ask("rollout", xgid=LAST_ROLL, trials=72)
+    working = asyncio.create_task(work(Database(postgres_url), 1))
+    try:
+        assert (await ended(alice))["result"]["cube"]["action"] == "double_take"
+    finally:
+        working.cancel()
+        await asyncio.gather(working, return_exceptions=True)
+    assert server.parts.board.rollout_pool.pids == []

@@ -3,6 +3,7 @@
 import { Board } from "../board/board.js";
 import { pips } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { diceOf } from "./xgid.js";
 
 /** @import { View } from "../board/board.js" */
@@ -38,9 +39,16 @@ export function draw(setup, near, more = {}, animate = false) {
   for (const seat of [0, 1]) {
     const [line, count] = [seat === near ? nearLine : farLine, pips(view.sides[seat])];
     line.classList.toggle("acting", seat === turn);
-    const race = seat ? `Dark's pips: ${count}` : `Light's pips: ${count}`;
+    const race = seat
+      ? _("Dark's pips: {count}", { count })
+      : _("Light's pips: {count}", { count });
     const score =
-      points > 0 && html("span", {}, `Score: ${seat ? setup.score1 : setup.score0} of ${points}`);
+      points > 0 &&
+      html(
+        "span",
+        {},
+        _("Score: {won} of {points}", { won: seat ? setup.score1 : setup.score0, points }),
+      );
     fill(line, html("span", {}, race), score);
   }
 }
@@ -48,7 +56,8 @@ export function draw(setup, near, more = {}, animate = false) {
 /** @param {Setup} setup */
 export function question(setup) {
   const dice = diceOf(setup)?.join("-");
-  if (dice) return setup.turn ? `Dark to play ${dice}` : `Light to play ${dice}`;
-  if (setup.dice === "D") return setup.turn ? "Dark doubles" : "Light doubles";
-  return setup.turn ? "Dark on roll" : "Light on roll";
+  if (dice)
+    return setup.turn ? _("Dark to play {dice}", { dice }) : _("Light to play {dice}", { dice });
+  if (setup.dice === "D") return setup.turn ? _("Dark doubles") : _("Light doubles");
+  return setup.turn ? _("Dark on roll") : _("Light on roll");
 }

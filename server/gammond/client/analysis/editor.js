@@ -2,6 +2,7 @@
 
 import { BAR, CHECKERS, OFF, pointName, sideOf, STARTING_SIDES } from "../board/position.js";
 import { find } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { withRestOff } from "./xgid.js";
 
 /** @import { Board } from "../board/board.js" */
@@ -147,7 +148,7 @@ export class Editor {
   /** Beside the board is off. @param {PointerEvent} event */
   #pointAt(event) {
     const spot = this.#spot(event);
-    const point = this.#sides[0].findIndex((_, each) => {
+    const point = this.#sides[0].findIndex((_count, each) => {
       const { x, y, width, height } = this.#board.geometry.zone(each);
       return spot.x >= x && spot.x < x + width && spot.y >= y && spot.y < y + height;
     });
@@ -176,9 +177,13 @@ function readSide(text) {
     const [, name, count = "1"] = /^(bar|\d+)(?::(\d+))?$/.exec(word.toLowerCase()) ?? [];
     const point = name === "bar" ? BAR : Number(name);
     if (!(point > OFF && point <= BAR))
-      return `Cannot read “${word}”. Write a point and its checkers, as in 13:5 or bar:1.`;
+      return _("Cannot read “{word}”. Write a point and its checkers, as in 13:5 or bar:1.", {
+        word,
+      });
     counts[point] = (counts[point] ?? 0) + Number(count);
   }
   const side = sideOf(counts);
-  return side[OFF] < 0 ? `A side has ${CHECKERS} checkers, not ${CHECKERS - side[OFF]}.` : side;
+  return side[OFF] < 0
+    ? _("A side has 15 checkers, not {count}.", { count: CHECKERS - side[OFF] })
+    : side;
 }

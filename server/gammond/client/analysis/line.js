@@ -1,6 +1,7 @@
 /** The line of play: the positions that led to the one on the board, and those stepped back from. */
 
 import { fill, find, html } from "../lib/dom.js";
+import { pgettext } from "../lib/words.js";
 
 export class Line {
   /** @type {{xgid: string, words: string}[]} */
@@ -20,7 +21,7 @@ export class Line {
 
   /** @param {string} xgid */
   begin(xgid) {
-    this.#stops = [{ xgid, words: "Start" }];
+    this.#stops = [{ xgid, words: pgettext("line of play", "Start") }];
     this.#go(0);
   }
 

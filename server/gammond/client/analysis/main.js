@@ -3,6 +3,7 @@
 import { pointName } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 import { announce } from "../play/notices.js";
 import { Mover } from "../play/table/mover.js";
 import { Turn } from "../play/table/turn.js";
@@ -136,7 +137,7 @@ function showAnalysis(answer) {
   analysis = answer;
   options.ariaBusy = deeper.ariaDisabled = null;
   fill(problem);
-  fill(deeper, effort === "deep" ? "Two rolls deep" : "Look deeper");
+  fill(deeper, effort === "deep" ? _("Two rolls deep") : _("Look deeper"));
   [deeper.hidden, deeper.ariaDisabled, tryForm.hidden] = [
     false,
     `${effort === "deep"}`,
@@ -152,8 +153,8 @@ function showAnalysis(answer) {
     const best = playWords(answer.plays[0]);
     announce(
       own
-        ? `Your play loses ${own.loss.toFixed(3)}. The best is ${best}.`
-        : `${question(setup())}. The best is ${best}.`,
+        ? _("Your play loses {loss}. The best is {best}.", { loss: own.loss.toFixed(3), best })
+        : _("{question}. The best is {best}.", { question: question(setup()), best }),
     );
   }
 }
@@ -180,7 +181,7 @@ function showPlays(plays, picked) {
       "button",
       attributes,
       playWords(play),
-      play.chosen && html("small", { class: "badge" }, "yours"),
+      play.chosen && html("small", { class: "badge" }, _("yours")),
     );
   };
   const listed = plays.filter((play, rank) => rank < PLAYS_SHOWN || play.chosen);
@@ -189,7 +190,7 @@ function showPlays(plays, picked) {
     html(
       "button",
       { type: "button", class: "small", onclick: makePlay },
-      `Play ${playWords(picked)}`,
+      _("Play {notation}", { notation: playWords(picked) }),
     );
   fill(options, playTable(listed, label), chancesTable(picked.chances), html("p", {}, onward));
   if (hadFocus) find("[aria-pressed=true]", HTMLElement, options).focus();

@@ -2,6 +2,7 @@
 
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 import { Asker, asFailure, postAsMember } from "./asking.js";
 import { cubeTable, playTable, playWords } from "./tables.js";
 import { query } from "./xgid.js";
@@ -22,11 +23,11 @@ const POLL_MS = 1500;
 const PLAYS_OFFERED = 8;
 const PLAYS_TICKED = 2;
 const STATES = {
-  queued: "Waiting",
-  running: "Running",
-  done: "Done",
-  failed: "Failed",
-  cancelled: "Cancelled",
+  queued: _("Waiting"),
+  running: _("Running"),
+  done: _("Done"),
+  failed: _("Failed"),
+  cancelled: _("Cancelled"),
 };
 
 const panel = find("#rollouts", HTMLDetailsElement);
@@ -52,7 +53,11 @@ export function offerRollouts(position, plays = []) {
       };
       return html("label", { class: "check" }, html("input", box), notation);
     });
-  fill(find("#candidates"), boxes.length > 0 && html("legend", {}, "Up to five plays"), ...boxes);
+  fill(
+    find("#candidates"),
+    boxes.length > 0 && html("legend", {}, _("Up to five plays")),
+    ...boxes,
+  );
   form.hidden = !position;
   if (position === xgid) return;
   xgid = position;
@@ -87,8 +92,8 @@ function isPending({ state }) {
 function article(rollout) {
   const { id, state, trials, trials_done: done, result } = rollout;
   const title = rollout.truncated
-    ? `Truncated, ${done} of ${trials} trials`
-    : `To the end, ${done} of ${trials} trials`;
+    ? _("Truncated, {done} of {trials} trials", { done, trials })
+    : _("To the end, {done} of {trials} trials", { done, trials });
   const cancel = {
     id: `cancel-${id}`,
     type: "button",
@@ -103,13 +108,13 @@ function article(rollout) {
       {},
       html("h3", {}, title),
       html("span", { class: "badge" }, STATES[state]),
-      isPending(rollout) && html("button", cancel, "Cancel"),
+      isPending(rollout) && html("button", cancel, _("Cancel")),
     ),
     isPending(rollout) && html("progress", { value: done, max: trials, "aria-label": title }),
     rollout.error && html("p", { class: "error" }, rollout.error),
     result?.cube && cubeTable(result.cube),
     result?.plays && playTable(result.plays, playWords),
-    result && html("p", { class: "muted small" }, "± gives the 95% confidence interval."),
+    result && html("p", { class: "muted small" }, _("± gives the 95% confidence interval.")),
   );
 }
 

@@ -1,6 +1,7 @@
 /** Taking the position elsewhere: its link, ids and images, a game against a bot, or practice. */
 
 import { fill, find, html } from "../lib/dom.js";
+import { _ } from "../lib/words.js";
 import { copier } from "../review/controls.js";
 import { asFailure, postAsMember } from "./asking.js";
 import { query } from "./xgid.js";
@@ -31,7 +32,7 @@ form.addEventListener("submit", (event) => {
     xgid: id.value,
     note: new FormData(form).get("note"),
   }).then(
-    () => fill(saved, html("a", { href: "/practice" }, "Saved for practice.")),
+    () => fill(saved, html("a", { href: "/practice" }, _("Saved for practice."))),
     (error) => fill(saved, html("span", { class: "error" }, asFailure(error).message)),
   );
 });

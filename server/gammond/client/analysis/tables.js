@@ -1,6 +1,7 @@
 /** The server's answers about a position, as tables. /docs gives their shapes in full. */
 
 import { html } from "../lib/dom.js";
+import { _, pgettext } from "../lib/words.js";
 import { percent, signed } from "../review/report.js";
 
 /** @import { Step } from "../board/position.js" */
@@ -23,26 +24,26 @@ import { percent, signed } from "../review/report.js";
 /** @typedef {{mover: number, opponent: number, double: keyof typeof COUNTED, take: boolean}} Count */
 
 const ACTIONS = {
-  no_double: "No double",
-  double_take: "Double, take",
-  double_pass: "Double, pass",
-  too_good: "Too good to double, pass",
+  no_double: _("No double"),
+  double_take: _("Double, take"),
+  double_pass: _("Double, pass"),
+  too_good: _("Too good to double, pass"),
 };
 const COUNTED = {
-  no_double: "No double",
-  double: "Double, no redouble",
-  redouble: "Double or redouble",
+  no_double: _("No double"),
+  double: _("Double, no redouble"),
+  redouble: _("Double or redouble"),
 };
 
 /** @param {{notation: string}} play */
 export function playWords({ notation }) {
-  return notation || "Cannot move";
+  return notation || _("Cannot move");
 }
 
 /** @param {Cube} cube */
 export function cubeWords(cube) {
-  if (cube.double_take === null) return "The cube cannot be turned";
-  return cube.beaver ? "No double, beaver" : ACTIONS[cube.action];
+  if (cube.double_take === null) return _("The cube cannot be turned");
+  return cube.beaver ? _("No double, beaver") : ACTIONS[cube.action];
 }
 
 /**
@@ -62,7 +63,10 @@ export function playTable(plays, label) {
     ];
     return row(rank ? isRough && "rough" : "best", label(play), ...figures);
   });
-  return table(["Play", "Win %", "G %", "Opp. G", "Equity", "Loss"], rows);
+  return table(
+    [pgettext("column", "Play"), _("Win %"), _("G %"), _("Opp. G"), _("Equity"), _("Loss")],
+    rows,
+  );
 }
 
 /** @param {Cube} cube */
@@ -82,16 +86,26 @@ export function cubeTable(cube) {
     );
   }
   const verdict = html("p", {}, html("b", {}, cubeWords(cube)));
-  return html("div", {}, verdict, table(["Cube", "Equity"], rows), chancesTable(cube.chances));
+  return html(
+    "div",
+    {},
+    verdict,
+    table([_("Cube"), _("Equity")], rows),
+    chancesTable(cube.chances),
+  );
 }
 
 /** @param {Chances} chances */
 export function chancesTable({ win, win_gammon, win_backgammon, lose_gammon, lose_backgammon }) {
   return table(
-    ["Chances", "Game %", "Gammon %", "Backgammon %"],
+    [_("Chances"), _("Game %"), _("Gammon %"), _("Backgammon %")],
     [
-      row(false, "Win", ...[win, win_gammon, win_backgammon].map(percent)),
-      row(false, "Lose", ...[1 - win, lose_gammon, lose_backgammon].map(percent)),
+      row(false, pgettext("column", "Win"), ...[win, win_gammon, win_backgammon].map(percent)),
+      row(
+        false,
+        pgettext("column", "Lose"),
+        ...[1 - win, lose_gammon, lose_backgammon].map(percent),
+      ),
     ],
   );
 }
@@ -108,7 +122,7 @@ export function rollTable(rolls, choose) {
     made.children[1].className = "words";
     return made;
   });
-  return table(["Roll", "Best play", "Equity", "Luck"], rows);
+  return table([pgettext("column", "Roll"), _("Best play"), _("Equity"), _("Luck")], rows);
 }
 
 /** @param {{keith: Count, thorp: Count, kleinman: number}} race */
@@ -120,7 +134,7 @@ export function raceTable({ keith, thorp, kleinman }) {
       count.mover,
       count.opponent,
       COUNTED[count.double],
-      count.take ? "Take" : "Pass",
+      count.take ? pgettext("cube", "Take") : pgettext("cube", "Pass"),
     );
     made.children[3].className = "words";
     return made;
@@ -128,9 +142,23 @@ export function raceTable({ keith, thorp, kleinman }) {
   const chance = html(
     "p",
     { class: "small" },
-    `By Kleinman's count, the player on roll wins ${percent(kleinman)}%.`,
+    _("By Kleinman's count, the player on roll wins {chance}%.", { chance: percent(kleinman) }),
   );
-  return html("div", {}, table(["Count", "On roll", "Other", "For money", "Answer"], rows), chance);
+  return html(
+    "div",
+    {},
+    table(
+      [
+        pgettext("column", "Count"),
+        _("On roll"),
+        pgettext("column", "Other"),
+        _("For money"),
+        pgettext("column", "Answer"),
+      ],
+      rows,
+    ),
+    chance,
+  );
 }
 
 /**
@@ -159,7 +187,7 @@ function row(kind, label, ...cells) {
   return html(
     "tr",
     { class: kind },
-    html("th", { scope: "row" }, label),
-    ...cells.map((cell) => html("td", {}, cell)),
+    html("th", { scope: "row", dir: "auto" }, label),
+    ...cells.map((cell) => html("td", { dir: "auto" }, cell)),
   );
 }
