@@ -30,6 +30,7 @@ ACCESS = access.by_name(
 )
 EITHER_OR = {
     "push_subscribe": {"keys": {"p256dh": "", "auth": ""}},
+    "invitelist": {"file": ""},
     "sitepage": {"page": "about"},
     "concede": {"name": "nobody"},
     "watch": {"name": "nobody"},

@@ -52,6 +52,8 @@ ACCESS = {
     "GET /admin/fair-play": access.STAFF,
     "GET /admin/server": access.ADMINISTRATORS,
     "GET /admin/site": access.ADMINISTRATORS,
+    "GET /admin/invitations/list": access.ADMINISTRATORS,
+    "POST /admin/invitations/list": access.ADMINISTRATORS,
     "GET /about": access.ANYONE,
     "GET /rules": access.ANYONE,
     "GET /privacy": access.ANYONE,

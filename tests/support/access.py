@@ -19,7 +19,7 @@ STAFF_ORDERS = {
         activity suspects fairplay mark unmark""",
     ADMINISTRATORS: """grant revoke reset alert announce setmotd registration shutdown
         health backup backups stafffactor resetfactor
-        sitename siteaccent sitelogo sitepage""",
+        sitename siteaccent sitelogo sitepage invitelist unsentinvites""",
 }
 
 

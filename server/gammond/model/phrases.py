@@ -106,6 +106,15 @@ class Phrase(StrEnum):
         "{link}\n\nOr type this at telnet's login prompt: recover {name} {code}\n\n"
         "If you did not ask for this, do nothing. Your password stays as it is.",
     )
+    INVITATION_SUBJECT = "invitation_subject", "You are invited to {site}"
+    INVITATION_MAIL = (
+        "invitation_mail",
+        "You are invited to play backgammon at {site}. "
+        "To choose your name and password, open this link:\n\n{link}\n\n"
+        "Or in telnet, log in as guest and type: name YOUR_NAME {code}\n\n"
+        "It works once, until {until:%Y-%m-%d %H:%M} UTC. "
+        "If you do not want to join, do nothing. Your address has not been kept.",
+    )
     RESET_ASKED = "reset_asked", "If that address is confirmed here, a mail is on its way to it."
 
     KICKED = "kicked", "A moderator has logged you out."

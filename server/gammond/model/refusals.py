@@ -161,6 +161,15 @@ class Reason(StrEnum):
     NO_SERVER = "no_server", "The server is not running."
     BAD_COLOUR = "bad_colour", "'{name}' is not a colour such as #8b1a1a."
     BAD_LOGO = "bad_logo", "That file cannot be a logo. Use a picture in PNG, JPEG, WebP or GIF."
+    NOT_CSV = "not_csv", "That is not a CSV file. In the spreadsheet, save it as CSV."
+    NOBODY_LISTED = (
+        "nobody_listed",
+        "The file lists nobody under a column headed Name or Email.",
+    )
+    BAD_LIST_ADDRESS = "bad_list_address", "Row {number}: '{name}' is not one email address."
+    STRAY_ADDRESS = "stray_address", "Row {number}: '{name}' is not in a column headed Email."
+    LIST_TOO_LONG = "list_too_long", "A list has at most {number} people. Split it."
+    LIST_TOO_LARGE = "list_too_large", "A list is at most {number} KiB. Remove other columns."
     LOGO_TOO_LARGE = "logo_too_large", "A logo has at most {number} megapixels."
 
     NO_SUCH_TOURNAMENT = "no_such_tournament", "There is no such tournament."

@@ -9,6 +9,7 @@ from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.moderation import (
+    bulk_invitations,
     evidence,
     factors,
     health,
@@ -31,6 +32,7 @@ __all__ = ["ORDERS", "Staff"]
 log = structlog.get_logger()
 
 _DECLARING_ORDERS = (
+    bulk_invitations,
     evidence,
     factors,
     health,

@@ -9,7 +9,7 @@ from gammond.notifications.addresses import Addresses
 from gammond.notifications.failures import Tally
 from gammond.notifications.push import Push
 from gammond.notifications.wording import Site
-from gammond.store import channels, due_notifications, mailed_codes
+from gammond.store import channels, due_notifications, invitation_mails, mailed_codes
 from gammond.store.database import Database
 
 
@@ -70,8 +70,10 @@ class Notifications:
         """For the operator."""
         waiting = {each: await due_notifications.count_due(self._database, each) for each in Medium}
         waiting[Medium.MAIL] += await mailed_codes.count_unsent_codes(self._database)
+        waiting[Medium.MAIL] += len(await invitation_mails.waiting(self._database))
         return {each: self._tallies[each].counts._replace(waiting=waiting[each]) for each in Medium}
 
     async def forget_old(self) -> None:
         await due_notifications.forget_undeliverable(self._database)
+        await invitation_mails.forget_undeliverable(self._database)
         await mailed_codes.forget_old_codes(self._database)

@@ -20,10 +20,11 @@ from gammond.notifications.failures import (
 from gammond.notifications.mail import MailServer
 from gammond.notifications.push import Push
 from gammond.notifications.wording import Letter, Site
-from gammond.store import channels, due_notifications, mailed_codes
+from gammond.store import channels, due_notifications, invitation_mails, mailed_codes
 from gammond.store.channels import Channel
 from gammond.store.database import Database
 from gammond.store.due_notifications import Owed
+from gammond.store.invitation_mails import UnsentInvitation
 from gammond.store.mailed_codes import UnsentCode
 
 IsOn: TypeAlias = Callable[[int], Awaitable[bool]]
@@ -108,7 +109,10 @@ class MailSender:
                 due = await backlog.due(Medium.MAIL, backlog.wait)
                 for channel in due:
                     await self._send_digest(channel)
-                if max(len(codes), len(due)) < _AT_ONCE:
+                invitations = await invitation_mails.due(self._database, _AT_ONCE)
+                for invitation in invitations:
+                    await self._send_invitation(invitation)
+                if max(len(codes), len(due), len(invitations)) < _AT_ONCE:
                     return
         except MailServerDown:
             self._outages = min(self._outages + 1, _MOST_COUNTED_OUTAGES)
@@ -116,12 +120,16 @@ class MailSender:
 
     async def _send_code(self, unsent: UnsentCode) -> None:
         code, database = new_code(), self._database
-        # If this try fails, the next is after as long again.
-        again = _now() + max(_now() - unsent.asked_at, timedelta(seconds=1))
         if await mailed_codes.change_code(
-            database, unsent.id, code_hash=hash_code(code), send_at=again
+            database, unsent.id, code_hash=hash_code(code), send_at=_next_try(unsent.asked_at)
         ) and await self._send(wording.code_letter(self._site, unsent, code)):
             await mailed_codes.change_code(database, unsent.id, send_at=None)
+
+    async def _send_invitation(self, unsent: UnsentInvitation) -> None:
+        code, again_at = new_code(), _next_try(unsent.asked_at)
+        await invitation_mails.begin_try(self._database, unsent, hash_code(code), again_at)
+        if await self._send(wording.invitation_letter(self._site, unsent, code)):
+            await invitation_mails.strike_off(self._database, unsent)
 
     async def _send_digest(self, channel: Channel) -> None:
         backlog = self._backlog
@@ -192,6 +200,11 @@ class PushSender:
         else:
             self._tally.sent()
             await backlog.delivered(channel, owed)
+
+
+def _next_try(asked_at: datetime) -> datetime:
+    """If this try fails, the next is after as long again."""
+    return _now() + max(_now() - asked_at, timedelta(seconds=1))
 
 
 def _now() -> datetime:

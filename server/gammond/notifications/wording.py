@@ -11,6 +11,7 @@ from gammond.model.text import printable
 from gammond.runtime.languages import ENGLISH, Language, language_for
 from gammond.store.channels import Channel
 from gammond.store.due_notifications import Owed
+from gammond.store.invitation_mails import UnsentInvitation
 from gammond.store.mailed_codes import Purpose, UnsentCode
 from gammond.store.matches import SeatResult
 
@@ -82,6 +83,18 @@ def code_letter(site: Site, unsent: UnsentCode, code: str) -> Letter:
     values = {"site": site.name, "name": unsent.name, "link": link, "code": code}
     title, text = (each(**values).in_language(_language_of(unsent)) for each in (subject, body))
     return Letter(unsent.address, title, text)
+
+
+def invitation_link(site: Site, code: str) -> str:
+    return site.link(f"/#join={code}")
+
+
+def invitation_letter(site: Site, unsent: UnsentInvitation, code: str) -> Letter:
+    subject = Phrase.INVITATION_SUBJECT(site=site.name)
+    body = Phrase.INVITATION_MAIL(
+        site=site.name, link=invitation_link(site, code), code=code, until=unsent.expires_at
+    )
+    return Letter(unsent.address, subject.in_english(), body.in_english())
 
 
 def _language_of(reader: Channel | UnsentCode) -> Language:

@@ -61,6 +61,19 @@ mailed_codes = Table(
     sqlite_autoincrement=True,  # or the sender could mark a newer row than it sent
 )
 
+# Invitations to join, for people who have no account yet. A row goes once its mail is sent.
+invitation_mails = Table(
+    "invitation_mails",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("address", Text, nullable=False),
+    Column("code_hash", LargeBinary),  # of the latest try; the code is made as it is sent
+    Column("asked_at", Moment, nullable=False),
+    Column("send_at", Moment, nullable=False),
+    Column("expires_at", Moment, nullable=False),
+    sqlite_autoincrement=True,  # or the sender could strike off a newer row than it sent
+)
+
 server_keys = Table(
     "server_keys",
     metadata,

@@ -6,6 +6,7 @@ from gammond.web.console import (
     admission,
     fair_play,
     house,
+    member_list,
     orders,
     oversight,
     overview,
@@ -32,5 +33,6 @@ SECTIONS = (
 
 router = APIRouter()
 router.include_router(orders.router)
+router.include_router(member_list.router)
 for section in SECTIONS:
     router.include_router(section.router)
