@@ -36,7 +36,7 @@ class Setup:
     def _check_checkers(self) -> None:
         for side in self.board:
             if len(side) != BAR + 1 or min(side) < 0 or sum(side) != CHECKERS:
-                raise InvalidTerms(f"A side has {CHECKERS} checkers, on {BAR + 1} places.")
+                raise InvalidTerms("A side has {number} checkers, on 26 places.", CHECKERS)
             if side[OFF] == CHECKERS:
                 raise InvalidTerms("One side has no checker left, so the game is over.")
         first, second = self.board
@@ -47,7 +47,7 @@ class Setup:
 
     def _check_cube(self) -> None:
         if not 1 <= self.cube <= MAX_CUBE or self.cube.bit_count() != 1:
-            raise InvalidTerms(f"A cube shows a power of two up to {MAX_CUBE}.")
+            raise InvalidTerms("A cube shows a power of two up to {number}.", MAX_CUBE)
         if self.cube == 1 and self.cube_owner is not None:
             raise InvalidTerms("Nobody owns the cube until it has been turned.")
         if not self.doubled:
@@ -57,4 +57,4 @@ class Setup:
         if self.cube_owner == 1 - self.turn:
             raise InvalidTerms("A player cannot double while the opponent owns the cube.")
         if self.cube == MAX_CUBE:
-            raise InvalidTerms(f"A cube on {MAX_CUBE} cannot be turned.")
+            raise InvalidTerms("A cube on {number} cannot be turned.", MAX_CUBE)

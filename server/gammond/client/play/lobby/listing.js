@@ -1,6 +1,7 @@
 /** The lobby's lists. */
 
 import { find, html } from "../../lib/dom.js";
+import { _ } from "../../lib/words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 
@@ -48,7 +49,7 @@ export function row(lead, title, detail, ...buttons) {
 
 /** @param {number} value @param {boolean} [provisional] */
 export function rating(value, provisional = false) {
-  const mark = { role: "img", "aria-label": "provisional", title: "Provisional" };
+  const mark = { role: "img", "aria-label": _("provisional"), title: _("Provisional") };
   const shown = ` ${Math.round(value)}`;
   return html("span", { class: "rating" }, shown, provisional && html("span", mark, "?"));
 }

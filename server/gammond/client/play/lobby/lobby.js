@@ -74,7 +74,11 @@ async function followInviteLink() {
 on("anonymous", load);
 
 on("welcome", (/** @type {Welcome} */ welcome) => {
-  if (welcome.motd && welcome.motd !== motd) chat.note(welcome.motd.trim());
+  const greeting = welcome.motd.trim();
+  const isDefault = greeting === "Welcome to gammond.";
+  if (welcome.motd && welcome.motd !== motd) {
+    chat.note(isDefault ? _("Welcome to gammond.") : greeting);
+  }
   motd = welcome.motd;
   return Promise.all([request("subscribe").then(load), restoreChat()]);
 });

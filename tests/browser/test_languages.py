@@ -1,0 +1,101 @@
+"""A walk over the screens in a pseudo-language: any Latin word has bypassed the catalogue."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import UPRIGHT, button, overflow
+from tests.support.languages import pseudo
+from tests.support.server import PASSWORD
+from tests.support.short_matches import finished_match
+
+SCREENS = [
+    ["/", "Play a bot"],
+    ["/", "Find an opponent"],
+    ["/", "Challenge a friend", "Get the link"],
+    ["/", "#account button", "Notifications"],
+    ["/", "#account button", "Change password"],
+    ["/", "#account button", "Delete account"],
+    ["/#player=bob", "Report"],
+    ["/#player=bob", "Message"],
+    ["/learn"],
+    ["/language"],
+    ["/players"],
+    ["/players/alice"],
+    ["/players/nobody"],
+    ["/matches/{match}", "#verify"],
+    ["/nothing"],
+]
+"""An address, and what alice then presses: a button's English label, or a selector with `#`."""
+
+SAME_IN_ANY_LANGUAGE = re.compile(
+    r"alice|bob|nobody|gammond|json|API|UTC|XGID|Esc|Enter|bar/|/off|(windows-|cp|gb|big)\d+"
+)
+TEXTS = """() => {
+    const skipped = "script, noscript, pre, code, kbd, time, [translate=no]";
+    const named = ["aria-label", "title", "placeholder", "alt"];
+    return [...document.querySelectorAll("title, body *")]
+        .filter((element) => !element.closest(skipped))
+        .flatMap((element) => [
+            ...named.map((name) => element.getAttribute(name) ?? ""),
+            ...[...element.childNodes].map((node) => (node instanceof Text ? node.data : "")),
+        ]);
+}"""
+
+
+async def untranslated(page):
+    texts = await page.evaluate(TEXTS)
+    latin = re.compile(r"[A-Za-z]{2}")
+    return {text.strip() for text in texts if latin.search(SAME_IN_ANY_LANGUAGE.sub("", text))}
+
+
+async def press(page, what):
+    await (page.locator(what) if what[0] == "#" else button(page, pseudo(what)).last).click()
+
+
+@pytest.mark.timeout(300)
+async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
+    add_language("fa")
+    bob = await server.register("bob")
+    match = await finished_match(await server.register("alice"), bob)
+    page = await open_page(viewport=UPRIGHT, locale="fa-IR")
+    await page.goto(server.url)
+    await press(page, "Log in")
+    await page.locator("dialog [name=name]").fill("alice")
+    await page.locator("dialog [name=password]").fill("not the password")
+    await press(page, "Log in")
+    await expect(page.locator("dialog .error")).to_have_text(pseudo("Wrong name or password."))
+    found = await untranslated(page)
+    await page.locator("dialog [name=password]").fill(PASSWORD)
+    await press(page, "Log in")
+    await expect(page.locator("#account")).to_contain_text("alice")
+
+    for number, (address, *presses) in enumerate(SCREENS):
+        path, _, fragment = address.format(match=match).partition("#")
+        await page.goto(f"{server.url}{path}?screen={number}#{fragment}")
+        if path == "/":
+            await expect(page.locator("#account")).to_contain_text("alice")
+        for what in presses:
+            found |= await untranslated(page)
+            await press(page, what)
+        await page.wait_for_load_state("networkidle")
+        found |= await untranslated(page)
+        assert (await overflow(page))[0] == 0, address
+
+    await page.goto(server.url)
+    await expect(page.locator("#account")).to_contain_text("alice")
+    await bob.ask("invite", name="alice", length=3)
+    await button(page, pseudo("Accept")).wait_for()
+    found |= await untranslated(page)
+    await press(page, "Accept")
+    await press(page, "#table-menu")
+    await press(page, "Keys")
+    found |= await untranslated(page)
+    await page.keyboard.press("Escape")
+    await expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    await expect(page.locator("#board .board")).to_have_css("direction", "ltr")
+    await bob.ask("concede", match=bob.state["match"])
+    await button(page, pseudo("Rematch")).wait_for()
+
+    assert sorted(found | await untranslated(page)) == []
