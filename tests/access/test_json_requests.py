@@ -20,7 +20,7 @@ ACCESS = access.by_name(
             subscribe whois last invite resume rematch join decline withdraw seek challenge
             invitations recent_results
             accept_offer saved concede roll move double redouble accept reject resign next_game
-            nonce leave state plays steps fairdice analyse hint tutor
+            choose nonce leave state plays steps fairdice analyse hint tutor
             tell message say kibitz whisper
             shout follow ignore contacts conversations conversation mark_read chat_log
             tournaments tournament enter_tournament leave_tournament tournament_say

@@ -18,7 +18,7 @@ ACCESS = access.by_name(
     {
         access.ANYONE: "bye",
         access.REGISTERED: """about accept address analyse average away back beaver blind board
-            turns open holiday autobearoff
+            variants choose turns open holiday autobearoff
             bot clock cls concede decline deleteaccount dicetest double endsession erase export
             exportaccount fairdice gag help hint
             practice daily answer tutor history invite join kibitz last leave look

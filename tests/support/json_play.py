@@ -2,7 +2,7 @@
 
 import random
 
-STEPS = ("accept", "roll", "move", "next_game")
+STEPS = ("accept", "roll", "move", "choose", "next_game")
 
 
 async def start_match(inviter, invitee, length=5, **terms):
@@ -37,6 +37,7 @@ async def act(player, chance=random):
     """Do what is due: a random play, and otherwise whatever keeps the game going."""
     kind = next(kind for kind in STEPS if kind in player.allowed)
     fields = {"steps": chance.choice(player.state["plays"])} if kind == "move" else {}
+    fields |= {"die": chance.randint(1, 6)} if kind == "choose" else {}
     await player.ask(kind, match=player.state["match"], seq=player.state["seq"], **fields)
 
 

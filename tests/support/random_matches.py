@@ -118,6 +118,10 @@ class _Table:
             if may_redouble and self.happens(self.habits.redouble):
                 return actions.Redouble(seat)
             return actions.Drop(seat) if self.happens(self.habits.drop) else actions.Take(seat)
+        if game.phase is Phase.CHOOSE:
+            return actions.Choose(seat, self.rng.randint(1, 6))
+        if game.phase is Phase.MOVE and game.extra:
+            return actions.Move(seat, self.rng.choice(game.plays()))
         if game.phase is Phase.MOVE:
             return actions.Move(seat, self.choose_play(game.position(seat), game.dice))
         if may_raise and self.match.may_double(seat) and self.happens(self.habits.double):

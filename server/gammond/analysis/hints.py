@@ -6,6 +6,7 @@ from gammond.engine.errors import EngineError
 from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.report import Decision
 from gammond.engine.review import Question, judge_turn
+from gammond.engine.situation import terms_objection
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import TableView
 from gammond.rules.terms import Seat
@@ -16,6 +17,8 @@ def require_hints(table: TableView, seat: Seat) -> None:
     # Anyone can flag an account as a bot, so only a house bot is sure not to be a person.
     if table.match.terms.rated or not table.players[1 - seat].is_house_bot:
         raise Refusal(Reason.NO_HINTS)
+    if table.match.terms.is_variant and (objection := terms_objection(table.match.terms)):
+        raise Refusal(Reason.CANNOT_JUDGE, objection)
 
 
 class Hints:

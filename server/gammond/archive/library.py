@@ -10,7 +10,7 @@ from gammond.archive.fair_dice import MatchDice, dice_of
 from gammond.archive.file_worker import FileWorker
 from gammond.archive.replays import Pay, Replays
 from gammond.formats.reading import MAX_FILE_BYTES, MatchFileError, zips
-from gammond.formats.sheets import NotExportable, require_usual_start
+from gammond.formats.sheets import NotExportable, is_exportable, require_usual_start
 from gammond.formats.writing import Format, write_match
 from gammond.model.accounts import Account, Kind
 from gammond.model.refusals import Reason, Refusal
@@ -130,7 +130,7 @@ class Library:
         for name, content in others:
             await asyncio.to_thread(archive.writestr, name, content, zipfile.ZIP_DEFLATED)
         async for match in listed:
-            form = Format.JSON if match.terms.setup else to
+            form = to if is_exportable(match.terms) else Format.JSON
             entry = zipfile.ZipInfo(file_name(match, form), match.started_at.timetuple()[:6])
             entry.external_attr = 0o644 << 16
             content = await self._export_patiently(match, form, pay)

@@ -23,9 +23,17 @@ def fingerprint(log: MatchLog) -> str:
     # With no play to tell two matches apart, their dates have to.
     played = any(_plays(sheet, 0) for sheet in games)
     day = str(log.started_at.date()) if log.started_at and not played else ""
+    variant = [log.terms.variant] if log.terms.is_variant else []
     names = [_letters(name) for name in log.players]
     from_each_side = (
-        [log.terms.length, day, names[seat], names[1 - seat], [_game(s, seat) for s in games]]
+        [
+            log.terms.length,
+            day,
+            names[seat],
+            names[1 - seat],
+            [_game(s, seat) for s in games],
+            *variant,
+        ]
         for seat in (0, 1)
     )
     return hashlib.sha256(min(map(json.dumps, from_each_side)).encode()).hexdigest()

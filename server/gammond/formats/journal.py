@@ -14,6 +14,7 @@ from gammond.rules.journal import Automatic, Entry, MatchLog
 from gammond.rules.position import Dice, Level, Play
 from gammond.rules.setup import Setup
 from gammond.rules.terms import Seat, Terms, TimeControl
+from gammond.rules.variants.names import Variant
 
 FORMAT_VERSION = 1
 
@@ -22,6 +23,7 @@ KINDS: dict[Callable[..., Action], str] = {
     actions.OpeningRoll: "opening_roll",
     actions.Roll: "roll",
     actions.Move: "move",
+    actions.Choose: "choose",
     actions.Double: "double",
     actions.Redouble: "redouble",
     actions.Take: "take",
@@ -96,7 +98,8 @@ def decode_terms(stored: Mapping[str, Any]) -> Terms:
     clock = TimeControl(**stored["clock"]) if stored["clock"] else None
     setup = _decode_setup(stored["setup"]) if "setup" in stored else None
     head_start = tuple(stored["head_start"])
-    return Terms(**{**stored, "clock": clock, "head_start": head_start, "setup": setup})
+    decoded = {"clock": clock, "head_start": head_start, "setup": setup}
+    return Terms(**{**stored, **decoded, "variant": Variant(stored.get("variant", "standard"))})
 
 
 def _decode_setup(stored: Mapping[str, Any]) -> Setup:
@@ -112,6 +115,8 @@ def _detail(action: Action) -> str:
             return f"{action.dice[0]}{action.dice[1]}"
         case actions.StartGame(text) | actions.AddNonce(_, text):
             return text
+        case actions.Choose(_, die):
+            return str(die)
         case actions.Resign(_, level):
             return str(level.value)
         case actions.Adjourn(_, why, blamed):
@@ -137,6 +142,7 @@ _DETAIL_PARSERS: dict[str, Callable[[str], object]] = {
     "opening_roll": _parse_dice,
     "roll": _parse_dice,
     "move": _parse_play,
+    "choose": int,
     "resign": lambda detail: Level(int(detail)),
     "nonce": str,
     "forfeit": Ending,

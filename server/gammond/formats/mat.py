@@ -6,6 +6,7 @@ from gammond.formats.sheets import Answer, Offer, Sheet, Turn, sheets_for_export
 from gammond.rules.game import with_seat
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Seat
+from gammond.rules.variants.names import Variant
 
 FORFEIT_TAG = "Forfeit"
 FORFEIT_GAME_TAG = "ForfeitGame"
@@ -21,6 +22,11 @@ OWN_TAGS = (
     UNFINISHED_TAG,
     AUTO_DOUBLES_TAG,
 )
+VARIATIONS = {
+    Variant.STANDARD: "Backgammon",
+    Variant.NACKGAMMON: "NackGammon",
+    Variant.HYPERGAMMON: "HyperGammon (3)",
+}
 _LEFT_WIDTH = 32
 _SHORTEST_ROW = 16
 """GNU Backgammon 1.07 reads past the end of a shorter row, into the row before."""
@@ -73,7 +79,7 @@ def _tags(log: MatchLog, sheets: Sequence[Sheet]) -> Iterator[tuple[str, str]]:
     if log.started_at:
         yield "EventDate", f"{log.started_at:%Y.%m.%d}"
         yield "EventTime", f"{log.started_at:%H.%M}"
-    yield "Variation", "Backgammon"
+    yield "Variation", VARIATIONS[terms.variant]
     money_rules = {"Jacoby": terms.jacoby, "Beaver": terms.redoubles > 0}
     rules = money_rules if terms.unlimited else {"Crawford": terms.crawford}
     yield from ((name, "On" if on else "Off") for name, on in rules.items())

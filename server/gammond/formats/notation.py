@@ -7,11 +7,22 @@ from itertools import accumulate, pairwise, permutations, product
 from typing import NamedTuple
 
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.plays import check_play
-from gammond.rules.position import BAR, OFF, Dice, Play, Position
+from gammond.rules.game import Game
+from gammond.rules.position import BAR, OFF, Dice, Play, Position, side_of
+from gammond.rules.turn import Turn
+from gammond.rules.variants.layout import Layout
+from gammond.rules.variants.names import Variant
+from gammond.rules.variants.rulesets import RULESETS
 
 MAX_PLAY_CHARACTERS = 200
 _MAX_STEPS = 4
+_OF_A_WHOLE_PLAY = (
+    Fault.TOO_FEW_STEPS,
+    Fault.LARGER_DIE,
+    Fault.STARTING_QUARTER,
+    Fault.ILLEGAL_PRIME,
+    Fault.HIT_AND_RUN,
+)
 _WORDS = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF, "home": OFF, "h": OFF}
 _POINT = r"(?:[0-9]+|[a-z]+)(?![0-9a-z])"
 _STOP = re.compile(rf"({_POINT})\s*(\*?)")
@@ -80,6 +91,21 @@ def format_play(position: Position, play: Play) -> str:
     return " ".join(words)
 
 
+def format_turn(turn: Turn, play: Play) -> str:
+    """As `format_play`, in any variant. A new pin is marked as a hit is."""
+    rules, layout = turn.rules, turn.layout
+    if rules.hits_blots:
+        return format_play(layout.position, play)
+    pinned = turn.check(play).opponent_marks.pinned - layout.opponent_marks.pinned
+    return format_play(Position(layout.mover, side_of(dict.fromkeys(pinned, 1))), play)
+
+
+def format_move(game: Game, play: Play) -> str:
+    """A legal play of the dice that wait in `game`."""
+    assert game.dice is not None
+    return format_turn(game.turn_with(game.turn, game.dice), play)
+
+
 def point_name(point: int) -> str:
     return {BAR: "bar", OFF: "off"}.get(point, str(point))
 
@@ -133,9 +159,15 @@ def resolve_play(
     Where joined steps could hit or not, raises `AmbiguousPlay`, unless `hits_are_marked` says that
     the writer would have named the hit. The `step` of an `IllegalAction` is an index of `segments`.
     """
+    turn = Turn(RULESETS[Variant.STANDARD], Layout(*position), dice)
+    return resolve_turn(segments, turn, hits_are_marked=hits_are_marked)
+
+
+def resolve_turn(segments: Sequence[Segment], turn: Turn, *, hits_are_marked: bool = False) -> Play:
+    """As `resolve_play`, in any variant."""
     as_written = tuple((start, end) for start, end, _ in segments)
     try:
-        check_play(position, dice, as_written)
+        turn.check(as_written)
     except IllegalAction:
         if len(segments) > _MAX_STEPS:
             raise
@@ -143,28 +175,28 @@ def resolve_play(
         return as_written
 
     def hits(play: Play) -> int:
-        return sum(position.hits(play))
+        return sum(turn.hits(play))
 
-    plays = _legal_readings(segments, position, dice)
+    plays = _legal_readings(segments, turn)
     marked = len({segment.end for segment in segments if segment.hit})
     plays = [play for play in plays if hits(play) >= marked] or plays
     if hits_are_marked:
         plays = [play for play in plays if hits(play) == min(map(hits, plays))]
     if len(plays) > 1:
-        raise AmbiguousPlay(tuple(format_play(position, play) for play in plays))
+        raise AmbiguousPlay(tuple(format_turn(turn, play) for play in plays))
     return plays[0]
 
 
-def _legal_readings(segments: Sequence[Segment], position: Position, dice: Dice) -> list[Play]:
+def _legal_readings(segments: Sequence[Segment], turn: Turn) -> list[Play]:
     """One play for each position that the segments can reach; raises if there is none."""
-    reached: dict[Position, Play] = {}
+    reached: dict[Layout, Play] = {}
     refusals: list[tuple[int, IllegalAction]] = []
-    for split in product(*(_splits(segment, dice) for segment in segments)):
+    for split in product(*(_splits(segment, turn.dice) for segment in segments)):
         steps = [(step, index) for index, part in enumerate(split) for step in part]
         for order in permutations(steps) if len(steps) <= _MAX_STEPS else [tuple(steps)]:
             play = tuple(step for step, _ in order)
             try:
-                reached.setdefault(check_play(position, dice, play), play)
+                reached.setdefault(turn.check(play), play)
                 break
             except IllegalAction as refusal:
                 index = order[refusal.step][1] if order else 0
@@ -177,7 +209,7 @@ def _legal_readings(segments: Sequence[Segment], position: Position, dice: Dice)
 
 def _progress(refusal: IllegalAction) -> int:
     """How far a reading got: the one that got furthest has the most telling fault."""
-    if refusal.fault in (Fault.TOO_FEW_STEPS, Fault.LARGER_DIE):
+    if refusal.fault in _OF_A_WHOLE_PLAY:
         return _MAX_STEPS
     return -1 if refusal.fault is Fault.TOO_MANY_STEPS else refusal.step
 

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from gammond.rules.match import Match
-from gammond.rules.position import Side
+from gammond.rules.position import Side, full_side
 
 NO_GAME = 0
 
@@ -21,4 +21,8 @@ def position_key(sides: tuple[Side, Side]) -> int:
 
 def standing_key(match: Match) -> int:
     game = match.game_in_play
-    return position_key(game.sides) if game else NO_GAME
+    if game is None:
+        return NO_GAME
+    if game.extra:  # as it would be put to the engine, which counts missing checkers as off
+        return position_key((full_side(game.sides[0]), full_side(game.sides[1])))
+    return position_key(game.sides)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from gammond.formats.gnu_ids import match_id, position_id
 from gammond.formats.journal import KINDS
-from gammond.formats.notation import format_play
+from gammond.formats.notation import format_move
 from gammond.formats.xgid import format_xgid
 from gammond.rules import actions
 from gammond.rules.actions import Action, Departure, Ending
@@ -19,6 +19,7 @@ from gammond.rules.journal import Automatic, Entry, MatchLog, Transition
 from gammond.rules.match import Match
 from gammond.rules.position import BAR, OFF, Level, pips
 from gammond.rules.terms import Terms
+from gammond.rules.variants.names import Variant
 
 T = TypeVar("T")
 Omitted: TypeAlias = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
@@ -50,15 +51,19 @@ class PositionRecord(BaseModel):
     cube: CubeRecord
     pips: tuple[int, int]
     score: tuple[int, int]
-    xgid: str
-    position_id: str
-    match_id: str
+    xgid: str | None = Field(description="Null, like both ids, in a variant that it cannot say.")
+    position_id: str | None
+    match_id: str | None
+    variant: Omitted[Variant] = Field(None, description="Of this game, unless it is standard.")
+    pinned: Omitted[tuple[list[int], list[int]]] = Field(None, description="Own points, by seat.")
+    hit: Omitted[tuple[int, int]] = Field(None, description="How many of those at 25 were hit.")
 
     @classmethod
     def of(cls, match: Match) -> PositionRecord:
         game = match.game or Game()
         first, second = game.sides
         offered = game.offer.value if game.offer else None
+        has_ids = match.terms.variant.is_backgammon
         return cls(
             board=(list(first), list(second)),
             turn=game.turn,
@@ -66,9 +71,12 @@ class PositionRecord(BaseModel):
             cube=CubeRecord(value=game.cube.value, owner=game.cube.owner, offered=offered),
             pips=(pips(first), pips(second)),
             score=match.score,
-            xgid=format_xgid(match),
-            position_id=position_id(game.position(game.turn)),
-            match_id=match_id(match),
+            xgid=format_xgid(match) if has_ids else None,
+            position_id=position_id(game.position(game.turn)) if has_ids else None,
+            match_id=match_id(match) if has_ids else None,
+            variant=game.variant if game.extra else None,
+            pinned=game.pinned if game.extra else None,
+            hit=game.hit if game.extra else None,
         )
 
 
@@ -81,6 +89,7 @@ class ActionRecord(BaseModel):
     dice: Omitted[tuple[Die, Die]] = Field(None, description="Of a roll, or the roll a move plays.")
     steps: Omitted[tuple[tuple[Point, Point], ...]] = None
     notation: Omitted[str] = None
+    die: Omitted[Die] = Field(None, description="The doublet that was named.")
     level: Omitted[Level] = None
     commitment: Omitted[str] = None
     nonce: Omitted[str] = None
@@ -99,7 +108,7 @@ class ActionRecord(BaseModel):
             _RECORD_NAMES.get(f.name, f.name): getattr(action, f.name) for f in fields(action)
         }
         if isinstance(action, actions.Move) and (game := transition.before.game):
-            notation = format_play(game.position(action.seat), action.play)
+            notation = format_move(game, action.play)
             details |= {"dice": game.dice, "notation": notation}
         return cls(
             number=transition.number,

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from gammond.formats.sheets import PLAYED_ENDINGS, Answer, Offer, Sheet, Turn, sheets_for_export
 from gammond.rules.journal import MatchLog
 from gammond.rules.terms import Terms
+from gammond.rules.variants.names import Variant
 
 COLOURS = "WB"
 POINT_LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 """For each seat, the letter of each of its own points, from off to the bar."""
 TAG_PROPERTIES = {"Site": "PC", "Event": "EV", "Round": "RO"}
 FORFEIT_COMMENT = "Forfeit: "
+VARIANT_RULES = {Variant.NACKGAMMON: "Nackgammon", Variant.HYPERGAMMON: "Hypergammon3"}
 
 
 def format_sgf(log: MatchLog) -> str:
@@ -53,6 +55,7 @@ def _rules(terms: Terms, sheet: Sheet) -> str:
         "Crawford": terms.crawford and not terms.unlimited,
         "CrawfordGame": sheet.crawford,
         "Jacoby": terms.jacoby,
+        **{name: variant is terms.variant for variant, name in VARIANT_RULES.items()},
     }
     return ":".join(name for name, applies in rules.items() if applies)
 

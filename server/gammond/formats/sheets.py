@@ -8,10 +8,12 @@ from gammond.rules.actions import Ending
 from gammond.rules.game import Game, GameResult, with_seat
 from gammond.rules.journal import MatchLog, Transition
 from gammond.rules.plays import legal_plays
-from gammond.rules.position import CHECKERS, OFF, Dice, Level, Play, Position
+from gammond.rules.position import OFF, Dice, Level, Play, Position, rearmost
 from gammond.rules.terms import Seat, Terms
+from gammond.rules.variants.names import Variant
 
 PLAYED_ENDINGS = (Ending.BORNE_OFF, Ending.DROPPED)
+_IN_FILES = (Variant.STANDARD, Variant.NACKGAMMON, Variant.HYPERGAMMON)
 
 
 class NotExportable(ValueError):
@@ -83,8 +85,14 @@ def sheets_of(log: MatchLog) -> list[Sheet]:
 
 
 def require_usual_start(terms: Terms) -> None:
+    if terms.variant not in _IN_FILES:
+        raise NotExportable("That format cannot hold this variant. The JSON record can.")
     if terms.setup:
         raise NotExportable("This match began from a set position, which only JSON can record.")
+
+
+def is_exportable(terms: Terms) -> bool:
+    return terms.variant in _IN_FILES and not terms.setup
 
 
 def sheets_for_export(log: MatchLog) -> list[Sheet]:
@@ -118,7 +126,7 @@ def _write_down(sheet: Sheet, transition: Transition) -> None:
     game = transition.after.game
     assert game is not None
     match transition.action:
-        case actions.OpeningRoll() | actions.Roll():
+        case actions.OpeningRoll() | actions.Roll() | actions.Choose():
             _write_roll(sheet, game)
         case actions.Move(_, play) if isinstance(rolled := sheet.rows[-1], Turn):
             sheet.rows[-1] = rolled._replace(play=play)
@@ -152,4 +160,4 @@ def _close(sheet: Sheet, result: GameResult, transition: Transition) -> None:
 def finishing_play(position: Position, dice: Dice) -> Play | None:
     """A play that bears off every checker left, if the roll has one."""
     plays = legal_plays(position, dice).items()
-    return next((play for after, play in plays if after.mover[OFF] == CHECKERS), None)
+    return next((play for after, play in plays if rearmost(after.mover) == OFF), None)

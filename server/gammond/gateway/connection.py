@@ -153,12 +153,14 @@ class Connection(ABC, Generic[Command]):
         me = self.me
         if match_id is not None and await self._is_elsewhere(match_id):
             view = await self.services.matches.view(match_id)
+            me.arrival.require_variant(view.info.terms)
             return Feed(view.info, view.seq, view.match)
         return me.table_in_view(match_id) if or_watched else me.table(match_id)
 
     async def open_match(self, match_id: int) -> None:
         """Come to a correspondence match, to play or to watch."""
         opened = await self.services.matches.open(match_id, self.me.id)
+        self.me.arrival.require_variant(opened.view.info.terms)
         if self.me.id not in opened.view.info.player_ids:
             self.pay(1 + opened.view.seq / _ACTIONS_PER_REQUEST)
         self.services.sessions.open_match(self.me, opened)

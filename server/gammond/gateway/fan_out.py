@@ -90,7 +90,8 @@ class FanOut:
                 holidays=started.holidays,
             )
             for session in self.sessions_of(user_id):
-                session.send(joined)
+                if session.arrival.can_show(info.terms):
+                    session.send(joined)
 
     def _said_to_watchers(self, said: SaidToWatchers) -> None:
         feed = self._feeds.get(said.match_id)
@@ -103,7 +104,8 @@ class FanOut:
         update = TableUpdate(change.info, change.transitions, change.rating)
         for user_id in change.info.player_ids:
             for session in self.sessions_of(user_id):
-                if feed is None or session not in feed.sessions:
+                is_elsewhere = feed is None or session not in feed.sessions
+                if is_elsewhere and session.arrival.can_show(change.info.terms):
                     session.send(update)
 
     def _unfollow(self, session: Session, feed: Feed) -> None:

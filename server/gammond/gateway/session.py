@@ -20,8 +20,8 @@ from gammond.rules.actions import Departure
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.game import dice_to_play
 from gammond.rules.match import Match
-from gammond.rules.position import Dice, Position
 from gammond.rules.terms import Seat
+from gammond.rules.turn import Turn
 
 log = structlog.get_logger()
 
@@ -130,13 +130,13 @@ class Session:
             return info.seat_of(self.id)
         return 0 if info.terms.correspondence else self.watched_seat
 
-    def roll_to_play(self, table: Feed) -> tuple[Position, Dice]:
+    def roll_to_play(self, table: Feed) -> Turn:
         """What the user has to play now; raises `IllegalAction` if it is not their move."""
         game = table.match.game_in_play
         if game is None:
             raise IllegalAction(Fault.NO_GAME)
         seat = table.info.seat_of(self.id)
-        return game.position(seat), dice_to_play(game, seat)
+        return game.turn_with(seat, dice_to_play(game, seat))
 
     def send(self, event: Event) -> None:
         """Never raises: a fault in one front end must not keep an event from the others."""

@@ -89,6 +89,11 @@ class Sessions:
             with suppress(Outage):  # they keep until the next login
                 await self._deliver_stored(session)
 
+    async def allow_variants(self, session: Session) -> None:
+        """For a client that opts in after it has logged in."""
+        session.arrival = session.arrival._replace(variants=True)
+        await self._lobby.allow_variants(session.key)
+
     def open_match(self, session: Session, opened: OpenedMatch) -> None:
         self._fan_out.open(session, opened)
 
@@ -127,7 +132,13 @@ class Sessions:
                 continue
             if fact.for_staff and not session.account.is_staff:
                 continue
+            if isinstance(event, events.Invited) and not session.arrival.can_show(
+                event.invitation.terms
+            ):
+                continue
             if isinstance(event, events.TableJoined):
+                if not session.arrival.can_show(event.info.terms):  # another device shows it
+                    continue
                 if not session.settled_in:  # it is told when it settles in
                     continue
                 self._fan_out.follow(session, event)

@@ -105,9 +105,11 @@ class Arrivals:
             if is_news:
                 user.logged_in_at = time.time()
                 self._bus.publish(UserArrived(user.status(), how))
+            await self._leave_unshown_tables(user, Departure.REPLACED)
         log.debug("logged in", user=user.name, address=arrival.address)
         saved = resumable(user.id, user.saved.values())
-        return Welcome(user.account, replaced, list(user.tables), saved)
+        shown = [key for key, table in user.tables.items() if arrival.can_show(table.info.terms)]
+        return Welcome(user.account, replaced, shown, saved)
 
     async def settle_in(self, user: Presence, session: SessionId, seen: Mapping[int, int]) -> None:
         user.greeted.add(session)
@@ -146,6 +148,7 @@ class Arrivals:
                 return
             self._detach(user, session, why)
             if user.devices:
+                await self._leave_unshown_tables(user, why)
                 return
             if user.tables and user.arrival.reconnects and why in _BREAKS:
                 await self._hold(user)
@@ -247,6 +250,11 @@ class Arrivals:
         log.debug("logged out", user=user.name, why=why)
         with suppress(DatabaseUnavailable):
             await self._login.note_logouts([user.id])
+
+    async def _leave_unshown_tables(self, user: Presence, why: Departure) -> None:
+        """Save the variants that none of the user's connections can show."""
+        unshown = [table for table in user.tables.values() if not user.can_play(table.info.terms)]
+        await self._leave_tables(user, unshown, why)
 
     async def _leave_tables(self, user: Presence, tables: list[Company], why: Departure) -> None:
         for table in tables:

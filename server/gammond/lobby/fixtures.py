@@ -97,7 +97,8 @@ class Fixtures:
         if call.fixture.terms.correspondence:
             return Attendance((True, True))
         users = [self._roster.with_id(user_id) for user_id in call.fixture.player_ids]
-        free = [user is not None and _is_free(user) for user in users]
+        terms = call.fixture.terms
+        free = [user is not None and _is_free(user) and user.can_play(terms) for user in users]
         must_answer = [False, False]
         for seat, user in enumerate(users):
             if user and user.greeted and not all(free):
@@ -146,6 +147,8 @@ class Fixtures:
             if fixture.deadline and (session, fixture.deadline) not in call.told:
                 call.told.add((session, fixture.deadline))
                 phrase = Phrase.PAIRING_RESUMES if fixture.match_id else Phrase.PAIRING_WAITS
+                if not user.can_play(fixture.terms):
+                    phrase = Phrase.PAIRING_NEEDS_VARIANTS
                 words = phrase(
                     tournament=fixture.tournament_name,
                     name=fixture.names[1 - seat],

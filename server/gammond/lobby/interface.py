@@ -83,6 +83,10 @@ class Lobby:
     async def leave(self, session: SessionId, why: Departure) -> None:
         await self._parts.arrivals.leave(session, why)
 
+    async def allow_variants(self, session: SessionId) -> None:
+        user = self._user(session)
+        self._parts.roster.attach(user, session, user.devices[session]._replace(variants=True))
+
     async def remove(self, user_id: int, words: Words) -> None:
         """Log a user out from the server's side, held seats and a login under way included."""
         await self._parts.arrivals.remove(user_id, words)
@@ -231,6 +235,7 @@ class Lobby:
         if (table := player.newest_table) is None:
             raise Refusal(Reason.PLAYER_IDLE, player.name)
         self._parts.watching.require_sight(user, player, table)
+        user.devices[session].require_variant(table.info.terms)
         return await self._matches.view(table.info.id)
 
     # Finding a match. Where these return None, the match has begun.

@@ -163,9 +163,11 @@ class Invitations:
             saved = user.saved_with(invitee)
             if saved is None:
                 raise Refusal(Reason.NO_SAVED_MATCH, invitee.name)
+            self._pairing.check_variant(saved.info.terms, user.id, invitee.id)
             return Invitation(0, *names, saved.info.terms, resumes=saved)
         terms = proposal.terms(user.account, invitee.account)
         self._pairing.check_opponent(user.account, invitee.account)
+        self._pairing.check_variant(terms, user.id, invitee.id)
         crossed = self._between(invitee, user)
         if not (invitee.preferences.ready or crossed):
             raise Refusal(Reason.OPPONENT_NOT_READY, invitee.name)

@@ -12,6 +12,7 @@ from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted, Availability, Offer, Wanted
 from gammond.rules.errors import InvalidTerms
+from gammond.rules.rating import LIVE_POOL, pool_of
 from gammond.runtime.bus import Bus
 from gammond.runtime.tasks import Tasks
 
@@ -101,10 +102,11 @@ class Offers:
 
     def _milestone_reached(self, milestone: MilestoneReached) -> None:
         change = milestone.change
+        pool = pool_of(change.info.terms)
         for user_id in change.info.player_ids:
             self._out.review(user_id)
-            if change.rating and change.info.terms.correspondence and self._out.of(user_id):
-                self._tasks.spawn(self._out.rate_again(user_id))
+            if change.rating and pool != LIVE_POOL and self._out.of(user_id):
+                self._tasks.spawn(self._out.rate_again(user_id, pool))
 
     def _account_changed(self, change: AccountChanged) -> None:
         for offer in self._out.of(change.user_id) if change.fields.get("marked_at") else ():
@@ -127,6 +129,7 @@ class Offers:
         return offer
 
     def _check_owner(self, user: Presence, offer: Offer) -> None:
+        self._pairing.check_variant(offer.terms, user.id)
         if not offer.terms.correspondence:
             if not user.can_sit_down:
                 raise Refusal(Reason.ALREADY_PLAYING)
@@ -153,6 +156,7 @@ class Offers:
 
     def _check(self, offer: Offer, user: Presence, rating: float) -> None:
         self._pairing.check_opponent(user.account, self._out.owner_of(offer))
+        self._pairing.check_variant(offer.terms, user.id)
         if not offer.terms.correspondence:
             owner = self._roster.require(offer.name)
             if owner.name in user.gagged or offer.owner_is is Availability.ABSENT:

@@ -15,7 +15,7 @@ from gammond.model.accounts import Account, Kind
 from gammond.model.events import LobbyNews, OfferClosed, OfferPosted
 from gammond.model.facts import AccountChanged
 from gammond.model.views import Availability, Offer
-from gammond.rules.rating import CORRESPONDENCE_POOL
+from gammond.rules.rating import LIVE_POOL, pool_of
 from gammond.rules.terms import Terms
 from gammond.runtime.bus import Bus
 from gammond.store import offers
@@ -50,15 +50,15 @@ class OpenOffers:
 
     async def rating_for(self, account: Account, terms: Terms) -> float:
         """The one that a match on these terms would move."""
-        if not terms.correspondence:
+        if (pool := pool_of(terms)) == LIVE_POOL:
             return account.rating
-        return await rating_in_pool(self._database, account.id, CORRESPONDENCE_POOL)
+        return await rating_in_pool(self._database, account.id, pool)
 
-    async def rate_again(self, owner_id: int) -> None:
-        """The owner's correspondence rating has moved."""
-        rating = await rating_in_pool(self._database, owner_id, CORRESPONDENCE_POOL)
+    async def rate_again(self, owner_id: int, pool: str) -> None:
+        """The owner's rating in a pool other than the live one has moved."""
+        rating = await rating_in_pool(self._database, owner_id, pool)
         for offer in self.of(owner_id):
-            if offer.terms.correspondence:
+            if pool_of(offer.terms) == pool:
                 rated = offer._replace(rating=rating)
                 self._offers[offer.id] = self._by_owner[owner_id][offer.id] = rated
 
@@ -154,9 +154,9 @@ class OpenOffers:
     def _current(self, offer: Offer) -> Offer:
         owner, user = self.owner_of(offer), self._roster.with_id(offer.owner_id)
         owner_is = Availability.ABSENT
-        if user and user.devices and _expects_table(user, offer):
+        if user and user.devices and user.can_play(offer.terms) and _expects_table(user, offer):
             owner_is = Availability.FREE if user.can_sit_down else Availability.PLAYING
-        rating = offer.rating if offer.terms.correspondence else owner.rating
+        rating = owner.rating if pool_of(offer.terms) == LIVE_POOL else offer.rating
         return offer._replace(
             name=owner.name, rating=rating, is_bot=owner.is_bot, owner_is=owner_is
         )

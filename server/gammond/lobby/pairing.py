@@ -81,6 +81,14 @@ class Pairing:
                 Reason.OPPONENT_PLAYING if other.tables else Reason.NOT_ONLINE, other.name
             )
 
+    def check_variant(self, terms: Terms, user_id: int, other_id: int | None = None) -> None:
+        """Refuse, in words for the user, if either is here with no client that shows the game."""
+        for each in self._roster.among([user_id] if other_id is None else [user_id, other_id]):
+            if not each.can_play(terms):
+                is_own = each.id == user_id
+                reason = Reason.NEEDS_VARIANTS if is_own else Reason.OPPONENT_LACKS_VARIANTS
+                raise Refusal(reason, each.name)
+
     def check_record(self, user: Presence, terms: Terms) -> None:
         """Refuse a rated match to a player who is marked, or has left too many."""
         if terms.rated:
@@ -108,6 +116,7 @@ class Pairing:
         """A live match."""
         async with self._user_locks.hold(inviter.id, invitee.id):
             self.check_seats(invitee, inviter)
+            self.check_variant(terms, invitee.id, inviter.id)
             if replaced := self.check_new_match(inviter, invitee, terms):
                 await self._matches.void_saved(replaced.info.id)
             await self._put_off_bots(inviter, invitee)
@@ -135,6 +144,7 @@ class Pairing:
         first, second = (user, other) if seat == 0 else (other, user)
         async with self._user_locks.hold(user.id, other.id):
             self.check_seats(user, other, resuming=True)
+            self.check_variant(saved.info.terms, user.id, other.id)
             players = Player.of(first.account), Player.of(second.account)
             await self._matches.resume(saved.info.id, players, seat if invited else None)
 
@@ -145,7 +155,7 @@ class Pairing:
                 raise Refusal(Reason.SHUTTING_DOWN)
             if not fixture.terms.correspondence:
                 users = self._roster.among(fixture.player_ids)
-                if sum(user.can_sit_down for user in users) < 2:
+                if sum(user.can_sit_down and user.can_play(fixture.terms) for user in users) < 2:
                     raise Refusal(Reason.ALREADY_PLAYING)
                 await self._put_off_bots(*users)
             if fixture.match_id:

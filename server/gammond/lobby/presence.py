@@ -10,6 +10,7 @@ from gammond.model.accounts import Account, Kind
 from gammond.model.events import SavedMatchChanged
 from gammond.model.preferences import Preferences
 from gammond.model.views import Arrival, SavedMatch, SessionId, Status, TableInfo
+from gammond.rules.terms import Terms
 
 
 @dataclass(eq=False, slots=True)
@@ -78,6 +79,10 @@ class Presence:
     @property
     def keeps_several(self) -> bool:
         return all(each.several for each in self.devices.values() or [self.arrival])
+
+    def can_play(self, terms: Terms) -> bool:
+        """One connection that can show the match is enough: the others are not sent it."""
+        return any(each.can_show(terms) for each in self.devices.values() or [self.arrival])
 
     @property
     def plays_only_bots(self) -> bool:

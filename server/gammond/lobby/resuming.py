@@ -27,6 +27,8 @@ from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks
 from gammond.store.errors import DatabaseUnavailable
 
+_AS_GOOD_AS_ABSENT = (Reason.NOT_ONLINE, Reason.OPPONENT_LACKS_VARIANTS)
+
 
 @dataclass(slots=True)
 class _Wish:
@@ -72,7 +74,7 @@ class Resuming:
         try:
             invitation = await self._invitations.invite(user, name, None, on)
         except Refusal as refusal:
-            if refusal.reason is Reason.NOT_ONLINE and user.is_free:
+            if refusal.reason in _AS_GOOD_AS_ABSENT and user.is_free:
                 with suppress(Refusal):
                     await self._wait_for_absent(user, saved_named(user, name))
             raise
@@ -117,13 +119,15 @@ class Resuming:
             await self._matches.view(match_id)
         if (saved := user.saved.get(match_id)) is None or saved.info.tournament_id:
             return  # a tournament calls its own players
+        if not user.can_play(saved.info.terms):
+            return
         if saved.why is Departure.RESTART and saved.info.terms.clock:
             self._free_since.setdefault((user, match_id), self._now())
             self._warn(user, saved, Phrase.CLOCKED_MATCH_WAITS(name=saved.opponent_of(user.id)))
         wish = self._wishes.get(user)
         if not user.arrival.reconnects or not user.is_free or (wish and wish.called_at):
             return
-        opponent = self._roster.with_id(saved.opponent_id(user.id))
+        opponent = self._opponent(user, saved)
         seat = saved.info.seat_of(user.id)
         whereabouts = self._whereabouts(opponent) if opponent else None
         comeback = self._policy.comeback(saved, seat, whereabouts)
@@ -131,6 +135,11 @@ class Resuming:
             await self._pairing.resume(saved, user, opponent, invited=False)
         elif comeback is Comeback.ASK:
             await self._pursue(user, self._wish_for(user, saved))
+
+    def _opponent(self, user: Presence, saved: SavedMatch) -> Presence | None:
+        """None if they are absent, or here with a client that cannot show the match."""
+        opponent = self._roster.with_id(saved.opponent_id(user.id))
+        return opponent if opponent and opponent.can_play(saved.info.terms) else None
 
     def _whereabouts(self, user: Presence) -> Whereabouts:
         expects_it = bool(user.greeted) and user.arrival.reconnects and user.is_free
@@ -173,7 +182,7 @@ class Resuming:
                 unanswered = happenings.Unanswered(_opponents_seat(user, saved), seconds)
                 await self._matches.report(saved.info.id, unanswered)
                 wish.overdue = True
-        elif (opponent := self._roster.with_id(saved.opponent_id(user.id))) is None:
+        elif (opponent := self._opponent(user, saved)) is None:
             await self._wait_for_absent(user, saved)
         elif opponent.greeted and opponent.is_free and not self._invitations.sent_by(user):
             with suppress(Refusal, IllegalAction):
@@ -185,7 +194,7 @@ class Resuming:
             self._free_since.pop((user, match_id), None)
             return
         seat = _opponents_seat(user, saved)
-        logged_in = self._roster.with_id(saved.opponent_id(user.id)) is not None
+        logged_in = self._opponent(user, saved) is not None
         if user.is_free and self._policy.is_missing(saved, seat, logged_in=logged_in):
             seconds = self._now() - self._free_since[user, match_id]
             if seconds >= self._policy.patience:

@@ -49,6 +49,7 @@ class StoredInvitations:
         async with self._pairing.both(user_id, invitee_id) as (inviter, invitee):
             self._pairing.check_opponent(inviter, invitee)
             terms = proposal.terms(inviter, invitee)
+            self._pairing.check_variant(terms, inviter.id, invitee.id)
             for crossed in await self._between(invitee.id, inviter.id):
                 if crossed.invitation.terms == terms:
                     await self._start(crossed, invitee, inviter)
@@ -76,6 +77,7 @@ class StoredInvitations:
         async with self._pairing.both(user_id, inviter_id) as (invitee, inviter):
             stored = await self._one_from(inviter, invitee, invitation_id)
             self._pairing.check_opponent(invitee, inviter)
+            self._pairing.check_variant(stored.invitation.terms, invitee.id)
             await self._start(stored, inviter, invitee)
 
     async def decline(

@@ -24,6 +24,8 @@ class Watching:
         if user.tables:
             raise Refusal(Reason.ALREADY_PLAYING)
         self.require_sight(user, player, table)
+        if table:
+            user.devices[session].require_variant(table.info.terms)
         if before := user.watch:
             if (before.player, before.session, before.table) == (player, session, table):
                 return
@@ -75,7 +77,9 @@ class Watching:
         """Bring the player's idle watchers to a table that has just opened."""
         for watcher in player.watchers:
             watch = watcher.watch
-            if watch and watch.table is None and not self._blinder(watcher, player, table):
+            if watch is None or watch.table or self._blinder(watcher, player, table):
+                continue
+            if watcher.devices[watch.session].can_show(table.info.terms):
                 watch.table = table
                 table.watchers[watcher] = None
 

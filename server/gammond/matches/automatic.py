@@ -12,7 +12,7 @@ from gammond.rules.actions import Action
 from gammond.rules.game import Game, Phase
 from gammond.rules.journal import Automatic, Entry, Transition
 from gammond.rules.match import Match, apply
-from gammond.rules.plays import distinct_plays, greedy_bearoff, plain_bearoff
+from gammond.rules.plays import greedy_bearoff, plain_bearoff
 from gammond.rules.position import Play
 
 
@@ -87,10 +87,11 @@ def unasked_play(game: Game, preferences: Preferences) -> tuple[Play, Automatic]
     if not game.steps_due:
         return (), Automatic.NO_PLAY
     if preferences.automove:
-        plays = distinct_plays(game.position(game.turn), game.dice)
+        plays = game.plays()
         if len(plays) == 1:
             return plays[0], Automatic.FORCED
-    if preferences.greedy and (play := greedy_bearoff(game.position(game.turn), game.dice)):
+    race = game.turn_with(game.turn, game.dice).race() if preferences.greedy else None
+    if race and (play := greedy_bearoff(race, game.dice)):
         return play, Automatic.GREEDY
     return None
 
@@ -100,9 +101,9 @@ def _play_by_correspondence(game: Game, preferences: Preferences) -> tuple[Play,
     assert game.dice is not None
     if not game.steps_due:
         return (), Automatic.NO_PLAY
-    position = game.position(game.turn)
-    if len(plays := distinct_plays(position, game.dice)) == 1:
+    if len(plays := game.plays()) == 1:
         return plays[0], Automatic.FORCED
-    if preferences.autobearoff and (play := plain_bearoff(position, game.dice)):
+    race = game.turn_with(game.turn, game.dice).race() if preferences.autobearoff else None
+    if race and (play := plain_bearoff(race, game.dice)):
         return play, Automatic.GREEDY
     return None

@@ -20,6 +20,8 @@ def action_for(command: Command, seat: Seat, match: Match, seed: bytes) -> Actio
             return actions.Move(seat, command.play)
         case commands.Roll():
             return actions.Roll(seat, next_dice(seed, game))
+        case commands.Choose(die):
+            return actions.Choose(seat, die)
         case commands.Double():
             return actions.Double(seat)
         case commands.Redouble():

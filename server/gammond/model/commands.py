@@ -17,6 +17,13 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class Choose:
+    """Acey-deucey: name a doublet."""
+
+    die: int
+
+
+@dataclass(frozen=True, slots=True)
 class Double:
     pass
 
@@ -64,6 +71,7 @@ class EndSession:
 Command: TypeAlias = (
     Roll
     | Move
+    | Choose
     | Double
     | Redouble
     | Accept

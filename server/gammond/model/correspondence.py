@@ -1,5 +1,6 @@
 """Plain descriptions of correspondence matches, which go on whoever is logged in."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -22,15 +23,18 @@ class Glance(NamedTuple):
     cube: int
     cube_owner: Seat | None
     decision: str
-    """`roll`, `move`, `double` or `resignation`: the last two wait for an answer."""
+    """`roll`, `move`, `choose`, `double` or `resignation`: the last two wait for an answer."""
+    variant: str = "standard"
+    pinned: tuple[Sequence[int], Sequence[int]] = ((), ())
 
     @classmethod
     def of(cls, game: Game) -> "Glance":
         first, second = game.sides
         offer = "resignation" if game.resignation else "double" if game.offer else None
-        decision = offer or ("move" if game.dice else "roll")
+        decision = offer or game.phase.value
         cube = game.cube
-        return cls((list(first), list(second)), game.dice, cube.value, cube.owner, decision)
+        board, variant = (list(first), list(second)), game.variant.value
+        return cls(board, game.dice, cube.value, cube.owner, decision, variant, game.pinned)
 
 
 class OpenMatch(NamedTuple):

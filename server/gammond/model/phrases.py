@@ -63,6 +63,11 @@ class Phrase(StrEnum):
         "pairing_waits",
         "You play {name} in '{tournament}'. Who is not ready within {seconds} forfeits.",
     )
+    PAIRING_NEEDS_VARIANTS = (
+        "pairing_needs_variants",
+        "Your match with {name} in '{tournament}' is a variant. "
+        "Come with a client that has variants turned on within {seconds}, or forfeit.",
+    )
     PAIRING_RESUMES = (
         "pairing_resumes",
         "Your match with {name} in '{tournament}' waits. Who is not back in {seconds} forfeits.",

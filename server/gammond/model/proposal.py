@@ -13,6 +13,7 @@ from gammond.rules.terms import (
     Terms,
     can_be_rated,
 )
+from gammond.rules.variants.names import Variant
 
 
 class Proposal(NamedTuple):
@@ -32,9 +33,11 @@ class Proposal(NamedTuple):
         if asked.get("setup") and all(player.kind is not Kind.HOUSE_BOT for player in players):
             raise Refusal(Reason.ONLY_HOUSE_BOTS)
         toggles = [player.preferences for player in players]
-        for_money = asked["length"] == UNLIMITED and asked.get("cube", True)
+        cube = asked.get("cube", asked.get("variant", Variant.STANDARD).has_cube)
+        for_money = asked["length"] == UNLIMITED and cube
         usual: dict[str, Any] = {
             "rated": can_be_rated(asked["length"]) and all(p.may_play_rated for p in players),
+            "cube": cube,
             "crawford": any(each.crawford for each in toggles),
             "redoubles": min(each.redoubles for each in toggles) if for_money else 0,
             "auto_doubles": MAX_AUTO_DOUBLES * (for_money and all(t.autodouble for t in toggles)),

@@ -137,6 +137,14 @@ class Reason(StrEnum):
         "too_many_unanswered",
         "{name} has yet to answer {number} of your invitations.",
     )
+    NEEDS_VARIANTS = (
+        "needs_variants",
+        "That match is a variant, and your client has not turned variants on.",
+    )
+    OPPONENT_LACKS_VARIANTS = (
+        "opponent_lacks_variants",
+        "{name} is using a client that shows only standard backgammon.",
+    )
     NO_REMATCH = "no_rematch", "You have not finished a match since you logged in."
 
     TOO_MANY_REPORTS = (

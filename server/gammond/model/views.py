@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from gammond.model.accounts import Account, Kind, Player
 from gammond.model.pairings import Slot
+from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
@@ -30,6 +31,16 @@ class Arrival(NamedTuple):
     """Whether it shares the account with other such connections, rather than replacing them."""
     several: bool = False
     """Whether it can keep several live invitations and offers out, also while playing a bot."""
+    variants: bool = False
+    """Whether it has said that it can show games other than standard backgammon."""
+
+    def can_show(self, terms: Terms) -> bool:
+        return self.variants or not terms.is_variant
+
+    def require_variant(self, terms: Terms) -> None:
+        if not self.can_show(terms):
+            raise Refusal(Reason.NEEDS_VARIANTS)
+
     by_fibs_password: bool = False
     """Whether it went round the account's second factor, and so has no staff powers."""
 

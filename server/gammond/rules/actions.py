@@ -19,6 +19,10 @@ class Ending(StrEnum):
     ABANDONED = "abandoned"
     ADJUDICATED = "adjudicated"
     VOID = "void"
+    MOTHER_PINNED = "mother_pinned"
+    """Plakoto: the last checker on the starting point was pinned for good."""
+    TIED = "tied"
+    """A game for no points: both mothers were pinned, or neither player could move again."""
     ENDED = "ended"
     """An unlimited session was ended between games, and its score stands."""
 
@@ -63,6 +67,14 @@ class Roll:
 class Move:
     seat: Seat
     play: Play
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    """Acey-deucey: name the doublet that a 1-2 has earned."""
+
+    seat: Seat
+    die: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +184,7 @@ GameAction: TypeAlias = (
     OpeningRoll
     | Roll
     | Move
+    | Choose
     | Double
     | Redouble
     | Take

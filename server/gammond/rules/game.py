@@ -9,13 +9,28 @@ from gammond.rules import actions
 from gammond.rules.actions import Ending, GameAction
 from gammond.rules.dice import is_valid_nonce
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.plays import check_play, steps_due
-from gammond.rules.position import CHECKERS, OFF, STARTING_SIDE, Dice, Level, Play, Position, Side
+from gammond.rules.plays import check_play, distinct_plays, steps_due
+from gammond.rules.position import (
+    BAR,
+    OFF,
+    STARTING_SIDE,
+    Dice,
+    Level,
+    Play,
+    Position,
+    Side,
+    rearmost,
+)
 from gammond.rules.setup import Setup
 from gammond.rules.terms import MAX_CUBE, Seat, Terms
+from gammond.rules.turn import Turn
+from gammond.rules.variants.layout import Layout, Marks
+from gammond.rules.variants.names import Variant
+from gammond.rules.variants.rulesets import RULESETS, Backgammon
 
 T = TypeVar("T")
 _LEVELS = tuple(Level)
+_NO_MARKS = Marks(), Marks()
 
 
 def with_seat(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
@@ -29,6 +44,8 @@ class Phase(StrEnum):
     ROLL = "roll"
     """The player on turn may roll or double."""
     MOVE = "move"
+    CHOOSE = "choose"
+    """Acey-deucey: the player on turn names a doublet."""
     DOUBLED = "doubled"
     """A double or a redouble waits for its answer."""
     OVER = "over"
@@ -62,6 +79,16 @@ class GameResult(NamedTuple):
     ending: Ending
 
 
+class VariantState(NamedTuple):
+    """What a game of a variant has beyond a standard one."""
+
+    variant: Variant
+    """Of this game, so never Tavli."""
+    marks: tuple[Marks, Marks] = _NO_MARKS
+    named_doublet: bool = False
+    """Whether the dice in play were named rather than rolled."""
+
+
 class Game(NamedTuple):
     """The state of a game. Pairs are by seat."""
 
@@ -85,6 +112,53 @@ class Game(NamedTuple):
     nonces: tuple[str, str] = ("", "")
     has_played: tuple[bool, bool] = (False, False)
     result: GameResult | None = None
+    extra: VariantState | None = None
+    """None in standard backgammon, which then takes the shortest way through the rules."""
+
+    @property
+    def variant(self) -> Variant:
+        return self.extra.variant if self.extra else Variant.STANDARD
+
+    @property
+    def rules(self) -> Backgammon:
+        return RULESETS[self.variant]
+
+    @property
+    def marks(self) -> tuple[Marks, Marks]:
+        return self.extra.marks if self.extra else _NO_MARKS
+
+    @property
+    def pinned(self) -> tuple[list[int], list[int]]:
+        """Each seat's own points on which its checker is pinned."""
+        first, second = self.marks
+        return sorted(first.pinned), sorted(second.pinned)
+
+    @property
+    def hit(self) -> tuple[int, int]:
+        """How many of each seat's checkers at 25 were hit, rather than yet to enter."""
+        if self.extra and self.rules.has_acey_deucey:
+            return self.marks[0].hit, self.marks[1].hit
+        return self.sides[0][BAR], self.sides[1][BAR]
+
+    def layout(self, seat: Seat) -> Layout:
+        marks = self.marks
+        return Layout(self.sides[seat], self.sides[1 - seat], marks[seat], marks[1 - seat])
+
+    def turn_with(self, seat: Seat, dice: Dice) -> Turn:
+        return Turn(self.rules, self.layout(seat), dice)
+
+    def plays(self) -> list[Play]:
+        """One play for each result that the dice in play can have."""
+        assert self.dice is not None
+        if self.extra:
+            return self.turn_with(self.turn, self.dice).plays()
+        return distinct_plays(self.position(self.turn), self.dice)
+
+    def hits(self, play: Play) -> tuple[bool, ...]:
+        """For each step of a legal play of the dice in play, whether it hits or pins."""
+        if self.extra and self.dice:
+            return self.turn_with(self.turn, self.dice).hits(play)
+        return self.position(self.turn).hits(play)
 
     def position(self, seat: Seat) -> Position:
         """The checkers as `seat` sees them."""
@@ -120,6 +194,8 @@ def advance(game: Game, terms: Terms, action: GameAction) -> Game:
             return _with_dice(game, action.seat, _checked(action.dice))
         case actions.Move():
             return _move(game, terms, action.seat, action.play)
+        case actions.Choose(seat, die):
+            return _choose(game, seat, die)
         case actions.OpeningRoll(dice):
             return _opening_roll(game, terms, _checked(dice))
         case actions.Double(seat):
@@ -174,7 +250,8 @@ def worst_loss(game: Game, terms: Terms, seat: Seat) -> Level:
     """The highest level at which `seat` can lose, as the checkers and the cube stand."""
     if terms.jacoby and game.cube.owner is None:
         return Level.SINGLE
-    return game.position(seat).worst_loss()
+    level = game.position(seat).worst_loss()
+    return min(level, game.rules.highest_level) if game.extra else level
 
 
 def resignable_levels(game: Game, terms: Terms, seat: Seat) -> tuple[Level, ...]:
@@ -206,24 +283,67 @@ def _opening_roll(game: Game, terms: Terms, dice: Dice) -> Game:
     if game.resignation:
         raise IllegalAction(Fault.MUST_ANSWER_RESIGNATION)
     if dice[0] != dice[1]:
-        return _with_dice(game, 0 if dice[0] > dice[1] else 1, (max(dice), min(dice)))
+        starter = 0 if dice[0] > dice[1] else 1
+        if game.rules.rolls_again_to_open:
+            return game._replace(phase=Phase.ROLL, turn=starter, rolls=game.rolls + 1)
+        return _with_dice(game, starter, (max(dice), min(dice)))
     cube = Cube(game.cube.value * 2) if game.rolls < terms.auto_doubles else game.cube
     return game._replace(cube=cube, rolls=game.rolls + 1)
 
 
 def _with_dice(game: Game, seat: Seat, dice: Dice) -> Game:
-    return game._replace(
-        phase=Phase.MOVE,
-        turn=seat,
-        dice=dice,
-        steps_due=steps_due(game.position(seat), dice),
-        rolls=game.rolls + 1,
+    due = (
+        game.turn_with(seat, dice).steps_due()
+        if game.extra
+        else steps_due(game.position(seat), dice)
     )
+    return game._replace(
+        phase=Phase.MOVE, turn=seat, dice=dice, steps_due=due, rolls=game.rolls + 1
+    )
+
+
+def _choose(game: Game, seat: Seat, die: int) -> Game:
+    _require_turn(game, seat, Phase.CHOOSE)
+    assert game.extra is not None
+    named = _with_dice(game, seat, _checked((die, die)))
+    return named._replace(rolls=game.rolls, extra=game.extra._replace(named_doublet=True))
 
 
 def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
     dice = dice_to_play(game, seat)
+    if game.extra:
+        return _move_in_variant(game, game.extra, terms, seat, dice, play)
     mover, opponent = check_play(game.position(seat), dice, play, game.steps_due)
+    return _after_play(game, terms, seat, mover, opponent)
+
+
+def _move_in_variant(
+    game: Game, extra: VariantState, terms: Terms, seat: Seat, dice: Dice, play: Play
+) -> Game:
+    rules, layout = game.rules, game.turn_with(seat, dice).check(play)
+    marks = with_seat((layout.opponent_marks,) * 2, seat, layout.mover_marks)
+    game = game._replace(extra=VariantState(extra.variant, marks))
+    game = _after_play(game, terms, seat, layout.mover, layout.opponent)
+    if game.result:
+        return game
+    if isinstance(end := rules.early_end(layout), Level):
+        return _won(game, seat, end, Ending.MOTHER_PINNED)
+    if end or not (play or _can_ever_move(game)):
+        return game.ended(GameResult(None, 0, Level.SINGLE, Ending.TIED))
+    if extra.named_doublet and len(play) == 4:
+        return game._replace(turn=seat)
+    if rules.has_acey_deucey and sorted(dice) == [1, 2] and len(play) == 2:
+        return game._replace(phase=Phase.CHOOSE, turn=seat)
+    return game
+
+
+def _can_ever_move(game: Game) -> bool:
+    """The server rolls and passes for the players, so a deadlock must end the game."""
+    rolls = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+    return any(game.turn_with(seat, dice).steps_due() for dice in rolls for seat in (0, 1))
+
+
+def _after_play(game: Game, terms: Terms, seat: Seat, mover: Side, opponent: Side) -> Game:
     game = game._replace(
         sides=(mover, opponent) if seat == 0 else (opponent, mover),
         phase=Phase.ROLL,
@@ -233,7 +353,7 @@ def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
         refused=(),
         has_played=with_seat(game.has_played, seat, True),
     )
-    if mover[OFF] == CHECKERS:
+    if mover[OFF] and rearmost(mover) == OFF:
         return _won(game, seat, worst_loss(game, terms, 1 - seat), Ending.BORNE_OFF)
     return game
 
@@ -303,6 +423,8 @@ def _turn_fault(game: Game, seat: Seat, phase: Phase) -> Fault | None:
         return Fault.AWAITING_CUBE_ANSWER if game.offer.by == seat else Fault.MUST_ANSWER_CUBE
     if game.awaited != seat:
         return Fault.NOT_YOUR_TURN
+    if Phase.CHOOSE in (phase, game.phase):
+        return Fault.NOTHING_TO_CHOOSE if phase is Phase.CHOOSE else Fault.MUST_CHOOSE
     return Fault.ALREADY_ROLLED if phase is Phase.ROLL else Fault.NOT_ROLLED
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.position import (
     BAR,
-    CHECKERS,
     HOME,
     OFF,
     Dice,
@@ -44,7 +43,7 @@ def check_play(position: Position, dice: Dice, play: Play, due: int | None = Non
         after = after.after_step(start, end)
     if len(play) < due:
         # The last checker may go off directly where using both dice comes to the same thing.
-        if after.mover[OFF] != CHECKERS or after not in legal_plays(position, dice):
+        if rearmost(after.mover) != OFF or after not in legal_plays(position, dice):
             raise IllegalAction(Fault.TOO_FEW_STEPS, due)
     elif due == 1:
         with_larger = legal_steps(position, max(dice))
@@ -59,7 +58,7 @@ def steps_due(position: Position, dice: Dice) -> int:
     if _points_to_move_from(position, dice) >= wanted:
         return wanted
     most = 0
-    for order in _die_orders(dice):
+    for order in die_orders(dice):
         most = max(most, _longest_run(position, order))
         if most == wanted:
             break
@@ -82,7 +81,7 @@ def distinct_plays(position: Position, dice: Dice) -> list[Play]:
     """The plays of `legal_plays` without their positions, which is twice as quick."""
     plays: dict[int, Play] = {}
     most = -1
-    for order in _die_orders(dice):
+    for order in die_orders(dice):
         length, reached = _play_in_order(position, order)
         # At a tie of one step the first order stands, since it starts with the larger die.
         if length > most:
@@ -138,13 +137,13 @@ def step_graph(position: Position, dice: Dice) -> list[list[Branch]]:
                 node = visit(here.after_step(start, end), rest, played + 1)
                 if node is not None:
                     branches.append(Branch(start, end, die, here.is_hit(end), node))
-        complete = here in goals and (played == due or here.mover[OFF] == CHECKERS)
+        complete = here in goals and (played == due or rearmost(here.mover) == OFF)
         seen[here, unused] = len(nodes) if branches or complete else None
         if branches or complete:
             nodes.append(branches)
         return seen[here, unused]
 
-    visit(position, _die_orders(dice)[0], 0)
+    visit(position, die_orders(dice)[0], 0)
     last = len(nodes) - 1
     return [[step._replace(next=last - step.next) for step in node] for node in reversed(nodes)]
 
@@ -154,8 +153,8 @@ def greedy_bearoff(position: Position, dice: Dice) -> Play | None:
     if position.has_contact() or rearmost(position.mover) > HOME:
         return None
     play = []
-    for die in _die_orders(dice)[0]:
-        if position.mover[OFF] == CHECKERS:
+    for die in die_orders(dice)[0]:
+        if rearmost(position.mover) == OFF:
             break
         steps = legal_steps(position, die)
         if steps[-1][1] != OFF:
@@ -177,7 +176,7 @@ def plain_bearoff(position: Position, dice: Dice) -> Play | None:
     return max(distinct_plays(position, dice), key=merit)
 
 
-def _die_orders(dice: Dice) -> tuple[tuple[int, ...], ...]:
+def die_orders(dice: Dice) -> tuple[tuple[int, ...], ...]:
     """The orders in which the dice can be used, larger die first."""
     high, low = max(dice), min(dice)
     return ((high,) * 4,) if high == low else ((high, low), (low, high))

@@ -47,6 +47,11 @@ def side_of(points: Mapping[int, int]) -> Side:
     return bytes([CHECKERS - on_board, *(points.get(point, 0) for point in range(1, BAR + 1))])
 
 
+def full_side(side: Side) -> Side:
+    """With as many borne off as make fifteen checkers."""
+    return bytes([CHECKERS - sum(side[1:])]) + side[1:]
+
+
 @lru_cache(maxsize=2048)  # a side stays as it is for a whole turn of the opponent's
 def pips(side: Side) -> int:
     """The pips needed to bear every checker off.

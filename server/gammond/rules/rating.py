@@ -4,6 +4,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from gammond.rules.terms import Terms
+from gammond.rules.variants.names import Variant
 
 INITIAL_RATING = 1500.0
 PROVISIONAL_BELOW = 100
@@ -11,11 +12,13 @@ PROVISIONAL_BELOW = 100
 LIVE_POOL = "live"
 """The rating that FIBS shows."""
 CORRESPONDENCE_POOL = "correspondence"
-POOLS = (LIVE_POOL, CORRESPONDENCE_POOL)
+POOLS = (LIVE_POOL, CORRESPONDENCE_POOL, *(v.value for v in Variant if v is not Variant.STANDARD))
 
 
 def pool_of(terms: Terms) -> str:
-    """Which of its players' ratings a match moves."""
+    """Which of its players' ratings a match moves. A variant has one, live or not."""
+    if terms.is_variant:
+        return terms.variant.value
     return CORRESPONDENCE_POOL if terms.correspondence else LIVE_POOL
 
 

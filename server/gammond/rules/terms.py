@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from gammond.rules.errors import InvalidTerms
 from gammond.rules.setup import MAX_CUBE as MAX_CUBE
 from gammond.rules.setup import Setup
+from gammond.rules.variants.names import Variant
 
 Seat: TypeAlias = int
 """0 for the player who invited, 1 for the other."""
@@ -86,6 +87,7 @@ class Terms:
     """Played over days, with nobody needing to be logged in."""
     setup: Setup | None = field(default=None, metadata=_ONLY_IN_FILES | _left_out_when(None))
     """Where the first game begins, in a match that plays a position out."""
+    variant: Variant = field(default=Variant.STANDARD, metadata=_left_out_when(Variant.STANDARD))
 
     def __post_init__(self) -> None:
         if not UNLIMITED <= self.length <= MAX_LENGTH:
@@ -100,6 +102,8 @@ class Terms:
             raise InvalidTerms(
                 "Jacoby, redoubles and automatic doubles need an unlimited session with the cube."
             )
+        if self.cube and not self.variant.has_cube:
+            raise InvalidTerms("That game is played without the cube.")
         if self.correspondence and (self.unlimited or not self.clock):
             raise InvalidTerms("A correspondence match needs a length and a clock.")
         if self.clock:
@@ -112,6 +116,8 @@ class Terms:
             self._check_setup(self.setup)
 
     def _check_setup(self, setup: Setup) -> None:
+        if self.is_variant:
+            raise InvalidTerms("Only backgammon is played from a set-up position.")
         if self.rated:
             raise InvalidTerms("A match from a set position is not rated.")
         if setup.cube > 1 and setup.cube_owner is None and not self.unlimited:
@@ -126,6 +132,10 @@ class Terms:
     @property
     def unlimited(self) -> bool:
         return self.length == UNLIMITED
+
+    @property
+    def is_variant(self) -> bool:
+        return self.variant is not Variant.STANDARD
 
 
 AGREED_TERMS = tuple(each for each in fields(Terms) if not each.metadata.get("only_in_files"))

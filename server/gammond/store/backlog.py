@@ -2,10 +2,13 @@
 
 from sqlalchemy import ColumnElement, exists, func, select
 
+from gammond.rules.variants.names import Variant
 from gammond.store.database import Database
 from gammond.store.tables.analysis import analyses
 from gammond.store.tables.matches import imports, rating_changes
 from gammond.store.tables.practice import own_names
+
+_NOT_JUDGED = [variant.value for variant in Variant if not variant.is_backgammon]
 
 
 async def last_rating_change(database: Database) -> int:
@@ -16,7 +19,9 @@ async def last_rating_change(database: Database) -> int:
 async def next_rated_match(database: Database, after_change: int) -> int | None:
     """The latest without an analysis, of those whose ratings changed after that change."""
     changes = rating_changes.c
-    query = select(changes.match_id).where(changes.id > after_change, _has_no_job(changes.match_id))
+    query = select(changes.match_id).where(
+        changes.id > after_change, changes.pool.not_in(_NOT_JUDGED), _has_no_job(changes.match_id)
+    )
     async with database.transaction() as connection:
         match_id: int | None = await connection.scalar(query.order_by(changes.id.desc()).limit(1))
     return match_id

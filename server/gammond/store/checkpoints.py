@@ -56,7 +56,7 @@ class RecentPlay(NamedTuple):
     seed: bytes
     seq: int
     match: Match
-    """At `seq`. Of the game that has just ended there, only the number is true."""
+    """At `seq`. Of the game that has just ended there, only what the next depends on is true."""
     entries: list[Entry]
     """All that follow."""
 
@@ -65,7 +65,10 @@ def state_between_games(match: Match) -> dict[str, Any]:
     """All that the next game depends on."""
     assert match.game is not None
     assert match.clocks is not None
+    result = match.game.result
+    starter = {"winner": result.winner} if result and match.game.rules.rolls_again_to_open else {}
     return {
+        **starter,
         "game": match.game.number,
         "score": list(match.score),
         "crawford_played": match.crawford_played,
@@ -107,6 +110,6 @@ async def load_recent_play(database: Database, match_id: int, rows: int) -> Rece
 
 def _match_in(state: dict[str, Any], terms: Terms) -> Match:
     first, second = (Clock(*clock) for clock in state["clocks"])
-    game = Game(number=state["game"]).ended(_ANY_RESULT)
+    game = Game(number=state["game"]).ended(_ANY_RESULT._replace(winner=state.get("winner")))
     score, crawford_played = tuple(state["score"]), state["crawford_played"]
     return Match(terms, score, game, crawford_played, clocks=(first, second))

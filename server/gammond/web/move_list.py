@@ -6,7 +6,7 @@ This runs in the library's reading process, which should not have to import the 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gammond.formats.notation import format_play
+from gammond.formats.notation import format_move
 from gammond.formats.record import PositionRecord
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -30,7 +30,7 @@ _RESIGNATIONS = {
     Level.GAMMON: N_("Resigns a gammon"),
     Level.BACKGAMMON: N_("Resigns a backgammon"),
 }
-_SHOWN = {"board", "turn", "dice", "cube", "pips", "score", "xgid"}
+_SHOWN = {"board", "turn", "dice", "cube", "pips", "score", "xgid", "variant", "pinned", "hit"}
 _ANSWERS = {
     actions.Take: N_("Takes"),
     actions.Drop: N_("Drops"),
@@ -123,7 +123,7 @@ def _render(log: MatchLog, part_index: int, light: Seat) -> MoveList | None:
     html = environment.get_template("review/moves.html").render(
         games=games, players=log.players, light=light, part=part, match_id=log.id
     )
-    return MoveList(html, {s.number: s.position.xgid for game in games for s in game.steps})
+    return MoveList(html, {s.number: s.position.xgid or "" for game in games for s in game.steps})
 
 
 def _split_games(log: MatchLog) -> tuple[list[list[Transition]], Step | None]:
@@ -178,11 +178,13 @@ def _step(transition: Transition) -> Step | None:
     match action := transition.action:
         case actions.Move(seat) if before.game:
             play = action.play
-            text = format_play(before.game.position(seat), play) or _("Cannot move")
+            text = format_move(before.game, play) or _("Cannot move")
         case actions.Double(seat) | actions.Redouble(seat) if after.game and after.game.offer:
             is_first = isinstance(action, actions.Double)
             offer = N_("Doubles to {value}") if is_first else N_("Redoubles to {value}")
             text = _(offer, value=after.game.offer.value)
+        case actions.Choose(seat, die):
+            text = _("Names {dice}", dice=f"{die}-{die}")
         case actions.Resign(seat, level):
             text = _(_RESIGNATIONS[level])
         case (

@@ -24,10 +24,19 @@ def describe_outcome(outcome: Outcome, players: tuple[str, str]) -> str:
 
 
 def describe_result(result: GameResult, players: tuple[str, str]) -> str:
+    if result.ending is Ending.TIED:
+        return _("This game is a tie")
     if result.winner is None:
         return _("This game is void")
     name, points = players[result.winner], result.points
     match result.level, result.ending:
+        case _, Ending.MOTHER_PINNED:
+            return ngettext(
+                "{name} wins {number} point by pinning the mother",
+                "{name} wins {number} points by pinning the mother",
+                points,
+                name=name,
+            )
         case Level.GAMMON, _:
             return ngettext(
                 "{name} wins {number} point with a gammon",

@@ -77,7 +77,7 @@ def test_a_quirk_makes_no_difference(text, old, new):
         (SGF, "64xrmi", "64xrmh", 3, "5 pips"),
         (SGF, "64xrmi", "64xrm", 3, "Cannot read the move"),
         (SGF, "GM[6]", "GM[1]", 1, "not of backgammon"),
-        (SGF, "RU[Crawford]", "RU[Crawford:Hypergammon3]", 1, "'hypergammon3' is not supported"),
+        (SGF, "RU[Crawford]", "RU[Crawford:Hypergammon2]", 1, "'hypergammon2' is not supported"),
         (SGF, ";W[66]", ";AE[a:y]AW[a]AB[x]", 5, "set-up position"),
         (SGF, "DI[62])\n", "DI[62]", 18, "cut off"),
         (SGF, "DI[62])\n", "DI[6", 18, "cut off"),

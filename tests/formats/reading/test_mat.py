@@ -16,7 +16,6 @@ from tests.support.match_files import MAT, SCORE, changed
 from tests.support.random_matches import PLAIN, random_match
 
 OPENING = "31: 8/5 6/5|42: 8/4 6/4"
-NACKGAMMON = "3;0;1;0;0;a;b;0;0;0;1;0;0;-2;-2;0;0;0;4;0;3;0;0;0;-4;4;0;0;0;-3;0;-4;0;0;0;2;2;0;3;1;"
 
 
 def game(*rows, score=(0, 0)):
@@ -280,8 +279,8 @@ class TestRules:
         ("31: 8/5 6/5", "33: 8/5(2) 6/3(2)", 13, "doublet"),
         ("  4)  Takes ", "  4)  Drops ", 16, "after the end of the game"),
         ("  4)  Takes ", "  4)  Beavers", 16, "no further instant redouble"),
-        ('"Backgammon"', '"NackGammon"', 6, "'NackGammon' is not supported"),
-        ("31: 8/5 6/5", f"12: Illegal play ({NACKGAMMON})", 13, "'Nackgammon' is not supported"),
+        ('"Backgammon"', '"HyperGammon (2)"', 6, "'HyperGammon .2.' is not supported"),
+        ("31: 8/5 6/5", "12: Illegal play (3;0;1;0;0;a;b;0;)", 13, "an illegal play"),
         ("  5) 43", "; Set Pos=-A----------------------a-/0\n  5) 43", 17, "set-up position"),
         (
             "Zoë : 1                               bob : 2",

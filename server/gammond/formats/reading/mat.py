@@ -11,6 +11,7 @@ from gammond.formats.mat import (
     NO_ROLL_TAG,
     OWN_TAGS,
     UNFINISHED_TAG,
+    VARIATIONS,
 )
 from gammond.formats.reading.mat_rows import Layout, Line, is_row, read_rows
 from gammond.formats.reading.text import kept_tags, moment, player_names, quoted
@@ -25,6 +26,7 @@ from gammond.formats.reading.transcript import (
 from gammond.formats.xgid import format_board
 from gammond.rules.position import STARTING_POSITION
 from gammond.rules.terms import UNLIMITED
+from gammond.rules.variants.names import Variant
 
 MAX_LINE = 500
 MARKER = re.compile(
@@ -40,19 +42,28 @@ _TIGHT_HEADING = re.compile(r"(.*?) ?:([0-9]{1,6}) (.*?) ?: ?([0-9]{1,6})")
 _RATING = re.compile(r", ?[0-9][0-9./]*$")
 _SET_POSITION = re.compile(r"; ?set pos ?= ?(\S{26})", re.IGNORECASE)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
-_STANDARD = ("", "backgammon", "standard", "normal")
+_VARIANTS = dict.fromkeys(("", "standard", "normal"), Variant.STANDARD) | {
+    name.lower(): variant for variant, name in VARIATIONS.items()
+}
 _RULE_TAGS = {"crawford", "jacoby", "beaver", "variation", *map(str.lower, OWN_TAGS)}
-_NACKGAMMON_START = ";2;2;0;0;0;4;0;3;0;0;0;4;4;0;0;0;3;0;4;0;0;0;2;2;"
+_NACKGAMMON_START = re.compile(
+    r"[1-6]{2}: ?Illegal play \([^()]{0,200}"
+    r";-2;-2;0;0;0;4;0;3;0;0;0;-4;4;0;0;0;-3;0;-4;0;0;0;2;2;[0-9;-]{0,20}\)"
+)
 """DailyGammon has no tag for the variant, and sets this position up with an `Illegal play`."""
+_EMPTY_FIRST_ROW = re.compile(r"^[ \t]*+1\)[ \t]*+$", re.MULTILINE)
+_COLUMN_WIDTH = 32
 _GALAXY_MONEY_LENGTHS = (4, 8, 16)
 
 
 def read_mat(text: str) -> Transcript:
+    text, is_nackgammon = _without_nackgammon_start(text)
     lines = [Line(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     header, *blocks = _blocks(lines)
     lengths = [found for line in header if (found := MARKER.fullmatch(line.text))]
     written = list(_tags(header))
     tags = {name.lower(): value for name, value in written}
+    variation = tags.get("variation") or tags.get("variant", "")
     transcript = Transcript(
         players=player_names(tags.get("player 1", ""), tags.get("player 2", "")),
         length=int(lengths[-1]["length"] or 0),
@@ -61,6 +72,7 @@ def read_mat(text: str) -> Transcript:
         jacoby=_SWITCH.get(tags.get("jacoby", "").lower()),
         beavers=_SWITCH.get(tags.get("beaver", "").lower()),
         cube=tags.get("cubelimit") != "1",
+        variant=Variant.NACKGAMMON if is_nackgammon else _VARIANTS[variation.lower()],
         open_line=open_line_of(text),
         may_be_cut_off=UNFINISHED_TAG.lower() not in tags,
         started_at=moment(tags.get("eventdate", ""), tags.get("eventtime", "")),
@@ -80,6 +92,12 @@ def read_mat(text: str) -> Transcript:
         transcript.length, transcript.jacoby = UNLIMITED, True
         transcript.is_single_game = True
     return transcript
+
+
+def _without_nackgammon_start(text: str) -> tuple[str, bool]:
+    """Its cell becomes an empty column, and a row that held nothing else an empty line."""
+    text, found = _NACKGAMMON_START.subn(" " * _COLUMN_WIDTH, text)
+    return (_EMPTY_FIRST_ROW.sub("", text) if found else text), bool(found)
 
 
 def _apply_own_tags(games: list[GameText], tags: dict[str, str]) -> None:
@@ -131,8 +149,6 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 
 
 def _refuse_set_position(line: Line) -> None:
-    if _NACKGAMMON_START in line.text.replace("-", ""):
-        raise MatchFileError("The variant 'Nackgammon' is not supported.", line.number)
     found = _SET_POSITION.match(line.words)
     if found and found[1] != format_board(STARTING_POSITION, 0):
         raise MatchFileError("Games from a set-up position are not supported.", line.number)
@@ -142,7 +158,7 @@ def _tags(header: list[Line]) -> Iterator[tuple[str, str]]:
     for line in header:
         if tag := _TAG.fullmatch(line.words):
             name, value = tag[1].strip(), tag[2].strip()
-            if name.lower() in ("variation", "variant") and value.lower() not in _STANDARD:
+            if name.lower() in ("variation", "variant") and value.lower() not in _VARIANTS:
                 raise MatchFileError(f"The variant {quoted(value)} is not supported.", line.number)
             yield name.title() if name.islower() or name.isupper() else name, value
 

@@ -53,7 +53,12 @@ def _likeliest_terms(transcript: Transcript) -> Terms:
     first = transcript.games[0] if transcript.games else None
     head_start = first.score if first and first.score else (0, 0)
     try:
-        terms = Terms(transcript.length, cube=transcript.cube, head_start=head_start)
+        terms = Terms(
+            transcript.length,
+            cube=transcript.cube,
+            head_start=head_start,
+            variant=transcript.variant,
+        )
     except InvalidTerms as error:
         raise MatchFileError(str(error), first.line if first else None) from None
     if not terms.unlimited:

@@ -17,8 +17,15 @@ from gammond.formats.reading.transcript import (
     forfeit_named,
     is_swapped,
 )
-from gammond.formats.sgf import COLOURS, FORFEIT_COMMENT, POINT_LETTERS, TAG_PROPERTIES
+from gammond.formats.sgf import (
+    COLOURS,
+    FORFEIT_COMMENT,
+    POINT_LETTERS,
+    TAG_PROPERTIES,
+    VARIANT_RULES,
+)
 from gammond.rules.terms import MAX_AUTO_DOUBLES, Seat
+from gammond.rules.variants.names import Variant
 
 MARKER = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _TOKEN = re.compile(
@@ -31,6 +38,7 @@ _PLAY = re.compile(r"([1-6])([1-6])((?:[a-z]{2}){0,4})")
 _RESULT = re.compile(r"([WB])\+([0-9]{1,9})?\s*([A-Z]*)")
 _VERBS = {"double": Verb.DOUBLE, "take": Verb.TAKE, "drop": Verb.DROP}
 _KNOWN_RULES = {"", "crawford", "crawfordgame", "jacoby", "nocube"}
+_VARIANTS = {name.lower(): variant for variant, name in VARIANT_RULES.items()}
 _AUTO_DOUBLES = {str(2**doubles): doubles for doubles in range(MAX_AUTO_DOUBLES + 1)}
 
 
@@ -66,6 +74,7 @@ def read_sgf(text: str) -> Transcript:
         crawford="crawford" in rules and not is_past_crawford,
         jacoby="jacoby" in rules,
         cube="nocube" not in rules,
+        variant=_variant(root),
         may_be_cut_off=False,
         started_at=moment(root.text("DT")),
         tags=kept_tags((tag, root.text(name)) for tag, name in TAG_PROPERTIES.items()),
@@ -117,14 +126,20 @@ def _rules(root: _Node) -> set[str]:
     if root.text("GM") != "6":
         raise MatchFileError("This SGF is not of backgammon, which is GM[6].", root.line)
     rules = {rule.strip() for rule in root.text("RU").lower().split(":")}
-    if unknown := rules - _KNOWN_RULES:
+    if unknown := rules - _KNOWN_RULES - _VARIANTS.keys():
         raise MatchFileError(f"The variant {quoted(min(unknown))} is not supported.", root.line)
     return rules
 
 
+def _variant(root: _Node) -> Variant:
+    rules = _rules(root)
+    return next((each for name, each in _VARIANTS.items() if name in rules), Variant.STANDARD)
+
+
 def _game(transcript: Transcript, nodes: list[_Node]) -> GameText:
     root = nodes[0]
-    _rules(root)
+    if _variant(root) is not transcript.variant:
+        raise MatchFileError("This game is of another variant than the first.", root.line)
     names = player_names(root.text("PW"), root.text("PB"))
     is_named = root.text("PW") or root.text("PB")
     white = int(bool(is_named) and is_swapped(transcript.players, names, root.line))

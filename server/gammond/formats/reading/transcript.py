@@ -11,6 +11,7 @@ from gammond.formats.reading.text import quoted
 from gammond.rules.actions import Ending
 from gammond.rules.position import Dice
 from gammond.rules.terms import Seat
+from gammond.rules.variants.names import Variant
 
 
 class MatchFileError(ValueError):
@@ -84,6 +85,7 @@ class Transcript:
     jacoby: bool | None = None
     beavers: bool | None = None
     cube: bool = True
+    variant: Variant = Variant.STANDARD
     scores_may_swap: bool = False
     """Whether a game's score may be the wrong way round, as FIBS sometimes prints it."""
     open_line: int | None = None

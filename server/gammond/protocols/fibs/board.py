@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gammond.formats.absolute import Colour, colour_of, signed_board
 from gammond.model.views import TableInfo
+from gammond.protocols.fibs import variants
 from gammond.protocols.fibs.wording import counted, hyphenated_match, minutes
 from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
@@ -44,15 +45,19 @@ class Viewpoint(NamedTuple):
         return self.players[1 - self.seat]
 
     def colour(self, game: Game, seat: Seat) -> Colour:
+        if game.extra:
+            return Colour.O if seat == self.seat else Colour.X
         return colour_of(seat, self.first_o, game.number)
 
 
 def draw_board(match: Match, viewpoint: Viewpoint, style: int) -> list[str]:
     game = match.game or Game()
-    if style == RAW_STYLE:
+    if style == RAW_STYLE and not game.extra:  # a `board:` line can say only backgammon
         return [_raw_board(match, game, viewpoint)]
     clocks = [f"   {clock_line(match, viewpoint)}"] if match.clocks else []
-    return [*_picture(match, game, viewpoint, style), "", _footer(game, viewpoint), *clocks]
+    legend = [variants.legend(game, viewpoint.seat)] if game.extra else []
+    picture = _picture(match, game, viewpoint, style)
+    return [*picture, "", _footer(game, viewpoint), *legend, *clocks]
 
 
 def clock_line(match: Match, viewpoint: Viewpoint) -> str:
@@ -107,7 +112,10 @@ def _points(o: Side, x: Side) -> str:
 def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list[str]:
     seat = viewpoint.seat
     colour = viewpoint.colour(game, seat)
-    board = signed_board(game.position(seat), colour)
+    if game.extra:
+        board = variants.stacks(game, seat)
+    else:
+        board = ["O" * count + "X" * -count for count in signed_board(game.position(seat), colour)]
     top = list(_TOP_POINTS[colour])
     bottom = [BAR - point for point in top]
 
@@ -137,12 +145,12 @@ def _halves(cells: list[str], bar: str) -> str:
     return "".join(cells[:6]) + bar + "".join(cells[6:])
 
 
-def _cell(checkers: int, row: int) -> str:
-    if abs(checkers) <= row:
+def _cell(stack: str, row: int) -> str:
+    if len(stack) <= row:
         return "   "
-    if row == _ROWS - 1 and abs(checkers) > _ROWS:
-        return f"{abs(checkers):2} "
-    return " O " if checkers > 0 else " X "
+    if row == _ROWS - 1 and len(stack) > _ROWS:
+        return f"{len(stack):2} "
+    return f" {stack[row]} "
 
 
 def _redoubles(terms: Terms) -> str:

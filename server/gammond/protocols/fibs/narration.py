@@ -12,6 +12,7 @@ from gammond.protocols.fibs import results
 from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.habits import USUAL, Habits
 from gammond.protocols.fibs.resumed_roll import retell_roll
+from gammond.protocols.fibs.variants import opposing_steps
 from gammond.protocols.fibs.wording import NOT_PLAYING, a_match, counted, match_name
 from gammond.rules import actions
 from gammond.rules.actions import Ending
@@ -25,6 +26,7 @@ from gammond.rules.terms import Seat
 _ANSWER = "Type 'accept' or 'reject'."
 _NEXT_GAME = "Type 'join' if you want to play the next game, type 'leave' if you don't."
 _ROLL_AFTER_BOARD = "It's your turn. Please roll or double"
+_CHOOSE = "Name your doublet: type 'choose' and a number from 1 to 6."
 _ROLL = "It's your turn to roll or double."
 
 
@@ -118,7 +120,7 @@ class _Narrator:
         elif self._me in match.awaited and game.dice:
             self._ask_to_move(game)
         elif self._me in match.awaited:
-            self._say(_ROLL)
+            self._say(_CHOOSE if game.phase is Phase.CHOOSE else _ROLL)
 
     def tell(self, transitions: Sequence[Transition]) -> None:
         for transition in transitions:
@@ -140,8 +142,14 @@ class _Narrator:
                 self._roll(match, game, action, is_last)
             case actions.Move():
                 self._move(match, game, action, transition.entry.automatic, is_last)
+            case actions.Choose(seat, die):
+                self._say(f"{self._does(seat, 'name')} {die} and {die}.")
+                if is_last and seat == self._me:
+                    self._ask_to_move(game)
             case actions.StartGame():
                 self._say(f"Starting a new game with {self._viewpoint.opponent}.")
+                if game.phase is Phase.ROLL:
+                    self._say(f"{self._does(game.turn, 'start')}, having won the last game.")
                 if game.phase is not Phase.OPENING:  # a set position
                     self._board(match)
                     if is_last:
@@ -208,7 +216,8 @@ class _Narrator:
             self._say("It's your turn to move.")
         else:
             self._say(f"{self._names[game.turn]} makes the first move.")
-        self._board(match)
+        if game.dice:
+            self._board(match)
 
     def _roll(self, match: Match, game: Game, roll: actions.Roll, must_choose: bool) -> None:
         seat, dice = roll.seat, roll.dice
@@ -240,6 +249,8 @@ class _Narrator:
             self._say(f"{'You' if seat == self._me else self._names[seat]} can't move.")
         elif seat != self._me or automatic:
             steps = format_steps(play, self._viewpoint.colour(game, seat))
+            if game.extra and seat != self._viewpoint.seat:
+                steps = opposing_steps(game, play)
             if seat != self._me:
                 self._say(f"{self._names[seat]} moves {steps} .")
             elif automatic is Automatic.GREEDY:
@@ -252,7 +263,10 @@ class _Narrator:
         shows_board = goes_on and bool(play) and self._view.autoboard and not needless
         if shows_board:
             self._board(match)
-        if goes_on and is_last and game.turn == self._me:
+        if game.phase is Phase.CHOOSE:
+            if is_last and game.turn == self._me:
+                self._say(_CHOOSE)
+        elif goes_on and is_last and game.turn == self._me:
             self._say(_ROLL_AFTER_BOARD if shows_board else _ROLL)
             if not shows_board:
                 self._prompt_with_board(match)
@@ -283,7 +297,7 @@ class _Narrator:
             self._say(f"points for {name}: {points}")
         if then:
             return
-        if self._view.style != RAW_STYLE:
+        if self._view.style != RAW_STYLE or game.extra:
             self._board(match)
         self._ask_for_decision(match, game)
 
@@ -294,6 +308,8 @@ class _Narrator:
             return
         elif game.phase is Phase.MOVE:
             self._ask_to_move(game)
+        elif game.phase is Phase.CHOOSE:
+            self._say(_CHOOSE)
         else:
             self._say(_NEXT_GAME if game.phase is Phase.OVER else _ROLL)
             self._prompt_with_board(match)
@@ -301,6 +317,8 @@ class _Narrator:
     def _game_over(self, match: Match, result: GameResult) -> None:
         if result.winner is not None:
             self._game_result(result.winner, counted(result.points, "point"), result.ending)
+        elif result.ending is Ending.TIED:
+            self._say("The game is a tie, for no points.")
         self.lines += self._move_list
         if match.outcome:
             return
@@ -318,6 +336,8 @@ class _Narrator:
             self._say(f"{self._does(1 - winner, 'give')} up. {self._does(winner, 'win')} {points}.")
         elif ending is Ending.RESIGNED:
             self._say(f"{self._does(winner, 'accept')} and win{s} {points}.")
+        elif ending is Ending.MOTHER_PINNED:
+            self._say(f"The mother is pinned. {self._does(winner, 'win')} {points}.")
         elif ending is Ending.BORNE_OFF:
             comfort = {winner: " Congratulations!", 1 - winner: " Sorry.", None: ""}[self._me]
             self._say(f"{self._does(winner, 'win')} the game and get{s} {points}.{comfort}")

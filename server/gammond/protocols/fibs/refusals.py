@@ -35,6 +35,7 @@ _WORDINGS: Wordings = {
     Reason.SAVED_MATCH_WAITS: (
         "** You have a saved match with {name}. Type 'invite {name}' or 'concede {name}'."
     ),
+    Reason.NEEDS_VARIANTS: "** That match is a variant. At a terminal, type 'variants on' first.",
     Fault.NO_GAME: "** The game is over. Type 'join' to play the next one.",
     Fault.ALREADY_ROLLED: "** You did already roll the dice.",
     Fault.NOT_ROLLED: "** You have to roll the dice before moving.",

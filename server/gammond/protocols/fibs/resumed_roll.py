@@ -15,7 +15,13 @@ def retell_roll(lines: list[str], joined: TableJoined, viewpoint: Viewpoint) -> 
     """`lines` tell of the resume in the usual way."""
     match = joined.then[-1].after if joined.then else joined.match
     game = match.game_in_play
-    if game is None or game.dice is None or game.turn != viewpoint.seat or game.resignation:
+    if (
+        game is None
+        or game.extra
+        or game.dice is None
+        or game.turn != viewpoint.seat
+        or game.resignation
+    ):
         return lines
     if any(isinstance(each.action, Move) for each in joined.then):
         return lines

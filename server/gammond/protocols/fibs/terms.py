@@ -17,11 +17,15 @@ from gammond.rules.terms import (
     Terms,
     TimeControl,
 )
+from gammond.rules.variants.names import Variant
 
 _SWITCHES = [term for term in AGREED_TERMS if term.default is False]
 """A term that is off by default is turned on by its name."""
 _WORDS: dict[str, dict[str, Any]] = {
     **{term.name: {term.name: True} for term in _SWITCHES},
+    **{variant.value: {"variant": variant} for variant in Variant},
+    "tavla": {"variant": Variant.PORTES},
+    "acey-deucey": {"variant": Variant.ACEY_DEUCEY},
     "cubeless": {"cube": False},
     "unrated": {"rated": False},
     "nocrawford": {"crawford": False},
@@ -82,10 +86,12 @@ def describe_terms(terms: Terms) -> str:
 
 
 def _words_of(terms: Terms) -> Iterator[str]:
+    if terms.is_variant:
+        yield terms.variant.value
     if not terms.rated:
         yield "unrated"
     yield from (term.name for term in _SWITCHES if getattr(terms, term.name))
-    if not terms.cube:
+    if terms.variant.has_cube and not terms.cube:
         yield "cubeless"
     if not terms.crawford and not terms.unlimited:
         yield "nocrawford"

@@ -1,5 +1,6 @@
 """Correspondence matches as lists show them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from typing_extensions import TypedDict
@@ -17,6 +18,8 @@ class ListedMatch(wire.LiveMatch):
     deadline: datetime
     holidays: tuple[datetime | None, datetime | None]
     board: tuple[list[int], list[int]]
+    variant: str
+    pinned: tuple[Sequence[int], Sequence[int]]
     dice: Dice | None
     cube: wire.Cube
 
@@ -42,6 +45,8 @@ def listed_json(match: OpenMatch) -> ListedMatch:
         "deadline": match.deadline,
         "holidays": match.holidays,
         "board": glance.board,
+        "variant": glance.variant,
+        "pinned": glance.pinned,
         "dice": glance.dice,
         "cube": {"value": glance.cube, "owner": glance.cube_owner},
     }

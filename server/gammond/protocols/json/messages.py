@@ -11,7 +11,6 @@ from gammond.protocols.json.encoding import to_json
 from gammond.protocols.json.state import adjournment_json, event_json, outcome_json, state_json
 from gammond.rules.game import Phase
 from gammond.rules.match import Match
-from gammond.rules.plays import distinct_plays
 
 
 class Listener(NamedTuple):
@@ -46,8 +45,7 @@ def encode(event: Event, listener: Listener) -> list[bytes]:
 def _with_plays(state: wire.State, match: Match) -> wire.State:
     game = match.game
     assert game is not None
-    assert game.dice is not None
-    return state | {"plays": distinct_plays(game.position(game.turn), game.dice)}
+    return state | {"plays": game.plays()}
 
 
 def _encode_update(update: TableUpdate, listener: Listener) -> bytes:

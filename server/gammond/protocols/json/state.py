@@ -6,7 +6,7 @@ from gammond.formats.journal import KINDS, seat_of
 from gammond.model.views import TableInfo
 from gammond.protocols.json import wire
 from gammond.rules import actions
-from gammond.rules.game import Game, GameResult, redouble_fault, resignable_levels
+from gammond.rules.game import Game, GameResult, Phase, redouble_fault, resignable_levels
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.position import Level, pips
@@ -30,6 +30,9 @@ def state_json(info: TableInfo, seq: int, match: Match) -> wire.State:
         "game": game.number,
         "crawford": game.crawford,
         "board": (list(first), list(second)),
+        "variant": game.variant,
+        "pinned": game.pinned,
+        "hit": game.hit,
         "pips": (pips(first), pips(second)),
         "phase": game.phase,
         "turn": game.turn,
@@ -61,8 +64,10 @@ def event_json(transition: Transition) -> wire.TableEvent:
         case actions.Roll() | actions.OpeningRoll():
             event["dice"] = action.dice
         case actions.Move() if before := transition.before.game:
-            hits = before.position(action.seat).hits(action.play)
+            hits = before.hits(action.play)
             event |= {"dice": before.dice, "steps": action.play, "hits": hits}
+        case actions.Choose(_, die):
+            event["die"] = die
         case actions.StartGame(commitment) if game:
             event |= {"game": game.number, "commitment": commitment}
         case actions.Double() | actions.Redouble() if game and game.offer:
@@ -144,4 +149,6 @@ def _decisions(match: Match, game: Game, seat: Seat) -> list[str]:
         return ["accept", "reject", "redouble"] if may_redouble else ["accept", "reject"]
     if game.dice:
         return ["move"]
+    if game.phase is Phase.CHOOSE:
+        return ["choose"]
     return ["roll", "double"] if match.may_double(seat) else ["roll"]

@@ -16,6 +16,7 @@ from gammond.rules.actions import Departure, Ending
 from gammond.rules.game import Phase
 from gammond.rules.position import Dice, Play
 from gammond.rules.terms import AGREED_TERMS, Seat
+from gammond.rules.variants.names import Variant
 
 if TYPE_CHECKING:
     Terms: TypeAlias = dict[str, Any]
@@ -94,6 +95,9 @@ class State(TypedDict):
     game: int
     crawford: bool
     board: tuple[list[int], list[int]]
+    variant: Variant
+    pinned: tuple[list[int], list[int]]
+    hit: tuple[int, int]
     pips: tuple[int, int]
     phase: Phase
     turn: Seat
@@ -122,6 +126,7 @@ class TableEvent(TypedDict):
     kind: str
     seat: Seat | None
     dice: NotRequired[Dice | None]
+    die: NotRequired[int]
     steps: NotRequired[Play]
     hits: NotRequired[Sequence[bool]]
     game: NotRequired[int]

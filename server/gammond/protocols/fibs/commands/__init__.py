@@ -24,6 +24,7 @@ from gammond.protocols.fibs.commands import (
     second_factor,
     settings,
     tournaments,
+    variants,
 )
 
 __all__ = [
@@ -50,4 +51,5 @@ __all__ = [
     "second_factor",
     "settings",
     "tournaments",
+    "variants",
 ]

@@ -14,6 +14,7 @@ from gammond.runtime.wording import duration
 _DECISIONS = {
     "roll": "roll or double",
     "move": "move",
+    "choose": "name a doublet",
     "double": "take or drop",
     "resignation": "answer",
 }

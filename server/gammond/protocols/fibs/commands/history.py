@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from gammond.archive.log_reading import Step, find_step
-from gammond.formats.notation import format_play
+from gammond.formats.notation import format_move
 from gammond.formats.writing import Format
 from gammond.formats.xgid import format_xgid
 from gammond.gateway.session import Session
@@ -106,10 +106,11 @@ def _history_row(match: MatchSummary, user_id: int, reader: Session) -> str:
     else:
         result = "finished" if match.status is MatchStatus.SETTLED else match.status
     length = match.terms.length or "unlimited"
+    variant = f" ({match.terms.variant})" if match.terms.is_variant else ""
     score = f"{match.score[seat]}-{match.score[1 - seat]}"
     return (
         f" {match.id:8}  {local_time(match.started_at, reader):%Y-%m-%d}  "
-        f"{match.players[1 - seat]:20}  {length:>9}  {score:>7}  {result}"
+        f"{match.players[1 - seat]:20}  {length:>9}  {score:>7}  {result}{variant}"
     )
 
 
@@ -127,7 +128,7 @@ async def _show(connection: TextConnection, wanted: Bookmark) -> list[str]:
     return [
         *([] if step.number == wanted.step else [f"** The steps are 1 to {step.last}."]),
         *draw_board(after, Viewpoint(match.players, match.first_o, seat), style),
-        f"   {format_xgid(after)}",
+        *([f"   {format_xgid(after)}"] if match.terms.variant.is_backgammon else []),
         _caption(match, step),
     ]
 
@@ -145,7 +146,7 @@ def _sentences(transition: Transition, names: tuple[str, str]) -> Iterator[str]:
     before, after = transition.before.game, transition.after.game
     match transition.action:
         case actions.Move(seat, play) if before and before.dice:
-            played = format_play(before.position(seat), play) or "no play"
+            played = format_move(before, play) or "no play"
             yield f"{names[seat]} {max(before.dice)}{min(before.dice)}: {played}."
         case actions.Double(seat) | actions.Redouble(seat) if after and after.offer:
             yield f"{names[seat]} doubles to {after.offer.value}."
@@ -161,6 +162,8 @@ def _sentences(transition: Transition, names: tuple[str, str]) -> Iterator[str]:
             yield f"{names[seat]} ends the session."
         case actions.VoidGame():
             yield "The game is void."
+    if transition.game_result and transition.game_result.ending is actions.Ending.TIED:
+        yield "The game is a tie."
     if (result := transition.game_result) and result.winner is not None and result.points:
         yield f"{names[result.winner]} wins {counted(result.points, 'point')}."
     if (outcome := transition.after.outcome) and outcome.ending is not actions.Ending.ENDED:

@@ -107,6 +107,7 @@ async def oldboard(connection: TextConnection, arguments: str) -> Reply:
     if not arguments:
         return "** usage: oldboard <name>"
     saved = await connection.services.lobby.saved_with(connection.me.key, arguments)
+    connection.me.arrival.require_variant(saved.info.terms)
     table = await connection.services.matches.view(saved.info.id)
     return draw_board(table.match, connection.viewpoint(table.info), connection.boardstyle)
 

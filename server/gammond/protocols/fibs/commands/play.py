@@ -3,7 +3,13 @@
 import re
 
 from gammond.formats.absolute import Colour, colour_of, format_steps, parse_board_play
-from gammond.formats.notation import NotationError, UnreadablePlay, format_play
+from gammond.formats.notation import (
+    NotationError,
+    UnreadablePlay,
+    format_turn,
+    parse_segments,
+    resolve_turn,
+)
 from gammond.gateway.session import Feed
 from gammond.model import commands
 from gammond.model.refusals import Reason
@@ -11,7 +17,7 @@ from gammond.protocols.fibs.command_table import command, complete
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.refusals import Wordings
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.plays import distinct_plays, greedy_bearoff
+from gammond.rules.plays import greedy_bearoff
 from gammond.rules.position import BAR, OFF, Level, Play
 
 _POINTS = {
@@ -76,14 +82,20 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
         try:
             await connection.play(commands.Move(steps))
         except IllegalAction as error:
-            if error.fault not in _BAD_PLAYS:  # those may be legal when read as players write
+            # These may be legal when read as players write.
+            if error.fault not in _BAD_PLAYS and not table.info.terms.is_variant:
                 raise
         else:
             return None
-    position, dice = connection.me.roll_to_play(table)
+    turn = connection.me.roll_to_play(table)
     try:
-        steps = parse_board_play(arguments, position, dice, colour)
+        if table.info.terms.is_variant:
+            steps = resolve_turn(parse_segments(arguments), turn)
+        else:
+            steps = parse_board_play(arguments, turn.layout.position, turn.dice, colour)
     except IllegalAction as error:
+        if error.fault not in _BAD_PLAYS:
+            raise
         return _bad_play(error, arguments, colour)
     except NotationError as error:
         if isinstance(error, UnreadablePlay) and error.text.isalpha():
@@ -99,17 +111,18 @@ async def moves(connection: TextConnection, arguments: str) -> Reply:
     Each is shown in the board's numbers, and as counted from your own side.
     """
     table = connection.me.table()
-    position, dice = connection.me.roll_to_play(table)
-    colour = _colour(connection, table)
-    legal = sorted(distinct_plays(position, dice), reverse=True)
-    rows = [f"  m {format_steps(each, colour):29} {format_play(position, each)}" for each in legal]
+    turn = connection.me.roll_to_play(table)
+    colour, dice = _colour(connection, table), turn.dice
+    legal = sorted(turn.plays(), reverse=True)
+    rows = [f"  m {format_steps(each, colour):29} {format_turn(turn, each)}" for each in legal]
     return [f"Your plays with {dice[0]} and {dice[1]}:", *rows]
 
 
 @command("off", in_fibs=True, refusals=_NOT_YOUR_MOVE)
 async def off(connection: TextConnection, arguments: str) -> Reply:
     """Bear a checker off with every die, if you can."""
-    steps = greedy_bearoff(*connection.me.roll_to_play(connection.me.table()))
+    turn = connection.me.roll_to_play(connection.me.table())
+    steps = greedy_bearoff(race, turn.dice) if (race := turn.race()) else None
     if steps is None:
         return "** 'off' needs a race in which every die bears a checker off. Type your move."
     return await _act(connection, commands.Move(steps))
@@ -220,8 +233,10 @@ def _plain_steps(typed: str, colour: Colour) -> Play:
 
 def _colour(connection: TextConnection, table: Feed) -> Colour:
     assert table.match.game is not None
-    info = table.info
-    return colour_of(info.seat_of(connection.me.id), info.first_o, table.match.game.number)
+    info, game = table.info, table.match.game
+    if game.extra:
+        return Colour.O
+    return colour_of(info.seat_of(connection.me.id), info.first_o, game.number)
 
 
 def _ordinal(index: int) -> str:

@@ -2,6 +2,7 @@
 
 from typing_extensions import TypedDict
 
+from gammond.model.views import Arrival
 from gammond.protocols.json import correspondence, shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
@@ -34,7 +35,11 @@ async def inbox(connection: JsonConnection, request: Request) -> Inbox:
     matches = await services.matches.correspondence_of(me.id)
     invitations = await services.lobby.invitations(me.key)
     return {
-        "matches": [correspondence.own_json(match, me.id) for match in matches],
+        "matches": [
+            correspondence.own_json(match, me.id)
+            for match in matches
+            if me.arrival.can_show(match.info.terms)
+        ],
         "invitations": [shapes.invitation_json(each) for each in invitations],
     }
 
@@ -49,7 +54,9 @@ async def open_match(connection: JsonConnection, request: Open) -> None:
 async def newest(connection: JsonConnection, request: Request) -> Newest:
     """The newest correspondence matches in play, which anyone may open."""
     matches = await connection.services.matches.newest_correspondence(_LISTED)
-    return {"matches": [correspondence.listed_json(match) for match in matches]}
+    arrival = connection.session.arrival if connection.session else Arrival()
+    shown = [match for match in matches if arrival.can_show(match.info.terms)]
+    return {"matches": [correspondence.listed_json(match) for match in shown]}
 
 
 @command("holiday", Holiday)

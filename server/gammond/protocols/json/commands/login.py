@@ -24,6 +24,7 @@ class Entry(Request):
     seats: int = Field(default=1, ge=1)
     alongside: bool = False
     several: bool = False
+    variants: bool = False
     seen: dict[int, int] = Field(default_factory=dict)
 
 
@@ -142,7 +143,13 @@ async def _enter(
     connection.gave_password = token is None
     client_name = one_word(request.client) or None
     arrival = Arrival(
-        connection.address, client_name, True, request.seats, request.alongside, request.several
+        connection.address,
+        client_name,
+        True,
+        request.seats,
+        request.alongside,
+        request.several,
+        request.variants,
     )
     welcome = await connection.log_in(account, arrival, connection.token)
     me = connection.me

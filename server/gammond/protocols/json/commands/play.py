@@ -5,14 +5,13 @@ from typing import Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from gammond.formats.notation import NotationError, format_play, parse_play
+from gammond.formats.notation import NotationError, format_turn, parse_segments, resolve_turn
 from gammond.model import commands
 from gammond.model.refusals import Reason, Refusal
 from gammond.protocols.json import wire
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Request
-from gammond.rules.plays import distinct_plays, step_graph
 from gammond.rules.position import Level, Play
 
 
@@ -27,6 +26,10 @@ class Answer(AtTable):
 class Move(Answer):
     steps: Play | None = Field(default=None, max_length=4)
     notation: str | None = None
+
+
+class Choose(Answer):
+    die: int = Field(ge=1, le=6)
 
 
 class Resign(Answer):
@@ -97,10 +100,17 @@ async def move(connection: JsonConnection, request: Move) -> None:
         match_id = table.info.id
         await connection.services.matches.check_fresh(match_id, request.seq)
         try:
-            steps = parse_play(request.notation or "", *connection.me.roll_to_play(table))
+            turn = connection.me.roll_to_play(table)
+            steps = resolve_turn(parse_segments(request.notation or ""), turn)
         except NotationError as error:
             raise Refusal(Reason.BAD_NOTATION, str(error)) from None
     await connection.play(commands.Move(steps), match_id, request.seq)
+
+
+@command("choose", Choose)
+async def choose(connection: JsonConnection, request: Choose) -> None:
+    """Acey-deucey: name the doublet that your 1-2 has earned."""
+    await connection.play(commands.Choose(request.die), request.match, request.seq)
 
 
 @command("resign", Resign)
@@ -134,9 +144,8 @@ async def state(connection: JsonConnection, request: AtTable) -> wire.StateReply
 async def plays(connection: JsonConnection, request: AtTable) -> LegalPlays:
     """Your legal plays, with their notation."""
     table = await connection.table(request.match)
-    position, dice = connection.me.roll_to_play(table)
-    legal = distinct_plays(position, dice)
-    listed = [LegalPlay(steps=steps, notation=format_play(position, steps)) for steps in legal]
+    turn = connection.me.roll_to_play(table)
+    listed = [LegalPlay(steps=steps, notation=format_turn(turn, steps)) for steps in turn.plays()]
     return {"seq": table.seq, "plays": listed}
 
 
@@ -146,7 +155,7 @@ async def steps(connection: JsonConnection, request: AtTable) -> Steps:
     table = await connection.table(request.match)
     nodes: list[list[Step]] = [
         [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
-        for node in step_graph(*connection.me.roll_to_play(table))
+        for node in connection.me.roll_to_play(table).step_graph()
     ]
     return {"seq": table.seq, "nodes": nodes}
 
