@@ -2,6 +2,7 @@
 
 import { request } from "../lib/request.js";
 import { load, save } from "../lib/storage.js";
+import { _ } from "../lib/words.js";
 
 /** @typedef {{number: number, nonce: string, seed: number | null, late: boolean}} Entrant */
 /** @typedef {{id: number, draw: {commitment: string, seed: string}, entrants: Entrant[]}} Drawn */
@@ -27,14 +28,14 @@ export function forgetEntry(id) {
  * @param {Drawn} tournament
  */
 export async function checkDraw({ id, draw, entrants }) {
-  if (!crypto.subtle) return "A browser can check the draw only over HTTPS.";
+  if (!crypto.subtle) return _("A browser can check the draw only over HTTPS.");
   const seed = Uint8Array.from(draw.seed.match(/../g) ?? [], (pair) => parseInt(pair, 16));
   const hash = hex(await crypto.subtle.digest("SHA-256", seed));
   const noted = load(
     `draw-${id}`,
     /** @type {{commitment: string, nonce: string} | null} */ (null),
   );
-  if (hash !== (noted ?? draw).commitment) return "The seed is not the one that was promised.";
+  if (hash !== (noted ?? draw).commitment) return _("The seed is not the one that was promised.");
   const drawn = entrants.filter(({ late }) => !late);
   const mixed = drawn.map(({ nonce }) => nonce).join(":");
   const algorithm = { name: "HMAC", hash: "SHA-256" };
@@ -46,10 +47,12 @@ export async function checkDraw({ id, draw, entrants }) {
   );
   const order = [...tickets].sort();
   if (drawn.some((entrant, index) => entrant.seed !== order.indexOf(tickets[index]) + 1))
-    return "The draw does not follow from the seed.";
+    return _("The draw does not follow from the seed.");
   return drawn.some(({ nonce }) => nonce === noted?.nonce)
-    ? "The draw follows from the promised seed, and from a random number that this browser added."
-    : "The draw follows from the promised seed.";
+    ? _(
+        "The draw follows from the promised seed, and from a random number that this browser added.",
+      )
+    : _("The draw follows from the promised seed.");
 }
 
 /** @param {ArrayBuffer | Uint8Array} bytes */

@@ -3,6 +3,7 @@
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
 import { load, save } from "../lib/storage.js";
+import { _ } from "../lib/words.js";
 import { localiseDates } from "../review/dates.js";
 import { checkDraw, enter, forgetEntry } from "./draw.js";
 import { attempt, showWhatApplies, valuesOf } from "./forms.js";
@@ -31,7 +32,7 @@ const ACTIONS = {
       () => true,
       () => false,
     );
-    find("#answer").textContent = copied ? "The link is copied." : link;
+    find("#answer").textContent = copied ? _("The link is copied.") : link;
   },
   async check() {
     find("#draw-check").textContent = await checkDraw(await request("GET", path + query));
@@ -75,7 +76,7 @@ function poll() {
 
 async function refresh() {
   const asked = ++latestAsked;
-  const text = await fetch(path + query, { headers: { "If-None-Match": page.dataset.tag ?? "" } })
+  const text = await fetch(location.href, { headers: { "If-None-Match": page.dataset.tag ?? "" } })
     .then((response) => (response.ok ? response.text() : ""))
     .catch(() => "");
   if (!text || asked !== latestAsked) return;
@@ -121,5 +122,5 @@ function offerRulings() {
   if (winner.dataset.names === `${names}`) return;
   winner.dataset.names = `${names}`;
   const options = names.map((name) => html("option", { value: name }, name));
-  fill(winner, html("option", { value: "" }, "Choose"), ...options);
+  fill(winner, html("option", { value: "" }, _("Choose")), ...options);
 }

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from gammond.model.names import HOUSE_BOT_NAMES
 from gammond.model.tournaments import TournamentStatus, TournamentView
 from gammond.rules.dice import commitment
 from gammond.rules.terms import CLOCK_PRESETS, CORRESPONDENCE_PRESETS
@@ -51,7 +52,7 @@ async def new_tournament(services: TheServices, viewer: Viewer) -> HTMLResponse:
         viewer,
         "tournaments/new.html",
         may_direct=_may_set_up(services, viewer),
-        has_house_bots=not services.settings.no_bots,
+        house_bots=0 if services.settings.no_bots else len(HOUSE_BOT_NAMES),
         clocks=CLOCK_PRESETS,
         slow_clocks=CORRESPONDENCE_PRESETS,
         **_WORDS,
@@ -85,6 +86,7 @@ async def tournament(
         and card_of(view, meeting.pairing, wording.round_name(view, meeting.pairing.slot)),
         in_lobby=in_lobby,
         directs=directs,
+        house_bots=len(HOUSE_BOT_NAMES),
         cards=sheet_of(view).cards if directs else (),
         commitment=commitment(heading.seed),
         **_WORDS,
