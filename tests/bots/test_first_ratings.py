@@ -26,7 +26,7 @@ async def test_only_a_bot_that_has_not_played_takes_its_first_rating(server_on_e
     await bob.ask("concede", match=3)
     assert await rating_in_pool(database, bot.id, CORRESPONDENCE_POOL) > 1660
     (by_post,) = (await server.http.get("/api/v1/users/bob")).json()["other_ratings"]
-    assert by_post["provisional"] is True
+    assert by_post["rating"] > 1490  # a loss to a stronger player costs less
     assert await problems_in(server.parts.settings.database_url) == []
 
 

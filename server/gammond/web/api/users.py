@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from gammond.formats.writing import Format
-from gammond.model.accounts import Kind, is_provisional
+from gammond.model.accounts import Kind
 from gammond.rules.rating import LIVE_POOL
 from gammond.web.api.downloads import as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
@@ -25,7 +25,6 @@ _ZIP = "application/zip"
 class PoolRating(BaseModel):
     pool: str
     rating: float
-    provisional: bool
     experience: int
     wins: int
     losses: int
@@ -99,8 +98,7 @@ async def read_user(
         wins=player.wins,
         losses=player.losses,
         other_ratings=[
-            PoolRating(**each._asdict(), provisional=is_provisional(player.kind, each.experience))
-            for each in await players.ratings_of(player.id)
+            PoolRating(**each._asdict()) for each in await players.ratings_of(player.id)
         ],
         completion_rate=found.completion_rate,
         saved_matches=len(found.saved),
