@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gammond.rules.match import Match
 from gammond.rules.position import Level, Play, Position
 from gammond.rules.terms import Seat, Terms
+from gammond.runtime.languages import _
 
 MAX_AWAY = 25
 """The size of the engine's match equity table."""
@@ -18,7 +19,10 @@ def terms_objection(terms: Terms) -> str | None:
     if not terms.variant.is_backgammon:
         return "The engine can judge only backgammon and Nackgammon."
     if terms.length - min(terms.head_start) > MAX_AWAY:
-        return f"The engine can judge matches of up to {MAX_AWAY} points, and unlimited sessions."
+        return _(
+            "The engine can judge matches of up to {most} points, and unlimited sessions.",
+            most=MAX_AWAY,
+        )
     return None
 
 

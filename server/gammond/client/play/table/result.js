@@ -79,6 +79,7 @@ function matchOver(table, outcome) {
     score(table),
     rating &&
       remark(
+        // Translators: right to left, use ← for the arrow.
         _("Your rating: {before} → {after}", {
           before: decimal(rating.before, 1),
           after: decimal(rating.after, 1),
