@@ -18,7 +18,7 @@ from tests.support.json_play import start_match
 from tests.support.notifications import mail_server
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
-from tests.support.staff import bearer, coming_from, operator, session
+from tests.support.staff import BEHIND_PROXY, bearer, coming_from, operator, session
 from tests.support.tournaments import Cup
 
 SECRETS = re.compile("Philippa|Quentin|Midwinter", re.IGNORECASE)
@@ -172,6 +172,17 @@ async def test_trying_a_name_does_not_tell_whether_it_is_a_members(club, monkeyp
             for action in ("login", "recover", "register")
         ] == ["bad_login", "bad_recovery_code", "bad_invitation_code"]
         assert len(hashes) == 2, "or the time of the answer would tell"
+
+
+async def test_the_limit_on_guesses_does_not_tell_either(start_server):
+    server = await start_server(private=True, failed_logins_per_account_per_hour=2, **BEHIND_PROXY)
+    await server.register("Philippa")
+    for name in ("Philippa", "Nobody"):
+        spellings = (name, name.upper(), f"{name} ")
+        codes = [
+            await session(server, "203.0.113.7", name=each, password="x") for each in spellings
+        ]
+        assert codes == ["bad_login", "bad_login", "rate_limited"]
 
 
 async def test_every_way_in_still_works(start_server):

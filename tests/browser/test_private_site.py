@@ -62,3 +62,9 @@ async def test_from_the_console_to_a_new_member(start_server, open_page):
     await expect(page.get_by_role("button", name="Play a bot")).to_be_visible()
     await expect(page.locator("#account")).to_have_text("Newcomer")
     await expect(page.get_by_text("We play on Fridays.")).to_be_visible()
+
+    await operator(server, "ban", target="Newcomer", duration="1d")
+    await page.reload()
+    await expect(page.get_by_text("You are banned until")).to_be_visible()
+    await page.get_by_role("button", name="Your account").click()
+    await expect(page.get_by_role("dialog").get_by_text("Export data")).to_be_visible()

@@ -16,6 +16,7 @@ from tests.support import text_client as text
 from tests.support.console import as_browser, page, submit
 from tests.support.notifications import mail_server
 from tests.support.pictures import as_argument, picture
+from tests.support.ports import free_port
 from tests.support.server import run_command
 from tests.support.staff import appoint, audit_trail, operator
 
@@ -156,7 +157,8 @@ async def test_bad_input_is_refused_and_changes_nothing(server):
 
 
 async def test_it_all_comes_back_from_a_backup(start_server, sqlite_url, postgres_url, tmp_path):
-    server = await start_server()
+    server = await start_server(smtp_url=f"smtp://127.0.0.1:{free_port()}")  # which is down
+    await operator(server, "invitelist", file=as_argument(b"one@example.org"))
     logo, backup = tmp_path / "logo.png", tmp_path / "backup"
     logo.write_bytes(picture())
     assert (await run_command("user", "sitelogo", logo, database_url=sqlite_url))[0] == 0
@@ -168,6 +170,7 @@ async def test_it_all_comes_back_from_a_backup(start_server, sqlite_url, postgre
 
     restored = await start_server(database_url=postgres_url)
     site = restored.parts.house_rules.site
+    assert (await operator(restored, "unsentinvites")).text == "one@example.org"
     assert site == server.parts.house_rules.site
     assert (site.name, site.accent, set(site.logo.pngs)) == (NAME, "#aa11bb", {192, 512})
     assert "/site/accent.css?v=aa11bb" in (await restored.http.get("/privacy")).text

@@ -27,13 +27,22 @@ class Guesses:
         self._targets = KeyedLocks()
 
     async def judge(
-        self, account: Account | None, address: str | None, is_right: Callable[[], Awaitable[bool]]
+        self,
+        account: Account | None,
+        address: str | None,
+        is_right: Callable[[], Awaitable[bool]],
+        name: str = "",
     ) -> bool:
-        """Whether the guess is right; refuses one too many without looking at it."""
+        """Whether the guess is right; refuses one too many without looking at it.
+
+        `name` is what was typed. Where names are hidden, one with no account has a budget too.
+        """
         limits = self._limits
         source = limits.source(address)
         limits.logins.spend(source)
         target = account.id if account and not self._is_home(account, source) else None
+        if account is None and self._hides_names and source:
+            target = -abs(hash(name.strip().lower()))  # no account's id is negative
         # In turn, so that every guess sees the count of those before it. Counting guesses in
         # advance would refuse a crowd of honest logins from one address.
         async with self._passwords.turn(source), self._targets.hold(*([target] if target else [])):

@@ -150,7 +150,7 @@ class Login:
         self, name: str, password: str, address: str, *, otp: str = "", despite_ban: bool = False
     ) -> Account:
         account = await accounts.find_account(self._database, name)
-        account = await self._prove(account, password, otp, address)
+        account = await self._prove(account, name, password, otp, address)
         if not despite_ban:
             self._bans.check(account, address)
         return account
@@ -164,14 +164,15 @@ class Login:
             self._limits.logins.spend(self._limits.source(address))
             by_fibs_password = True
         else:
-            account, by_fibs_password = await self._prove(account, password, otp, address), False
+            account = await self._prove(account, name, password, otp, address)
+            by_fibs_password = False
         self._bans.check(account, address)
         return account, by_fibs_password
 
     async def _prove(
-        self, account: Account | None, password: str, otp: str, address: str
+        self, account: Account | None, name: str, password: str, otp: str, address: str
     ) -> Account:
-        if not await self._is_password(account, password, address) or account is None:
+        if not await self._is_password(account, password, address, name) or account is None:
             raise Refusal(Reason.BAD_LOGIN)
         if account.second_factor:
             async with self._database.transaction() as transaction:
@@ -281,7 +282,7 @@ class Login:
                 await tokens.replace_secrets(transaction, account.id, password_hash)
             return True
 
-        if not await self.guesses.judge(account, address, trade) or account is None:
+        if not await self.guesses.judge(account, address, trade, name) or account is None:
             raise Refusal(Reason.BAD_RECOVERY_CODE)
         return self._password_changed(account, password_hash)
 
@@ -298,10 +299,10 @@ class Login:
             return await self.passwords.hash(password)
 
     async def _is_password(
-        self, account: Account | None, password: str, address: str | None
+        self, account: Account | None, password: str, address: str | None, name: str = ""
     ) -> bool:
         async def verify() -> bool:
             stored = account and account.password_hash
             return await self.passwords.verify(stored, password) if stored else False
 
-        return await self.guesses.judge(account, address, verify)
+        return await self.guesses.judge(account, address, verify, name)
