@@ -166,7 +166,7 @@ async def test_uploading_sharing_and_deleting_matches(server, page):
 
 async def test_the_leaderboard_and_the_reference_are_usable(server, page):
     await add_player(server.parts.database, "W" * 20, experience=5)
-    await page.goto(f"{server.url}/players")
+    await page.goto(f"{server.url}/players?board=all")
     await assert_usable(page)
 
     await page.get_by_role("link", name="API").click()
