@@ -51,6 +51,20 @@ def test_a_clock_out_of_range_is_refused(reserve, delay, cause):
         Terms(5, clock=TimeControl(reserve, delay))
 
 
+@pytest.mark.parametrize(
+    ("reserve", "delay", "complaint"),
+    [
+        (10, 4, "delay is 5 to 120 seconds, or 5 seconds to 14 days"),
+        (DAY, 14 * DAY + 1, "5 seconds to 14 days"),
+        (-1, DAY, "10 to 3600 seconds a point, or up to 14 days a point"),
+        (14 * DAY + 1, DAY, "up to 14 days a point"),
+    ],
+)
+def test_a_clock_that_suits_no_match_cannot_be_made(reserve, delay, complaint):
+    with pytest.raises(InvalidTerms, match=complaint):
+        TimeControl(reserve, delay)
+
+
 def test_clocks_are_written_as_reserve_plus_delay():
     clocks = [*CLOCK_PRESETS.values(), TimeControl(10, 5)]
     assert [str(clock) for clock in clocks] == ["120+12", "60+10", "20+8", "10+5"]
@@ -61,10 +75,6 @@ def test_clocks_are_written_as_reserve_plus_delay():
     [
         (5, None, "needs a length and a clock"),
         (UNLIMITED, TimeControl(DAY, DAY), "needs a length and a clock"),
-        (5, TimeControl(DAY, 4), "5 seconds to 14 days"),
-        (5, TimeControl(DAY, 14 * DAY + 1), "5 seconds to 14 days"),
-        (5, TimeControl(-1, DAY), "up to 14 days a point"),
-        (5, TimeControl(14 * DAY + 1, DAY), "up to 14 days a point"),
     ],
 )
 def test_impossible_correspondence_terms(length, clock, complaint):

@@ -25,22 +25,24 @@ DAY = 24 * HOUR
 
 @dataclass(frozen=True, slots=True)
 class TimeControl:
-    """A tournament clock, in seconds: a reserve per match point and a delay per decision."""
+    """A tournament clock, in seconds: a reserve per match point and a delay per decision.
+
+    Times that suit no match raise `InvalidTerms`. `Terms` holds a live match to narrower ranges.
+    """
 
     reserve: int
     delay: int
 
-    def check(self, *, correspondence: bool) -> None:
-        """Raises `InvalidTerms` if the times do not suit that kind of match."""
-        if correspondence:
-            if not 0 <= self.reserve <= 14 * DAY:
-                raise InvalidTerms("A correspondence clock's reserve is up to 14 days a point.")
-            if not 5 <= self.delay <= 14 * DAY:
-                raise InvalidTerms("A correspondence clock's delay is 5 seconds to 14 days.")
-        elif not 10 <= self.reserve <= 3600:
-            raise InvalidTerms("A clock's reserve is 10 to 3600 seconds a point.")
-        elif not 5 <= self.delay <= 120:
-            raise InvalidTerms("A clock's delay is 5 to 120 seconds.")
+    def __post_init__(self) -> None:
+        if not 0 <= self.reserve <= 14 * DAY:
+            raise InvalidTerms(
+                "A clock's reserve is 10 to 3600 seconds a point, "
+                "or up to 14 days a point by correspondence."
+            )
+        if not 5 <= self.delay <= 14 * DAY:
+            raise InvalidTerms(
+                "A clock's delay is 5 to 120 seconds, or 5 seconds to 14 days by correspondence."
+            )
 
     def __str__(self) -> str:
         return f"{self.reserve}+{self.delay}"
@@ -106,8 +108,8 @@ class Terms:
             raise InvalidTerms("That game is played without the cube.")
         if self.correspondence and (self.unlimited or not self.clock):
             raise InvalidTerms("A correspondence match needs a length and a clock.")
-        if self.clock:
-            self.clock.check(correspondence=self.correspondence)
+        if self.clock and not self.correspondence:
+            _check_live(self.clock)
         if self.clock and self.unlimited:
             raise InvalidTerms("An unlimited session cannot have a clock.")
         if min(self.head_start) < 0 or 0 < self.length <= max(self.head_start):
@@ -140,6 +142,13 @@ class Terms:
 
 AGREED_TERMS = tuple(each for each in fields(Terms) if not each.metadata.get("only_in_files"))
 """The terms that players choose. Both protocols' requests and replies are made from these."""
+
+
+def _check_live(clock: TimeControl) -> None:
+    if not 10 <= clock.reserve <= HOUR:
+        raise InvalidTerms("A clock's reserve is 10 to 3600 seconds a point.")
+    if clock.delay > 120:
+        raise InvalidTerms("A clock's delay is 5 to 120 seconds.")
 
 
 def can_be_rated(length: int) -> bool:
