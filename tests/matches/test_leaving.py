@@ -163,3 +163,33 @@ async def test_a_session_is_ended_over_telnet(server):
     await alice.send("endsession")
     await bob.expect("The session between alice and bob is ended at 0-1.")
     await bob.expect("You win the unlimited match 1-0 .")
+
+
+@pytest.mark.parametrize("stayer_is_here", [True, False])
+async def test_a_login_that_replaces_a_callers_keeps_the_clock_stopped(server, stayer_is_here):
+    alice, bob = await seated_pair(server, clock=CLOCK)
+    await log_out(alice)
+    await bob.until(lambda: bob.state["saved"])
+    if not stayer_is_here:
+        await log_out(bob)
+    assert not (await only_saved(await server.login("alice")))["clock_runs"]
+    again = await server.login("alice")
+    await again.ask("ping")  # it has settled in
+    await server.parts.matches.report(1, DateChecked(0))  # judged after every earlier report
+    assert not (await only_saved(again))["clock_runs"]
+
+
+async def test_a_match_decided_during_a_login_is_not_kept_as_saved(server, monkeypatch):
+    alice, bob = await seated_pair(server)
+    await log_out(alice)
+    await bob.until(lambda: bob.state["saved"])
+    note = server.parts.login.note
+
+    async def note_late(*arguments):
+        await bob.ask("concede", name="alice")
+        return await note(*arguments)
+
+    monkeypatch.setattr(server.parts.login, "note", note_late)
+    alice = await server.login("alice")
+    assert alice.welcome["saved"] == []
+    await alice.ask("invite", name="bob", length=1)

@@ -21,10 +21,10 @@ from gammond.matches.interface import Matches
 from gammond.model import events, happenings
 from gammond.model.accounts import Account
 from gammond.model.events import Entrance, Joining
-from gammond.model.facts import AccountChanged, Dismissed, UserArrived, UserLeft
+from gammond.model.facts import AccountChanged, Dismissed, MilestoneReached, UserArrived, UserLeft
 from gammond.model.phrases import Phrase, Words
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Arrival, SessionId, Welcome
+from gammond.model.views import Arrival, SavedMatch, SessionId, Welcome
 from gammond.rules.actions import Departure
 from gammond.runtime.bus import Bus
 from gammond.runtime.lifecycle import Lifecycle
@@ -80,7 +80,10 @@ class Arrivals:
         self._bus = bus
         self._holds: dict[Presence, asyncio.Task[None]] = {}
         self._waiting: set[Presence] = set()
+        self._entering: dict[int, dict[int, SavedMatch | None]] = {}
+        """By user, what has become of their matches while their login waits for the database."""
         self._turnstile = asyncio.Semaphore(_LEAVING_AT_ONCE)
+        bus.subscribe(MilestoneReached, self._milestone_reached)
         bus.subscribe(AccountChanged, self._account_changed)
 
     async def enter(self, session: SessionId, account: Account, arrival: Arrival) -> Welcome:
@@ -89,11 +92,16 @@ class Arrivals:
                 raise Refusal(Reason.SHUTTING_DOWN)
             user = self._roster.with_id(account.id)
             has_saved = user is None and not account.is_house_bot
-            saved = await self._matches.saved_of(account.id) if has_saved else []
-            current = await self._login.note(account, arrival.address)
+            meanwhile = self._entering[account.id] = {}
+            try:
+                saved = await self._matches.saved_of(account.id) if has_saved else []
+                current = await self._login.note(account, arrival.address)
+            finally:
+                del self._entering[account.id]
             if user is None:
                 user, replaced = Presence(current), False
-                user.saved = {each.info.id: each for each in saved}
+                latest = {each.info.id: each for each in saved} | meanwhile if has_saved else {}
+                user.saved = {match_id: each for match_id, each in latest.items() if each}
                 how = Entrance.LOGIN if account.last_login_at else Entrance.REGISTERED
                 self._roster.add(user)
                 self._seating.take_seats(user)
@@ -165,6 +173,12 @@ class Arrivals:
 
     def waits_for_someone(self, user: Presence) -> None:
         self._waiting.add(user)
+
+    def _milestone_reached(self, milestone: MilestoneReached) -> None:
+        info = milestone.change.info
+        for user_id in info.player_ids:
+            if user_id in self._entering:
+                self._entering[user_id][info.id] = milestone.saved
 
     def _account_changed(self, change: AccountChanged) -> None:
         if name := change.new_name:

@@ -3,6 +3,7 @@
 Who is blamed for what is not decided here, but by `matches.absence`.
 """
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -65,6 +66,8 @@ class Resuming:
         self._free_since: dict[tuple[Presence, int], float] = {}
         """Users who wait for a clocked match that a restart interrupted, with its id."""
         self._welcome_owed: set[Presence] = set()
+        self._reporting: dict[int, asyncio.Task[None]] = {}
+        """By match, the latest report that nobody waits for."""
         bus.subscribe(InvitationEnded, self._invitation_ended)
         bus.subscribe(PlayersSeated, self._seated)
         bus.subscribe(MilestoneReached, self._warn_of_clock)
@@ -115,6 +118,8 @@ class Resuming:
             await self._review_restart(user, match_id)
 
     async def _take_up(self, user: Presence, match_id: int) -> None:
+        if report := self._reporting.get(match_id):  # of the connection that this login replaced
+            await asyncio.wait([report])
         if (saved := user.saved.get(match_id)) and _may_be_out_of_date(saved):
             await self._matches.view(match_id)
         if (saved := user.saved.get(match_id)) is None or saved.info.tournament_id:
@@ -235,7 +240,14 @@ class Resuming:
         self._post.send(user, Notice(Topic.CLOCK, words, saved.info.id))
 
     def _report_soon(self, saved: SavedMatch, happening: Happening) -> None:
-        self._tasks.spawn(self._matches.report(saved.info.id, happening))
+        match_id = saved.info.id
+
+        def forget(report: asyncio.Task[None]) -> None:
+            if self._reporting.get(match_id) is report:
+                del self._reporting[match_id]
+
+        self._reporting[match_id] = self._tasks.spawn(self._matches.report(match_id, happening))
+        self._reporting[match_id].add_done_callback(forget)
 
 
 def saved_named(user: Presence, opponent: str) -> SavedMatch:
