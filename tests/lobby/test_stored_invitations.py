@@ -174,3 +174,13 @@ async def test_over_telnet_in_words_that_no_fibs_client_takes_for_an_invitation(
     assert await lengths_begun(server) == [5, 3]
     heard = "\n".join(alice.heard + bob.heard)
     assert not re.search("wants to|Type 'join|You invited|board:|has joined you", heard)
+
+
+async def test_a_bot_hears_of_one_only_once_it_has_read_its_inbox(server):
+    alice, bob, robot = [await server.register(name) for name in ("alice", "bob", "robot")]
+    await robot.ask("account", bot=True)
+    await bob.expect("invited", invitation=await invite(alice, "bob"))
+    first = await invite(alice, "robot")
+    assert await robot.unread("invited") == []
+    assert (await robot.ask("inbox"))["invitations"] == [first]
+    await robot.expect("invited", invitation=await invite(alice, "robot"))

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from gammond.gateway.connection import MAX_LINE_BYTES, Connection, Refused, Wire, error_code
 from gammond.gateway.services import Services
-from gammond.model.events import Event, Notice
+from gammond.model.events import Event, Invited, Notice
 from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
 from gammond.model.text import printable
 from gammond.model.translation import translate
+from gammond.model.views import Invitation
 from gammond.protocols.json.encoding import to_json
 from gammond.protocols.json.messages import Listener, encode, notice_json
 from gammond.protocols.json.requests import Envelope, Reply, RequestId, parse
@@ -33,6 +34,7 @@ class JsonConnection(Connection[bytes]):
         """The token of this login; before it, the one in the browser's cookie."""
         self.gave_password = False
         """Whether this login was more than a token, which a borrowed browser has too."""
+        self.reads_inbox = False
         self.unanswered: Envelope | None = None
         """The request under way, until its `ok` is sent."""
 
@@ -59,6 +61,8 @@ class JsonConnection(Connection[bytes]):
         self.write(to_json(reply))
 
     def send(self, event: Event) -> None:
+        if isinstance(event, Invited) and self._is_unfit_for(event.invitation):
+            return
         if self.language is not ENGLISH and isinstance(event, Notice):
             translated = event.words.in_language(self.language)
             self.write(to_json(notice_json(event) | {"translated": translated}))
@@ -72,3 +76,7 @@ class JsonConnection(Connection[bytes]):
         if self.language != ENGLISH and isinstance(text, Words):
             bye["translated"] = text.in_language(self.language)
         self.write(to_json(bye))
+
+    def _is_unfit_for(self, invitation: Invitation) -> bool:
+        """A bot that joins everything, and reads no inbox, would lose such a match on time."""
+        return invitation.terms.correspondence and self.me.account.is_bot and not self.reads_inbox

@@ -32,6 +32,7 @@ class Newest(TypedDict):
 async def inbox(connection: JsonConnection, request: Request) -> Inbox:
     """Your correspondence matches, the most urgent first, and the invitations that wait for you."""
     services, me = connection.services, connection.me
+    connection.reads_inbox = True
     matches = await services.matches.correspondence_of(me.id)
     invitations = await services.lobby.invitations(me.key)
     return {
