@@ -3,6 +3,8 @@
 import asyncio
 from datetime import timedelta
 
+import pytest
+
 from gammond.model.views import Arrival, Which
 from tests.support import correspondence, text_client
 from tests.support.raw import eventually
@@ -150,6 +152,15 @@ async def test_they_stay_out_during_a_match_with_a_house_bot_which_is_then_saved
     assert [each["match"] for each in (await alice.ask("saved"))["saved"]] == [put_off]
 
 
+@pytest.mark.parametrize(("rated", "blamed"), [(False, None), (True, 0)])
+async def test_a_match_put_off_for_a_person_blames_only_if_it_is_rated(server, rated, blamed):
+    alice, bob = await server.register("alice", several=True), await server.register("bob")
+    offer = await post(alice)
+    await play_a_bot(server, alice, rated=rated)
+    await bob.ask("accept_offer", offer=offer)
+    assert [each["blamed"] for each in (await alice.ask("saved"))["saved"]] == [blamed]
+
+
 async def test_an_offer_for_people_is_neither_paired_with_nor_open_to_a_bot(server):
     alice, robot, bob = [await server.register(name) for name in ("alice", "robot", "bob")]
     await server.change_account("robot", is_bot=True)
@@ -191,7 +202,10 @@ async def test_ignoring_bars_offers_and_links_both_ways(server):
     link, offer = await post(alice, "challenge", **SLOW), await post(bob)
     assert await bob.refusal("accept_offer", offer=link) == "opponent_not_ready"
     assert await alice.refusal("accept_offer", offer=offer) == "ignoring"
-    assert await post(alice)  # not paired
+    own_offer = await post(alice)  # not paired
+    assert await listed(alice) == [own_offer]
+    await alice.ask("ignore", name="bob", on=False)
+    assert await listed(alice) == [offer, own_offer]
 
 
 async def test_recent_results_are_the_last_won_and_leave_out_the_voided(server):

@@ -315,3 +315,31 @@ async def test_it_is_exported_verified_and_analysed_as_any_match(start_server, t
     await alice.ask("analyse", match=match)
     await alice.expect("notice", topic="analysis")
     assert len((await alice.ask("analyse", match=match))["players"]) == 2
+
+
+async def test_blinding_ends_and_bars_watching_but_not_playing(server):
+    alice, bob, carol = [await server.register(name) for name in ("alice", "bob", "carol")]
+    match_id = await start(server)
+    for reader in (bob, carol):
+        await reader.ask("open", match=match_id)
+        await alice.ask("blind", name=reader.name)
+    await carol.expect("watch_ended")
+    for request in ("open", "watch"):
+        assert await carol.refusal(request, match=match_id) == "blinded"
+    await bob.ask("open", match=match_id)
+    await alice.ask("concede", match=match_id)
+    assert await carol.unread("update") == []
+    assert await bob.unread("watch_ended") == []
+
+
+async def test_a_result_is_missed_only_by_whoever_did_not_have_the_match_open(server):
+    alice, _bob = await server.register("alice"), await server.register("bob")
+    match_id = await start(server)
+    await alice.ask("open", match=match_id)
+    await alice.ask("concede", match=match_id)
+    history = server.parts.services.history
+    first, second = (await server.parts.matches.view(match_id)).info.player_ids
+    async with asyncio.timeout(30):
+        while not await history.unseen_results(second):
+            pass
+    assert await history.unseen_results(first) == []

@@ -217,7 +217,7 @@ class Parts:
         invitations = Invitations(roster, pairing, self.accounts, post, bus)
         self.stored_invitations = StoredInvitations(self.database, self.accounts, pairing, post)
         self.open_offers = OpenOffers(self.database, roster, self.bans, post, bus)
-        offers = Offers(self.open_offers, roster, pairing, tasks, bus)
+        offers = Offers(self.open_offers, roster, pairing, relations, tasks, bus)
         resuming = Resuming(
             roster, invitations, pairing, matches, self.policy, self.stopwatch, post, tasks, bus
         )

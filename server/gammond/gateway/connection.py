@@ -161,8 +161,9 @@ class Connection(ABC, Generic[Command]):
         """Come to a correspondence match, to play or to watch."""
         opened = await self.services.matches.open(match_id, self.me.id)
         self.me.arrival.require_variant(opened.view.info.terms)
-        if self.me.id not in opened.view.info.player_ids:
+        if self.me.id not in (player_ids := opened.view.info.player_ids):
             self.pay(1 + opened.view.seq / _ACTIONS_PER_REQUEST)
+            await self.services.lobby.require_sight(self.me.key, player_ids)
         self.services.sessions.open_match(self.me, opened)
 
     async def finish(

@@ -4,8 +4,15 @@ from collections.abc import Callable, Iterable
 
 from gammond.gateway.session import Feed, Session
 from gammond.model.correspondence import OpenedMatch
-from gammond.model.events import Joining, TableJoined, TableUpdate
-from gammond.model.facts import AccountChanged, CorrespondenceStarted, MatchChanged, SaidToWatchers
+from gammond.model.events import Joining, TableJoined, TableUpdate, WatchEnded
+from gammond.model.facts import (
+    AccountChanged,
+    Blinded,
+    CorrespondenceStarted,
+    EndAttended,
+    MatchChanged,
+    SaidToWatchers,
+)
 from gammond.runtime.bus import Bus
 
 
@@ -13,9 +20,11 @@ class FanOut:
     def __init__(self, bus: Bus) -> None:
         self.sessions_of: Callable[[int], Iterable[Session]] = lambda user_id: ()
         self._feeds: dict[int, Feed] = {}
+        self._bus = bus
         bus.subscribe(CorrespondenceStarted, self._correspondence_started)
         bus.subscribe(MatchChanged, self.match_changed)
         bus.subscribe(SaidToWatchers, self._said_to_watchers)
+        bus.subscribe(Blinded, self._blinded)
         bus.subscribe(AccountChanged, self._account_changed)
 
     def match_changed(self, change: MatchChanged) -> None:
@@ -30,6 +39,8 @@ class FanOut:
         for session in feed.sessions:
             session.send(update)
         if not feed.match.in_play:
+            if change.info.terms.correspondence:
+                self._bus.publish(EndAttended(change.info.id, [each.id for each in feed.sessions]))
             for session in list(feed.sessions):
                 self._unfollow(session, feed)
 
@@ -79,6 +90,14 @@ class FanOut:
         if name := change.new_name:
             for feed in self._feeds.values():
                 feed.info = feed.info.renamed(change.user_id, name)
+
+    def _blinded(self, blinded: Blinded) -> None:
+        for session in self.sessions_of(blinded.watcher_id):
+            info = session.opened and session.opened.info
+            if info and blinded.player_id in info.player_ids and session.id not in info.player_ids:
+                self.close_opened(session)
+                name = info.players[info.seat_of(blinded.player_id)]
+                session.send(WatchEnded(name, blinded=True))
 
     def _correspondence_started(self, started: CorrespondenceStarted) -> None:
         info, then, _ = started.change

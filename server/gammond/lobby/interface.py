@@ -14,7 +14,7 @@ from gammond.lobby.presence import Company, Presence, resumable
 from gammond.lobby.resuming import Resuming, saved_named
 from gammond.lobby.roster import Roster
 from gammond.lobby.seating import Seating
-from gammond.lobby.talk import Talk, add_name
+from gammond.lobby.talk import Talk, add_name, require_unblinded
 from gammond.lobby.watching import Watching
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account
@@ -223,6 +223,10 @@ class Lobby:
             raise Refusal(Reason.NO_SUCH_MATCH)
         return await self._watch(session, min(players, key=lambda player: player.seats), table)
 
+    async def require_sight(self, session: SessionId, player_ids: tuple[int, int]) -> None:
+        """Refuse a watcher whom either player of a correspondence match has blinded."""
+        require_unblinded(self._user(session), self._parts.roster.among(player_ids))
+
     async def unwatch(self, session: SessionId) -> str:
         """Returns the name of the player who was watched."""
         return self._parts.watching.stop(self._user(session))
@@ -286,9 +290,9 @@ class Lobby:
     ) -> Offer:
         return await self._parts.offers.challenge(self._asking(session), proposal, offer_id)
 
-    async def offers(self) -> list[Offer]:
-        """The public ones, oldest first."""
-        return self._parts.offers.public()
+    async def offers(self, session: SessionId | None = None) -> list[Offer]:
+        """The public ones, oldest first, without those of anyone whom the user ignores."""
+        return self._parts.offers.public(None if session is None else self._user(session))
 
     async def offer(self, offer_id: str) -> Offer:
         return self._parts.offers.find(offer_id)

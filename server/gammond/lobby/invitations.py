@@ -130,7 +130,7 @@ class Invitations:
         players = self._roster.among(seated.info.player_ids)
         for user in players:
             for standing in self._out(user):
-                if standing.invitee in players and not seated.info.terms.correspondence:
+                if standing.invitee in players:
                     self._remove(standing)
         for user in players:
             if user.plays_only_bots:  # new matches may interrupt that; saved ones may not

@@ -3,6 +3,7 @@
 import secrets
 from datetime import UTC, datetime
 
+from gammond.accounts.relations import Relations
 from gammond.lobby.open_offers import OpenOffers
 from gammond.lobby.pairing import WAITS_FOR, Pairing
 from gammond.lobby.presence import Presence
@@ -23,19 +24,27 @@ class Offers:
     """Unless a client keeps several, a live offer replaces the last and ends at any table."""
 
     def __init__(
-        self, out: OpenOffers, roster: Roster, pairing: Pairing, tasks: Tasks, bus: Bus
+        self,
+        out: OpenOffers,
+        roster: Roster,
+        pairing: Pairing,
+        relations: Relations,
+        tasks: Tasks,
+        bus: Bus,
     ) -> None:
         self._out = out
         self._roster = roster
         self._pairing = pairing
+        self._relations = relations
         self._tasks = tasks
         bus.subscribe(PlayersSeated, self._seated)
         bus.subscribe(MilestoneReached, self._milestone_reached)
         bus.subscribe(AccountChanged, self._account_changed)
 
-    def public(self) -> list[Offer]:
+    def public(self, reader: Presence | None) -> list[Offer]:
         """Oldest first."""
-        return list(self._out.listed())
+        listed, ignores = self._out.listed(), self._relations.ignores
+        return [offer for offer in listed if not (reader and ignores(reader.id, offer.owner_id))]
 
     def of(self, user: Presence) -> list[Offer]:
         return self._out.of(user.id)
@@ -52,7 +61,7 @@ class Offers:
         if low is not None and high is not None and low > high:
             raise InvalidTerms("A rating range goes from the lower rating to the higher.")
         wish = (await self._draft(user, proposal))._replace(**wanted._asdict())
-        for offer in self.public():
+        for offer in self.public(user):
             if self._fits(offer, user, wish):
                 try:
                     await self._start(offer, user)

@@ -12,11 +12,10 @@ from gammond.lobby.presence import Presence
 from gammond.lobby.roster import Roster
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account, Player
-from gammond.model.happenings import Left
+from gammond.model.happenings import PutOff
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.tournaments import Fixture
 from gammond.model.views import Accepted, SavedMatch
-from gammond.rules.actions import Departure
 from gammond.rules.terms import Terms
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.locks import KeyedLocks
@@ -170,5 +169,4 @@ class Pairing:
     async def _put_off_bots(self, *users: Presence) -> None:
         for user in users:
             if not user.is_free and (table := user.newest_table):  # against a house bot
-                left = Left(table.info.seat_of(user.id), Departure.LEFT)
-                await self._matches.report(table.info.id, left)
+                await self._matches.report(table.info.id, PutOff(table.info.seat_of(user.id)))

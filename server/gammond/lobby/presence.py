@@ -21,7 +21,7 @@ class Company:
     score: tuple[int, int]
     watchers: dict[Presence, None] = field(default_factory=dict)
     can_wait: bool = False
-    """It is against a house bot and has no clock, so nobody minds if it is put off."""
+    """It is against a house bot, with no clock or tournament, so nobody minds if it is put off."""
 
 
 @dataclass(eq=False, slots=True)

@@ -89,7 +89,8 @@ class Seating:
         how = Joining.RESUMED if resumed else Joining.STARTED
         seq, match = (first.number, first.after) if resumed else (0, first.before)
         table = self._tables[info.id] = Company(info, match.score)
-        table.can_wait = not info.terms.clock and any(u.account.is_house_bot for u in players)
+        is_casual = not (info.terms.clock or info.tournament_id)
+        table.can_wait = is_casual and any(user.account.is_house_bot for user in players)
         for user_id in set(info.player_ids) - {user.id for user in players}:
             self._of_absent.setdefault(user_id, set()).add(info.id)
         for user in players:

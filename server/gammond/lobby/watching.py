@@ -4,7 +4,7 @@ from gammond.lobby.post import Post
 from gammond.lobby.presence import Company, Presence, Watch
 from gammond.lobby.roster import Roster
 from gammond.model.events import WatchEnded, WatcherChanged
-from gammond.model.facts import WatchStopped
+from gammond.model.facts import Blinded, WatchStopped
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import SessionId
 from gammond.runtime.bus import Bus
@@ -67,6 +67,7 @@ class Watching:
         watch = watcher.watch
         if watch and user in self._players(watch.player, watch.table):
             self._evict(watcher, WatchEnded(user.name, blinded=True))
+        self._bus.publish(Blinded(watcher.id, user.id))
 
     def forget(self, user: Presence) -> None:
         """The user has logged out."""

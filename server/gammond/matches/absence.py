@@ -154,6 +154,9 @@ class LivePolicy:
                     return Adjourn(seat, why, blamed=None)
                 stalled = self.is_stalling(1 - seat, situation)
                 return Adjourn(seat, why, blamed=1 - seat if stalled else seat)
+            case happenings.PutOff(seat):  # or a friend's invitation would undo a rated loss
+                is_at_stake = match.terms.rated
+                return Adjourn(seat, Departure.LEFT, blamed=seat if is_at_stake else None)
             case happenings.Dropped(seat) if not match.disconnected[seat]:
                 return actions.Disconnect(seat)
             case happenings.Returned(seat) if match.disconnected[seat]:
@@ -190,6 +193,7 @@ class LivePolicy:
                 return actions.Forfeit(saved.blamed, Ending.ABANDONED)
             case (
                 happenings.Left()
+                | happenings.PutOff()
                 | happenings.Dropped()
                 | happenings.Returned()
                 | happenings.Interrupted()

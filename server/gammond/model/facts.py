@@ -139,6 +139,20 @@ class WatchStopped(NamedTuple):
     session: SessionId
 
 
+class Blinded(NamedTuple):
+    """Ends a view of the player's correspondence matches, of which the lobby does not know."""
+
+    watcher_id: int
+    player_id: int
+
+
+class EndAttended(NamedTuple):
+    """These users had a correspondence match open as it ended. Comes before its milestone."""
+
+    match_id: int
+    user_ids: Sequence[int]
+
+
 class Dismissed(NamedTuple):
     """The lobby has let go of a connection, which must close."""
 

@@ -14,6 +14,13 @@ class Left:
 
 
 @dataclass(frozen=True, slots=True)
+class PutOff:
+    """The player gets up from a house bot, to sit down with a person."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
 class Dropped:
     """The player's last connection broke, and their seat is held."""
 
@@ -91,6 +98,7 @@ class DateChecked:
 
 Happening: TypeAlias = (
     Left
+    | PutOff
     | Dropped
     | Returned
     | Asked

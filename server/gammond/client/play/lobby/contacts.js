@@ -6,7 +6,7 @@ import { load, save } from "../../lib/storage.js";
 import { _, pgettext } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { session } from "../session.js";
-import { on, Refusal, request } from "../socket.js";
+import { emit, on, Refusal, request } from "../socket.js";
 import { playerLink } from "../names.js";
 import { rating, row, showList } from "./listing.js";
 import { openCorrespondenceInvite, openInvite } from "./new-match.js";
@@ -23,6 +23,7 @@ let contacts = { friends: [], ignored: [] };
 
 async function reload() {
   contacts = await request("contacts");
+  emit("ignoring", { names: contacts.ignored });
   show();
 }
 
@@ -84,6 +85,7 @@ on("welcome", () => reload().then(carryOver));
 on("relation", reload);
 on("anonymous", () => {
   contacts = { friends: [], ignored: [] };
+  emit("ignoring", { names: [] });
   show();
 });
 

@@ -15,6 +15,8 @@ import { rating, row, showList } from "./listing.js";
 let offers = new Map();
 /** @type {Offer[]} */
 let own = [];
+/** @type {string[]} the news is the same for everyone, so it tells of their offers too */
+let ignored = [];
 
 export async function loadOffers() {
   /** @type {{offers: Offer[]}} */
@@ -74,7 +76,9 @@ async function loadOwnOffers() {
 }
 
 function show() {
-  const others = [...offers.values()].filter((offer) => !isMine(offer));
+  const others = [...offers.values()].filter(
+    (offer) => !isMine(offer) && !ignored.includes(offer.name),
+  );
   showList("offers", [...own, ...others], offerRow);
 }
 
@@ -116,6 +120,12 @@ function offerRow(offer) {
     button(_("Cancel"), withdraw, "small"),
   );
 }
+
+on("ignoring", (/** @type {{names: string[]}} */ { names }) => {
+  const hearsAgain = session.you && ignored.some((name) => !names.includes(name));
+  ignored = names;
+  return hearsAgain ? loadOffers() : show();
+});
 
 on("lobby", (/** @type {{news: {kind: string, offer?: Offer}[]}} */ { news }) => {
   for (const { kind, offer } of news) {

@@ -31,7 +31,7 @@ async def seek(connection: TextConnection, arguments: str) -> Reply:
     lobby, me = connection.services.lobby, connection.me.key
     words = arguments.split()
     if not words:
-        rows = [f"  {o.name:20} {o.rating:7.2f}  {_coded(o)}" for o in await lobby.offers()]
+        rows = [f"  {o.name:20} {o.rating:7.2f}  {_coded(o)}" for o in await lobby.offers(me)]
         heading = "Open offers. Type 'seek' and a name to take one."
         return [heading, *rows] if rows else "There are no open offers. Type 'seek 5' to make one."
     if len(words) == 1 and (offer := await _offer_named(connection, words[0])):

@@ -160,7 +160,8 @@ async def challenge(connection: JsonConnection, request: Challenge) -> Posted:
 @command("offers", Request, Access.ANYONE)
 async def offers(connection: JsonConnection, request: Request) -> OpenOffers:
     """The open offers, oldest first."""
-    listed = (await connection.services.lobby.offers())[:_OFFERS_LISTED]
+    reader = connection.session.key if connection.session else None
+    listed = (await connection.services.lobby.offers(reader))[:_OFFERS_LISTED]
     return {"offers": [shapes.offer_json(offer) for offer in listed]}
 
 
