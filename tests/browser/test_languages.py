@@ -6,7 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import UPRIGHT, button, overflow
+from tests.support.engine import needs_engine
 from tests.support.languages import pseudo
+from tests.support.practice import import_blunders
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
 
@@ -29,8 +31,15 @@ SCREENS = [
 ]
 """An address, and what alice then presses: a button's English label, or a selector with `#`."""
 
+STUDY_SCREENS = [
+    ["/analysis", "Set up"],
+    ["/players/bob"],
+    ["/practice?kind=cube", "#cube button >> nth=-1", "Next card"],
+    ["/daily"],
+]
+
 SAME_IN_ANY_LANGUAGE = re.compile(
-    r"alice|bob|nobody|gammond|json|API|UTC|XGID|Esc|Enter|bar/|/off|(windows-|cp|gb|big)\d+"
+    r"alice|bob|nobody|gammond|json|API|UTC|XGID|Esc|Enter|bar[/:]|/off|(windows-|cp|gb|big)\d+"
 )
 TEXTS = """() => {
     const skipped = "script, noscript, pre, code, kbd, time, [translate=no]";
@@ -54,6 +63,24 @@ async def press(page, what):
     await (page.locator(what) if what[0] == "#" else button(page, pseudo(what)).last).click()
 
 
+async def walk(page, server, screens, **values):
+    found = set()
+    for number, (address, *presses) in enumerate(screens):
+        path, _, fragment = address.format(**values).partition("#")
+        await page.goto(
+            f"{server.url}{path}{'&' if '?' in path else '?'}screen={number}#{fragment}"
+        )
+        if path == "/":
+            await expect(page.locator("#account")).to_contain_text("alice")
+        for what in presses:
+            found |= await untranslated(page)
+            await press(page, what)
+        await page.wait_for_load_state("networkidle")
+        found |= await untranslated(page)
+        assert (await overflow(page))[0] == 0, address
+    return found
+
+
 @pytest.mark.timeout(300)
 async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     add_language("fa")
@@ -71,17 +98,7 @@ async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     await press(page, "Log in")
     await expect(page.locator("#account")).to_contain_text("alice")
 
-    for number, (address, *presses) in enumerate(SCREENS):
-        path, _, fragment = address.format(match=match).partition("#")
-        await page.goto(f"{server.url}{path}?screen={number}#{fragment}")
-        if path == "/":
-            await expect(page.locator("#account")).to_contain_text("alice")
-        for what in presses:
-            found |= await untranslated(page)
-            await press(page, what)
-        await page.wait_for_load_state("networkidle")
-        found |= await untranslated(page)
-        assert (await overflow(page))[0] == 0, address
+    found |= await walk(page, server, SCREENS, match=match)
 
     await page.goto(server.url)
     await expect(page.locator("#account")).to_contain_text("alice")
@@ -99,3 +116,16 @@ async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     await button(page, pseudo("Rematch")).wait_for()
 
     assert sorted(found | await untranslated(page)) == []
+
+
+@needs_engine
+@pytest.mark.timeout(300)
+async def test_no_text_of_the_study_pages_bypasses_it(add_language, start_server, open_page):
+    add_language("fa")
+    server = await start_server(analyse_here=False)
+    await server.register("bob")
+    await import_blunders(server, "bob")
+    page = await open_page(viewport=UPRIGHT, locale="fa-IR")
+    login = {"name": "bob", "password": PASSWORD}
+    assert (await page.request.post(f"{server.url}/api/v1/session", data=login)).ok
+    assert sorted(await walk(page, server, STUDY_SCREENS)) == []

@@ -1,7 +1,7 @@
-/** A past moment, in the reader's zone. */
+/** A moment, in the reader's zone. */
 
 /**
- * The time alone if it was today.
+ * The time alone if it is today.
  * @param {string} moment in ISO 8601
  */
 export function dayAndTime(moment) {

@@ -1,11 +1,11 @@
 /** The practice page: one card after another, and the saved positions. */
 
 import { fill, find, html } from "../lib/dom.js";
-import { plural } from "../lib/plural.js";
+import { dayAndTime } from "../lib/day-and-time.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _, ngettext } from "../lib/words.js";
 import { ensureAccount, ProblemView } from "./problem.js";
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const filters = find("#filters", HTMLFormElement);
 
 let card = { id: 0, xgid: "" };
@@ -21,8 +21,12 @@ const view = new ProblemView(async (answer) => {
     html(
       "p",
       { class: "row" },
-      nextButton("Next card"),
-      html("span", { class: "muted small" }, `Back on ${MOMENT.format(new Date(verdict.due))}`),
+      nextButton(_("Next card")),
+      html(
+        "span",
+        { class: "muted small" },
+        _("Comes back: {time}", { time: dayAndTime(verdict.due) }),
+      ),
     ),
     verdict.note && html("p", { class: "banner" }, verdict.note),
   );
@@ -41,7 +45,7 @@ document.querySelector("#save")?.addEventListener("submit", (event) => {
 
 for (const button of document.querySelectorAll("#saved [data-card]")) {
   button.addEventListener("click", () => {
-    if (!confirm("Delete this position and its note?")) return;
+    if (!confirm(_("Delete this position and its note?"))) return;
     changeSaved("DELETE", `/practice/${button.getAttribute("data-card")}`);
   });
 }
@@ -49,9 +53,9 @@ for (const button of document.querySelectorAll("#saved [data-card]")) {
 if (find("#practice").hasAttribute("data-logged-in")) showNext();
 else {
   view.notice(
-    html("p", {}, "Your errors become cards that come back until you know them."),
-    html("p", {}, "With no matches yet, you begin with the opening rolls."),
-    html("p", {}, nextButton("Start as a guest")),
+    html("p", {}, _("Your errors become cards that come back until you know them.")),
+    html("p", {}, _("With no matches yet, you begin with the opening rolls.")),
+    html("p", {}, nextButton(_("Start as a guest"))),
   );
 }
 
@@ -62,17 +66,20 @@ async function showNext() {
     const next = await request("GET", `/practice/next?${chosenFilters()}`);
     if (asked !== lastAsked) return;
     card = next;
-    fill(find("#due"), next.due > 0 && plural(next.due, "1 card due", `${next.due} cards due`));
+    fill(
+      find("#due"),
+      next.due > 0 && ngettext("{number} card due", "{number} cards due", next.due),
+    );
     if (next.id !== null) return view.ask(next.diagram);
     const words = next.next_due
-      ? `You are done for now. The next card comes back on ${MOMENT.format(new Date(next.next_due))}.`
-      : "There are no such cards yet. Errors in your analysed matches become cards.";
-    view.notice(html("p", {}, words), html("p", {}, nextButton("Look again")));
+      ? _("You are done for now. Next card: {time}.", { time: dayAndTime(next.next_due) })
+      : _("There are no such cards yet. Errors in your analysed matches become cards.");
+    view.notice(html("p", {}, words), html("p", {}, nextButton(_("Look again"))));
   } catch (error) {
     if (!(error instanceof RequestFailed)) throw error;
     view.notice(
       html("p", { class: "error" }, error.message),
-      html("p", {}, nextButton("Try again")),
+      html("p", {}, nextButton(_("Try again"))),
     );
   }
 }

@@ -1,8 +1,8 @@
 /** The page of the daily problem. */
 
 import { html } from "../lib/dom.js";
-import { plural } from "../lib/plural.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _, decimal, ngettext } from "../lib/words.js";
 import { ensureAccount, ProblemView } from "./problem.js";
 import { answerLabel, table } from "./words.js";
 
@@ -41,12 +41,16 @@ function show(daily) {
   const rows = answers.map(({ answer, loss, players }) => [
     answerLabel(answer),
     `${Math.round((100 * players) / answered)}%`,
-    loss.toFixed(3),
+    decimal(loss, 3),
   ]);
-  const count = plural(
-    answered,
-    "You are the first to answer.",
-    `${answered} players have answered.`,
+  const count =
+    answered === 1
+      ? _("You are the first to answer.")
+      : ngettext("{number} player has answered.", "{number} players have answered.", answered);
+  view.reveal(
+    verdict,
+    daily,
+    html("p", {}, count),
+    table([_("Answer"), _("Players"), _("Loss")], rows),
   );
-  view.reveal(verdict, daily, html("p", {}, count), table(["Answer", "Players", "Loss"], rows));
 }

@@ -4,6 +4,7 @@ import { Board } from "../board/board.js";
 import { pointName } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
+import { _ } from "../lib/words.js";
 import { Mover } from "../play/table/mover.js";
 import { Turn } from "../play/table/turn.js";
 import { answerLabel, facts, question, solutionTable, verdictTitle } from "./words.js";
@@ -79,8 +80,12 @@ export class ProblemView {
     const links = html(
       "p",
       { class: "row small" },
-      match !== null && html("a", { href: step }, "See it in the match"),
-      html("a", { href: `/analysis?${new URLSearchParams({ xgid })}` }, "Open the analysis board"),
+      match !== null && html("a", { href: step }, _("See it in the match")),
+      html(
+        "a",
+        { href: `/analysis?${new URLSearchParams({ xgid })}` },
+        _("Open the analysis board"),
+      ),
     );
     fill(find("#verdict"), ...more, solutionTable(verdict), links);
   }

@@ -1,6 +1,7 @@
 /** A problem and its solution in words. */
 
 import { html } from "../lib/dom.js";
+import { _, decimal, isolated, pgettext } from "../lib/words.js";
 import { signed } from "../review/report.js";
 
 /** @import { Sides } from "../board/position.js" */
@@ -24,41 +25,51 @@ import { signed } from "../review/report.js";
 /** @typedef {{correct: boolean, loss: number, answer: string, best: string, solution: Decision}} Verdict */
 
 const CUBE_LABELS = new Map([
-  ["no_double", "No double"],
-  ["double", "Double"],
-  ["take", "Take"],
-  ["drop", "Pass"],
-  ["redouble", "Beaver"],
+  ["no_double", _("No double")],
+  ["double", pgettext("cube", "Double")],
+  ["take", pgettext("cube", "Take")],
+  ["drop", pgettext("cube", "Pass")],
+  ["redouble", _("Beaver")],
 ]);
 
 /** @param {string} answer a play or a cube action */
 export function answerLabel(answer) {
-  return CUBE_LABELS.get(answer) ?? answer;
+  return CUBE_LABELS.get(answer) ?? isolated(answer);
 }
 
 /** @param {Diagram} diagram */
 export function question({ dice, actions, cube }) {
-  if (dice) return `How do you play ${dice[0]}-${dice[1]}?`;
-  return actions.includes("take") ? `You are doubled to ${2 * (cube ?? 1)}.` : "Do you double?";
+  if (dice) return _("How do you play {roll}?", { roll: dice.join("-") });
+  return actions.includes("take")
+    ? _("You are doubled to {cube}.", { cube: 2 * (cube ?? 1) })
+    : _("Do you double?");
 }
 
 /** @param {Diagram} diagram */
 export function facts({ length, score, crawford, jacoby, pips, cube, owner }) {
-  const cubes = [`Your cube, at ${cube}`, `Their cube, at ${cube}`];
+  const cubes = [_("Your cube, at {cube}", { cube }), _("Their cube, at {cube}", { cube })];
   return [
-    length ? `You ${score[0]}, opponent ${score[1]}, match to ${length}` : "Money game",
-    crawford && "Crawford game",
-    jacoby && "Jacoby rule",
+    length
+      ? _("You {yours}, opponent {theirs}, match to {length}", {
+          yours: score[0],
+          theirs: score[1],
+          length,
+        })
+      : _("Money game"),
+    crawford && _("Crawford game"),
+    jacoby && _("Jacoby rule"),
     cube !== null && owner !== null && cubes[owner],
-    `Pips ${pips[0]} to ${pips[1]}`,
+    _("Pips {yours} to {theirs}", { yours: pips[0], theirs: pips[1] }),
   ].filter((fact) => fact !== false);
 }
 
 /** @param {Verdict} verdict */
 export function verdictTitle({ correct, loss, answer }) {
-  const [given, cost] = [answerLabel(answer), loss.toFixed(3)];
-  if (!correct) return `Wrong: ${given} loses ${cost}.`;
-  return loss ? `Right: ${given} is within ${cost} of the best.` : `Right: ${given} is the best.`;
+  const [given, cost] = [answerLabel(answer), decimal(loss, 3)];
+  if (!correct) return _("Wrong: {given} loses {cost}.", { given, cost });
+  return loss
+    ? _("Right: {given} is within {cost} of the best.", { given, cost })
+    : _("Right: {given} is the best.", { given });
 }
 
 /** @param {Verdict} verdict */
@@ -69,13 +80,13 @@ export function solutionTable({ solution, answer, loss }) {
     // The answer was valued as deeply as the best, which this option may not have been.
     const lost = name === answer ? loss : option.loss;
     const isRough = name !== answer && (option.depth ?? 0) < (best.depth ?? 0);
-    const cost = option === best ? "" : `${isRough ? "≈" : ""}${lost.toFixed(3)}`;
-    const label = [answerLabel(name), option.chosen && html("small", {}, "played then")];
+    const cost = option === best ? "" : `${isRough ? "≈" : ""}${decimal(lost, 3)}`;
+    const label = [answerLabel(name), option.chosen && html("small", {}, _("played then"))];
     return { lost, cells: [label, signed(best.equity - lost), cost] };
   });
   const sorted = rows.toSorted((first, second) => first.lost - second.lost);
   return table(
-    ["Choice", "Equity", "Loss"],
+    [_("Choice"), _("Equity"), _("Loss")],
     sorted.map(({ cells }) => cells),
   );
 }

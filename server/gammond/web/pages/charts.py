@@ -11,7 +11,7 @@ _MOST_INTERVALS = 4
 class Sample(NamedTuple):
     value: float
     at: datetime
-    match_id: int
+    match_id: int | None = None
 
 
 class Dot(NamedTuple):

@@ -1,6 +1,6 @@
 """The leaderboard, and each player's page."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import urlencode
@@ -19,6 +19,7 @@ from gammond.store.history import MatchFilter, Page, RatingPoint, Result
 from gammond.store.matches import MatchSummary
 from gammond.store.rankings import ACTIVE_FOR, Board
 from gammond.store.tables.base import MAX_ID
+from gammond.study.insights import Breakdown
 from gammond.web.api.queries import EARLIEST_DAY, IN_TURN, Pool, ThePlayer, find_zone
 from gammond.web.archives import TheHistory, TheImports, ThePlayers
 from gammond.web.context import TheServices, Viewer
@@ -111,6 +112,7 @@ async def player(
         for played in performances
         if played.decisions >= FEWEST_DECISIONS
     ]
+    insights = await services.coaching.insights.of(account.id, viewer.id if viewer else None)
     return render_for(
         viewer,
         "review/player.html",
@@ -137,7 +139,8 @@ async def player(
         imports=is_own and await imports.of(account.id, before=form.imports_before),
         own_names=await _own_names(imports, account) if is_own else {},
         analysis_states=await imports.analysis_states(account.id) if is_own else {},
-        insights=await services.coaching.insights.of(account.id, viewer.id if viewer else None),
+        insights=insights,
+        month_chart=_month_chart(insights),
         most_bytes=services.settings.max_body_bytes,
         most_zip_bytes=services.settings.max_zip_bytes,
     )
@@ -162,6 +165,16 @@ async def _filtered_history(
         opponent.id if opponent else None, form.result, form.since, form.until, form.zone
     )
     return await history.matches(account.id, wanted, before=form.before)
+
+
+def _month_chart(insights: Breakdown) -> Chart | None:
+    """Once two months have enough decisions for a PR."""
+    samples = [
+        Sample(rate.pr, datetime.strptime(month, "%Y-%m").replace(tzinfo=UTC))
+        for month, rate in insights.months.items()
+        if rate.pr is not None and rate.decisions >= FEWEST_DECISIONS
+    ]
+    return Chart.of(samples, low_is_good=True) if len(samples) > 1 else None
 
 
 def _rating_chart(newest_first: list[RatingPoint]) -> Chart | None:
