@@ -97,9 +97,15 @@ async def test_the_lobby_has_room_for_long_names_and_its_banner(server, open_pag
     await expect(button(page, "Reconnect")).to_be_in_viewport(ratio=1)
     assert (await overflow(page))[0] == 0
     assert await page.evaluate(_TEXT_OUTSIDE_ITS_BOX) == []
+    for part in (".site-header", "#invitations", "#lobby-chat", ".site-footer"):
+        await page.locator(part).scroll_into_view_if_needed()
+        await assert_fits(page)
+    await button(page, "Site menu").click()
+    links = await page.get_by_role("navigation", name="Site").get_by_role("link").all()
+    assert len(links) == 5
+    for link in links:
+        await expect(link).to_be_in_viewport(ratio=1)
     await page.get_by_role("link", name="Learn").click(trial=True)
-    await page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    await assert_fits(page)
 
 
 async def test_a_double_click_on_roll_and_a_tap_that_slips(server, page, rolls):

@@ -22,6 +22,7 @@ _COVERED_BY_NOTICES = """() => [...document.querySelectorAll("button, nav a, #bo
     .filter((part) => {
         const {x, y, width, height} = part.getBoundingClientRect();
         return [0.1, 0.5, 0.9].some((across) => [0.1, 0.5, 0.9].some((down) =>
+            y + height * down < document.body.getBoundingClientRect().bottom && // else out of view
             document.elementFromPoint(x + width * across, y + height * down)?.closest("#notices")));
     })
     .map((part) => part.outerHTML)"""

@@ -3,6 +3,7 @@
 import "./come-back.js"; // first, since the login dialog clears the address
 import "./account.js";
 import "./lobby/lobby.js";
+import "./notice-strip.js";
 import "./table/room.js";
 import { fromNow } from "../lib/from-now.js";
 import { find } from "../lib/dom.js";
