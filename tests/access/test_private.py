@@ -66,7 +66,7 @@ async def club(start_server):
     public = await start_server()
     guest = await access.arrive(public, "guest")
     await public.stop()
-    server = await start_server(private=True, analyse_here=False)
+    server = await start_server(private=True, registration="open", analyse_here=False)
     first, second = await server.register("Philippa"), await server.register("Quentin")
     server.match_id = await finished_match(first, second)
     server.cup = await Cup.set_up(server, first, first, second, name="Midwinter")
@@ -175,7 +175,9 @@ async def test_trying_a_name_does_not_tell_whether_it_is_a_members(club, monkeyp
 
 
 async def test_the_limit_on_guesses_does_not_tell_either(start_server):
-    server = await start_server(private=True, failed_logins_per_account_per_hour=2, **BEHIND_PROXY)
+    server = await start_server(
+        private=True, registration="open", failed_logins_per_account_per_hour=2, **BEHIND_PROXY
+    )
     await server.register("Philippa")
     for name in ("Philippa", "Nobody"):
         spellings = (name, name.upper(), f"{name} ")
@@ -187,7 +189,7 @@ async def test_the_limit_on_guesses_does_not_tell_either(start_server):
 
 async def test_every_way_in_still_works(start_server):
     async with mail_server() as mails:
-        server = await start_server(private=True, registration="invitation", smtp_url=mails.url)
+        server = await start_server(private=True, smtp_url=mails.url)
         code = (await operator(server, "invitecode", uses=2)).data["code"]
         assert (
             await session(server, action="register", name="a", password=PASSWORD, code=code) == "ok"

@@ -15,7 +15,7 @@ def upload(name, content):
 
 
 async def test_from_the_console_to_a_new_member(start_server, open_page):
-    server = await start_server(private=True)
+    server = await start_server(private=True, registration="open")
     await (await appoint(server, "root")).close()
     await operator(server, "registration", mode="invitation")
     page = await open_page(viewport=UPRIGHT)

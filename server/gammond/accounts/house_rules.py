@@ -24,7 +24,7 @@ class HouseRules:
 
     @property
     def registration(self) -> str:
-        return self._rules.get("registration", self._settings.registration)
+        return self._rules.get("registration", self._settings.who_may_join)
 
     @property
     def backup_hours(self) -> int:

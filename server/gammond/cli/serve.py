@@ -62,6 +62,7 @@ def _directions(settings: Settings, server: "Server", setup_code: str | None) ->
     site = f"[{host}]" if ":" in host else host
     url = settings.browser_url(server.http_port)
     registration = server.parts.house_rules.registration
+    optional = " (optional)" if registration == "open" else ""
     socket_url = url.replace("http", "ws", 1)
     return "\n".join(
         [
@@ -71,7 +72,7 @@ def _directions(settings: Settings, server: "Server", setup_code: str | None) ->
             *([f"  TLS        {site}:{server.tls_port}"] if server.tls_port else []),
             f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
             *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
-            *([f"  Set up     {url}/setup?code={setup_code} (optional)"] if setup_code else []),
+            *([f"  Set up     {url}/setup?code={setup_code}{optional}"] if setup_code else []),
             *([_ANYONE_MAY_JOIN] if settings.private and registration == "open" else []),
             f"  Database   {server.parts.database}",
         ]

@@ -136,7 +136,8 @@ class Settings(BaseSettings):
     site_name: Annotated[str, Field(max_length=LONGEST_SITE_NAME, pattern=_ONE_LINE)] = "gammond"
     """The name in pages, mails and the telnet banner, unless staff set another."""
     private: bool = False
-    """Show nothing about members or their matches without a login, and admit no guests."""
+    """Show nothing about members or their matches without a login, and admit no guests.
+    Registration is then by invitation, unless you choose otherwise."""
     registration: Literal["open", "invitation", "closed"] = "open"
     """Who may create an account, unless staff set otherwise. Only `open` admits guests."""
     min_password_length: Annotated[int, Field(ge=1, le=64)] = 8
@@ -227,6 +228,12 @@ class Settings(BaseSettings):
         if self.smtp_url and not _is_smtp_url(self.smtp_url):
             raise ValueError("--smtp-url is smtp://USER:PASSWORD@HOST:PORT, or the same with smtps")
         return self
+
+    @property
+    def who_may_join(self) -> str:
+        """A private site that anyone could join would hide nothing."""
+        is_chosen = "registration" in self.model_fields_set
+        return "invitation" if self.private and not is_chosen else self.registration
 
     @property
     def local_host(self) -> str:

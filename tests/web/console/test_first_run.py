@@ -1,9 +1,10 @@
 """The link that makes the first administrator."""
 
+import asyncio
 import re
 
 from tests.support.server import PASSWORD, spawned
-from tests.support.staff import operator
+from tests.support.staff import operator, session
 
 CHOICES = {"name": "root", "password": PASSWORD, "site_name": "Tavla", "registration": "invitation"}
 
@@ -43,3 +44,16 @@ async def test_the_link_ends_when_an_administrator_is_made_otherwise(server):
     await operator(server, "grant", name="alice")
     await operator(server, "revoke", name="alice")
     assert (await server.http.get(link)).status_code == 404
+
+
+async def test_a_private_site_admits_only_the_first_who_uses_the_link(sqlite_url):
+    async with spawned(database_url=sqlite_url, private=True) as server:
+        link = re.search(r"/setup\?code=\S+$", server.directions, re.MULTILINE)[0]
+        stranger = {"action": "register", "name": "eve", "password": PASSWORD}
+        assert await session(server, **stranger) == "needs_invitation_code"
+        assert 'value="invitation" selected' in (await server.http.get(link)).text
+
+        both = [server.http.post(link, data=CHOICES | {"name": name}) for name in ("ann", "ben")]
+
+        assert [each.status_code for each in await asyncio.gather(*both)].count(303) == 1
+        assert (await server.http.get("/admin")).status_code == 200
