@@ -25,13 +25,17 @@ _MOST_FOUND = 50
 
 @order(Role.MODERATOR)
 async def evidence(context: Context, report: Number) -> Answer:
-    """Show an open report with the matches before it, and the chat within a day of it."""
+    """Show an open report with the matches before it, and the chat within a day of it.
+
+    The chat may be private, so the audit log says that you read it.
+    """
     found = await open_report(context, report)
     named = context.powers.accounts.named
     reporter, subject = await named(found.reporter), await named(found.subject, deleted_too=True)
     context.require_power_over(subject)
     played = await _matches_before(context, found, reporter, subject)
     said = await _chat_around(context, found, reporter, subject, played)
+    await context.record(subject, f"report #{report}")
     lines = [
         f"#{report} {in_words(found.at)} {reporter.name} about {subject.name}: {found.text}",
         *(f"Match {each.id}: {' - '.join(each.players)}, {each.status}" for each in played),

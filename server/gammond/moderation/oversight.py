@@ -12,6 +12,7 @@ from gammond.store.audit import AuditEntry, latest_entries
 from gammond.store.reports import Report, open_reports, resolve_report
 
 _PAGE = 50
+_ABOUT_REPORTS = ("evidence", "resolve")
 
 
 @order(Role.MODERATOR)
@@ -57,7 +58,7 @@ async def audit(context: Context, name: str = "all", before: Number | None = Non
         entries = [
             _without_address(entry)
             for entry in entries
-            if not (entry.action == "resolve" and entry.subject in colleagues)
+            if not (entry.action in _ABOUT_REPORTS and entry.subject in colleagues)
         ]
     lines = "\n".join(map(_line, entries))
     data = {"entries": [entry._asdict() for entry in entries], "older": older}

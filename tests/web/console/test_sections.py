@@ -42,6 +42,22 @@ async def test_a_report_comes_with_its_chat_and_match_but_no_third_players(serve
     assert await mod.refusal("evidence", report=1) == "no_such_report"
 
 
+async def test_reading_a_report_is_audited_and_one_about_staff_stays_hidden(server):
+    alice, root = await server.register("alice"), await appoint(server, "root")
+    mod = await appoint(server, "mod", "moderator")
+    await root.ask("report", name="alice", text="rude")
+    await alice.ask("report", name="mod", text="unfair")
+    await page(server, mod, "/admin/reports/1")
+    await root.ask("evidence", report=2)
+
+    async def readings(reader):
+        entries = (await reader.ask("audit"))["entries"]
+        return [(e["actor"], e["subject"]) for e in entries if e["action"] == "evidence"]
+
+    assert await readings(root) == [("root", "mod"), ("mod", "alice")]
+    assert await readings(mod) == [("mod", "alice")]
+
+
 async def test_a_players_page_follows_the_rules_of_rank(start_server, database_url):
     server = await start_server(database_url=database_url, **BEHIND_PROXY)
     zelda, bob = await register_from(server, "zelda", "203.0.113.7"), await server.register("bob")
