@@ -1,5 +1,6 @@
 """Who is listed as having an engine's help or trading rating, and who is not."""
 
+import asyncio
 from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
@@ -123,3 +124,21 @@ async def test_an_analysis_gives_samples_which_are_exported_and_deleted(start_se
     await operator(server, "delete", name="bob")
     kept = (await rows_of(server.parts.settings.database_url))["play_samples"]
     assert [row.user_id for row in kept] == [alice.id]
+
+
+async def test_other_orders_do_not_wait_for_the_list(server, monkeypatch):
+    begun, may_end = asyncio.Event(), asyncio.Event()
+
+    async def slowly(*_):
+        begun.set()
+        await may_end.wait()
+        return []
+
+    monkeypatch.setattr("gammond.store.samples.sampled_people", slowly)
+    listing = asyncio.create_task(operator(server, "suspects"))
+    await begun.wait()
+    assert (await operator(server, "registration", mode="closed")).data == {
+        "registration": "closed"
+    }
+    may_end.set()
+    assert (await listing).text == "Nobody is listed."

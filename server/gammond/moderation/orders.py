@@ -49,6 +49,8 @@ class Order(NamedTuple):
     handler: Handler
     asks_password: bool
     """Whether the console, which stays logged in for weeks, asks for the password again."""
+    is_survey: bool
+    """Whether it changes nothing and may take long, so that other orders must not wait for it."""
 
     def check(self, arguments: Mapping[str, object]) -> dict[str, Any]:
         try:
@@ -63,7 +65,9 @@ class Order(NamedTuple):
 ORDERS: dict[str, Order] = {}
 
 
-def order(role: Role | None, *, asks_password: bool = False) -> Callable[[H], H]:
+def order(
+    role: Role | None, *, asks_password: bool = False, is_survey: bool = False
+) -> Callable[[H], H]:
     """The function's name, parameters and docstring are the order's name, arguments and help."""
 
     def declare(handler: H) -> H:
@@ -75,7 +79,7 @@ def order(role: Role | None, *, asks_password: bool = False) -> Callable[[H], H]
         }
         model = create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
         ORDERS[name] = Order(
-            name, role, model, inspect.getdoc(handler) or "", handler, asks_password
+            name, role, model, inspect.getdoc(handler) or "", handler, asks_password, is_survey
         )
         return handler
 

@@ -54,6 +54,7 @@ class Staff:
         self._powers = powers
         self._one_at_a_time = asyncio.Lock()
         """Held by each order, so that memory changes in the same sequence as the database."""
+        self._one_survey_at_a_time = asyncio.Lock()
 
     @property
     def is_counting_down(self) -> bool:
@@ -72,7 +73,7 @@ class Staff:
         """Carry an order out for a user or, with None, for the operator."""
         self.check_role(name, actor)
         checked = ORDERS[name].check(arguments)
-        async with self._one_at_a_time:
+        async with self._one_survey_at_a_time if ORDERS[name].is_survey else self._one_at_a_time:
             if actor:  # an order ahead of this one may have revoked the role
                 stored = await accounts.get_account(self._powers.database, actor.id)
                 actor = self._powers.house_rules.acting(stored or actor)

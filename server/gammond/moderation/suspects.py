@@ -25,7 +25,7 @@ _SIGNS = {
 }
 
 
-@order(Role.MODERATOR)
+@order(Role.MODERATOR, is_survey=True)
 async def suspects(context: Context) -> Answer:
     """List who may have an engine's help or be trading rating, and who is marked.
 
@@ -46,7 +46,7 @@ async def suspects(context: Context) -> Answer:
     return Answer("\n".join(lines) or "Nobody is listed.", data)
 
 
-@order(Role.MODERATOR)
+@order(Role.MODERATOR, is_survey=True)
 async def fairplay(context: Context, name: str) -> Answer:
     """Show how a player does on hard decisions, and any sign that they trade rating."""
     account = await context.powers.accounts.named(name)
