@@ -239,6 +239,7 @@ async def test_a_saved_match_is_conceded(stage):
         carol <   Still logged in. 0:0... minutes idle.
         carol <   alice is ready to play, not watching, not playing.
         carol <   Rating: 1500.00 Experience: 0
+        carol <   The rating is provisional.
         carol <   Completion rate: 0%  Saved matches: 1 (1 to blame)
         carol <   No email address.
         alice > concede bob

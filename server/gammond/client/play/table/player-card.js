@@ -3,6 +3,7 @@
 import { fill, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
 import { _, ngettext } from "../../lib/words.js";
+import { rating } from "../lobby/listing.js";
 import { playerLink } from "../names.js";
 
 /** @import { Clock, Player, State } from "../protocol.js" */
@@ -33,7 +34,6 @@ export class PlayerCard {
    */
   show(state, seat, { player, light, pips, lastPlay }) {
     const name = state.players[seat];
-    const rating = player && !player.guest && Math.round(player.rating);
     const length = state.length > 0 && html("small", {}, `/${state.length}`);
     const absent = state.disconnected[seat] && html("span", { class: "error" }, _("offline"));
     this.#element.ariaLabel = name;
@@ -46,8 +46,7 @@ export class PlayerCard {
         "span",
         { class: "name" },
         playerLink(name),
-        " ",
-        html("span", { class: "rating" }, rating),
+        player && !player.guest && rating(player.rating, player.provisional),
       ),
       html(
         "span",

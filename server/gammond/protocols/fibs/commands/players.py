@@ -105,6 +105,8 @@ def _whois(found: Profile, status: Status | None, reader: Session) -> Iterator[s
             yield f"  Last logout: {long_date(account.last_logout_at, reader)}"
         yield "  Not logged in right now."
     yield f"  Rating: {account.rating:.2f} Experience: {account.experience}"
+    if account.is_provisional:  # on a line of its own, since clients parse the one above
+        yield "  The rating is provisional."
     rate = "-" if found.completion_rate is None else f"{found.completion_rate:.0%}"
     yield f"  Completion rate: {rate}  Saved matches: {len(found.saved)} ({found.blamed} to blame)"
     if account.is_bot:
