@@ -14,13 +14,13 @@ async def finding(server):
     return (await operator(server, "health")).data["findings"][-1]
 
 
-async def test_a_due_backup_replaces_the_oldest_and_restores(start_server, tmp_path):
+async def test_a_due_backup_replaces_the_oldest_and_restores(start_server, tmp_path, database_url):
     folder = tmp_path / "kept"
     folder.mkdir()
     old = [f"gammond-2020010{day}T000000.000000Z.backup" for day in (1, 2)]
     for name in (*old, "gammond-by-hand.backup"):
         (folder / name).touch()
-    server = await start_server(backup_dir=folder)
+    server = await start_server(backup_dir=folder, database_url=database_url)
     factor = await add_factor(await server.register("alice"))
     await operator(server, "note", name="alice", text="founder")
     backups = server.parts.backups
