@@ -16,6 +16,7 @@ NOBODY = ()
 ACCESS = {
     "GET /": access.ANYONE,
     "GET /learn": access.ANYONE,
+    "GET /learn/variants": access.ANYONE,
     "GET /language": access.ANYONE,
     "POST /language": access.ANYONE,
     "GET /language/{code}.js": access.ANYONE,

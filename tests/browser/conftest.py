@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from gammond.engine.availability import unavailable_reason
 from gammond.rules import dice
 from tests.support.browser import DESKTOP
 from tests.support.json_client import PATIENCE_SECONDS
@@ -55,6 +56,13 @@ def rolls(monkeypatch):
 
     monkeypatch.setattr(dice, "roll", roll)
     return waiting
+
+
+@pytest.fixture
+async def server_with_bots(start_server):
+    if reason := unavailable_reason():
+        pytest.skip(reason)
+    return await start_server(no_bots=False)
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ SCREENS = [
     ["/#player=bob", "Report"],
     ["/#player=bob", "Message"],
     ["/learn"],
+    ["/learn/variants"],
     ["/language"],
     ["/players"],
     ["/players/alice"],

@@ -5,10 +5,8 @@ import json
 import re
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.async_api import expect
 
-from gammond.engine.availability import unavailable_reason
 from gammond.formats.notation import format_play
 from gammond.rules.game import Phase
 from gammond.rules.plays import legal_plays
@@ -17,13 +15,6 @@ from tests.support.browser import SIDEWAYS, UPRIGHT, button, checkers_that_can_m
 
 MOST_BYTES_TO_FIRST_BOARD = 150_000
 SOMETHING_TO_DO = "#cursor button, #actions .primary:enabled, #result:not([hidden]) .primary"
-
-
-@pytest.fixture
-async def server_with_bots(start_server):
-    if reason := unavailable_reason():
-        pytest.skip(reason)
-    return await start_server(no_bots=False)
 
 
 async def play_by_keyboard(page):

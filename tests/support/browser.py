@@ -75,7 +75,7 @@ async def register(page, server, name):
 async def sit_down(page, server, length=1, opponent="bob", **terms):
     """Seat alice, in the browser, against bob, a JSON client who is returned."""
     await register(page, server, "alice")
-    bob = await server.register(opponent)
+    bob = await server.register(opponent, variants="variant" in terms)
     await bob.ask("invite", name="alice", length=length, **terms)
     await button(page, "Accept").click()
     await bob.until(lambda: bob.state and bob.state["nonces"][1])

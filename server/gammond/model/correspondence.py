@@ -26,6 +26,7 @@ class Glance(NamedTuple):
     """`roll`, `move`, `choose`, `double` or `resignation`: the last two wait for an answer."""
     variant: str = "standard"
     pinned: tuple[Sequence[int], Sequence[int]] = ((), ())
+    hit: tuple[int, int] = (0, 0)
 
     @classmethod
     def of(cls, game: Game) -> "Glance":
@@ -34,7 +35,9 @@ class Glance(NamedTuple):
         decision = offer or game.phase.value
         cube = game.cube
         board, variant = (list(first), list(second)), game.variant.value
-        return cls(board, game.dice, cube.value, cube.owner, decision, variant, game.pinned)
+        return cls(
+            board, game.dice, cube.value, cube.owner, decision, variant, game.pinned, game.hit
+        )
 
 
 class OpenMatch(NamedTuple):

@@ -80,7 +80,7 @@ function redraw(animate = false) {
         ]
       : [];
   const moving = turn && {
-    sides: turn.sides,
+    sides: turn.layout.sides,
     dice: turn.dice,
     marks: isMoving || !shown || find("#cursor").matches(":focus-within") ? mover.marks : [],
   };
@@ -128,7 +128,7 @@ function showDetails({ gnu_id, race, steps }) {
   const graph = steps.map((node) =>
     node.map(([from, to, die, hit, next]) => ({ from, to, die, hit, next })),
   );
-  mover.begin(new Turn(now.sides, now.turn, dice, graph));
+  mover.begin(new Turn({ sides: now.sides }, now.turn, dice, graph));
   redraw();
 }
 

@@ -12,18 +12,26 @@
 import { fill, prefersReducedMotion, setAttributes, svg } from "../lib/dom.js";
 import { onPreferenceChange, preferences } from "../lib/preferences.js";
 import { _ } from "../lib/words.js";
-import { Checkers } from "./checkers.js";
+import { Checkers, pinsOn } from "./checkers.js";
 import { Geometry, RADIUS } from "./geometry.js";
 import { arrow, cube, die, DIE_SIZE } from "./pieces.js";
-import { afterStep, describeSide, OFF, STARTING_SIDES } from "./position.js";
+import {
+  afterStep,
+  BAR,
+  describeSide,
+  OFF,
+  placesOf,
+  STARTING_SIDES,
+  WAITING,
+} from "./position.js";
 import { addLighting, scenery } from "./scenery.js";
 
 /** @import { Spot } from "./geometry.js" */
-/** @import { Sides, Step } from "./position.js" */
+/** @import { Layout, Step } from "./position.js" */
 
+/** @typedef {Layout & Trimmings} View */
 /**
- * @typedef {object} View
- * @property {Sides} sides
+ * @typedef {object} Trimmings
  * @property {number} [near] the seat at the bottom; 0 unless given
  * @property {number} [light] the seat with the light checkers; the near one unless given
  * @property {number} [numbers] the seat whose point numbers show; the near one unless given
@@ -51,7 +59,7 @@ import { addLighting, scenery } from "./scenery.js";
  * @property {number} seat
  * @property {readonly Step[]} steps
  * @property {"best" | "error" | "trail"} [kind] green, red or faint; gold unless given
- * @property {Sides} [before] the position before the play, if `sides` shows a later one
+ * @property {Layout} [before] the position before the play, if the board shows a later one
  */
 /**
  * @typedef {object} Mark
@@ -105,8 +113,8 @@ export class Board {
     this.#view = view;
     this.#drawScenery();
     for (const [seat, checkers] of this.#checkers.entries()) {
-      const how = { near: this.#isNear(seat), colour: this.#colour(seat), animate };
-      checkers.show(view.sides[seat], this.geometry, how);
+      const how = { seat, near: this.#isNear(seat), colour: this.#colour(seat), animate };
+      checkers.show(view, this.geometry, how);
     }
     fill(this.#pieces, view.cube && this.#cube(view.cube));
     fill(this.#dice, ...(view.dice ? this.#rolled(view.dice) : []));
@@ -134,28 +142,44 @@ export class Board {
    * @param {Spot} spot
    */
   carry(seat, point, spot) {
-    this.#checkers[seat].carry(point, spot);
+    this.#checkers[seat].carry(sourcePlace(this.#view, seat, point), spot);
+  }
+
+  /**
+   * The near player's point that a spot stands for. While checkers wait in the tray, that is the bar.
+   * @param {Spot} spot
+   */
+  pointAt({ x, y }) {
+    for (let point = OFF; point <= BAR; point++) {
+      const zone = this.geometry.zone(point);
+      if (x < zone.x || x >= zone.x + zone.width || y < zone.y || y >= zone.y + zone.height)
+        continue;
+      return point === OFF && placesOf(this.#view, this.#view.near ?? 0)[WAITING] ? BAR : point;
+    }
+    return null;
   }
 
   #measure() {
     const homeOnLeft = this.#view.homeOnLeft ?? preferences.homeOnLeft;
-    if (!this.#fit) return new Geometry({ homeOnLeft, upright: false });
+    const { variant } = this.#view;
+    if (!this.#fit) return new Geometry({ homeOnLeft, upright: false, variant });
     const { clientWidth: width, clientHeight: height } = this.#host;
     const upright = width < Math.min(height, CRAMPED_WIDTH) && preferences.turnUpright;
     const small = Math.min(width, height) < SMALL_SIDE;
-    return new Geometry({ homeOnLeft, upright, aspect: width / height, small });
+    return new Geometry({ homeOnLeft, upright, aspect: width / height, small, variant });
   }
 
   #drawScenery() {
     const geometry = this.#measure();
     const nearNumbers = this.#isNear(this.#view.numbers ?? this.#view.near ?? 0);
-    const key = JSON.stringify([geometry, nearNumbers]);
+    const nearIsLight = this.#colour(this.#view.near ?? 0) === "light";
+    const key = JSON.stringify([geometry, nearNumbers, nearIsLight]);
     if (key === this.#sceneryKey) return;
     this.#sceneryKey = key;
     this.geometry = geometry;
     const { width, height } = geometry.outline;
     setAttributes(this.element, { viewBox: `0 0 ${width} ${height}` });
-    fill(this.#scenery, ...scenery(geometry, nearNumbers));
+    fill(this.#scenery, ...scenery(geometry, nearNumbers, nearIsLight));
     this.element.dispatchEvent(new Event("reshape"));
   }
 
@@ -177,11 +201,12 @@ export class Board {
 
   /** @param {Arrows} play */
   #arrows({ seat, steps, kind, before }) {
-    let sides = before ?? this.#view.sides;
+    /** @type {Layout} */
+    let layout = before ?? this.#view;
     return steps.map(([from, to]) => {
-      const start = this.geometry.checker(this.#isNear(seat), from, sides[seat][from] - 1);
-      const end = this.geometry.checker(this.#isNear(seat), to, sides[seat][to]);
-      sides = afterStep(sides, seat, [from, to]);
+      const start = this.#top(layout, seat, from, "source");
+      const end = this.#top(layout, seat, to, "target");
+      layout = afterStep(layout, seat, [from, to]);
       return arrow(start, end, kind ?? "");
     });
   }
@@ -191,15 +216,28 @@ export class Board {
     const near = this.#isNear(seat);
     const attributes = { class: `spot ${kind}` };
     if (point === OFF) return svg("rect", { ...attributes, rx: 8, ...this.geometry.tray(near) });
-    const index = this.#view.sides[seat][point] - (kind === "source" ? 1 : 0);
-    const { x, y } = this.geometry.checker(near, point, index);
+    const { x, y } = this.#top(this.#view, seat, point, kind);
     return svg("circle", { ...attributes, cx: x, cy: y, r: RADIUS - 3 });
   }
 
+  /**
+   * Where the checker lies that would leave a point, or where the next would land.
+   * @param {Layout} layout
+   * @param {number} seat
+   * @param {number} point
+   * @param {Mark["kind"]} kind
+   */
+  #top(layout, seat, point, kind) {
+    const place = sourcePlace(layout, seat, point);
+    const index = placesOf(layout, seat)[place] - (kind === "source" ? 1 : 0);
+    const pins = pinsOn(layout, seat, place);
+    return this.geometry.checker(this.#isNear(seat), place, index, { pins });
+  }
+
   #describe() {
-    const { sides, near = 0, numbers = near } = this.#view;
+    const { near = 0, numbers = near } = this.#view;
     const lists = [near, 1 - near].map((seat) => {
-      const checkers = describeSide(sides[seat], seat !== numbers);
+      const checkers = describeSide(this.#view, seat, seat !== numbers);
       const isLight = this.#colour(seat) === "light";
       return isLight
         ? _("The light side: {checkers}.", { checkers })
@@ -217,4 +255,15 @@ export class Board {
   #colour(seat) {
     return seat === (this.#view.light ?? this.#view.near ?? 0) ? "light" : "dark";
   }
+}
+
+/**
+ * A step from 25 takes a checker that was hit before one that waits.
+ * @param {Layout} layout
+ * @param {number} seat
+ * @param {number} point
+ */
+function sourcePlace(layout, seat, point) {
+  const places = placesOf(layout, seat);
+  return point === BAR && !places[BAR] && places[WAITING] ? WAITING : point;
 }

@@ -2,16 +2,17 @@
 
 import { fill, prefersReducedMotion, setAttributes, svg } from "../lib/dom.js";
 import { RADIUS, SLAB, stackLimit, translation } from "./geometry.js";
-import { BAR, OFF } from "./position.js";
+import { BAR, OFF, placesOf, WAITING } from "./position.js";
+import { traitsOf } from "./variants.js";
 
 /** @import { Geometry, Spot } from "./geometry.js" */
-/** @import { Side } from "./position.js" */
+/** @import { Layout, Side } from "./position.js" */
 
 export const SLIDE_MS = 240;
 
 export class Checkers {
   /** @type {SVGGElement[][]} by point */
-  #stacks = Array.from({ length: BAR + 1 }, () => []);
+  #stacks = Array.from({ length: WAITING + 1 }, () => []);
   #layer;
   #counts;
 
@@ -25,21 +26,25 @@ export class Checkers {
   }
 
   /**
-   * @param {Side} side
+   * @param {Layout} layout
    * @param {Geometry} geometry
-   * @param {{near: boolean, colour: string, animate: boolean}} how
+   * @param {{seat: number, near: boolean, colour: string, animate: boolean}} how
    */
-  show(side, geometry, { near, colour, animate }) {
-    this.#restack(side);
+  show(layout, geometry, { seat, near, colour, animate }) {
+    this.#restack(placesOf(layout, seat));
     const counts = [];
     for (const [point, stack] of this.#stacks.entries()) {
+      const shape = { size: stack.length, pins: pinsOn(layout, seat, point) };
+      const isPinned = layout.pinned?.[seat].includes(point);
+      const state = point === OFF ? " off" : isPinned ? " pinned" : "";
       for (const [index, checker] of stack.entries()) {
-        checker.setAttribute("class", `checker ${colour}${point === OFF ? " off" : ""}`);
+        checker.setAttribute("class", `checker ${colour}${state}`);
         if (point === OFF) shapeSlab(checker, geometry.upright);
-        this.#slide(checker, geometry.checker(near, point, index), animate);
+        this.#slide(checker, geometry.checker(near, point, index, shape), animate);
+        if (isPinned) this.#layer.prepend(checker);
       }
       if (point !== OFF && stack.length > stackLimit(point)) {
-        const top = geometry.checker(near, point, stack.length);
+        const top = geometry.checker(near, point, stack.length - 1, shape);
         counts.push(svg("text", { class: `count ${colour}`, ...top }, stack.length));
       }
     }
@@ -83,6 +88,17 @@ export class Checkers {
       checker.animate({ transform: [from, translation(spot)] }, { duration: SLIDE_MS, easing });
     }
   }
+}
+
+/**
+ * Whether a seat's checkers on its `point` lie on one of the opponent's, or would.
+ * @param {Layout} layout
+ * @param {number} seat
+ * @param {number} point
+ */
+export function pinsOn({ sides, pinned, variant }, seat, point) {
+  if (traitsOf(variant).contact !== "pin" || pinned?.[seat].includes(point)) return false;
+  return point !== OFF && sides[1 - seat][BAR - point] > 0;
 }
 
 function newChecker() {

@@ -5,7 +5,8 @@
  * the points and `across` from the far player to the near one. `#at` then mirrors and turns them.
  */
 
-import { BAR, OFF } from "./position.js";
+import { BAR, OFF, WAITING } from "./position.js";
+import { facing, traitsOf } from "./variants.js";
 
 /** @typedef {{x: number, y: number}} Spot */
 /** @typedef {Spot & {width: number, height: number}} Box */
@@ -14,6 +15,9 @@ export const RADIUS = 47;
 const STACK = 5;
 export const SLAB = 27;
 const BAR_STACK = 3;
+const WAITING_STACK = 4;
+/** How much of a pinned checker shows from under the one that pins it. */
+const PIN_LIFT = 62;
 const RIM = 18;
 /** The size of the point numbers, and the width of the rim that they stand on. */
 const NUMBERS = {
@@ -22,8 +26,9 @@ const NUMBERS = {
   largeUpright: { size: 44, rim: 66 },
 };
 const BAR_WIDTH = 100;
+/** Where nothing is ever hit, only a hinge parts the halves. */
+const HINGE_WIDTH = 26;
 const TRAY_WIDTH = 96;
-const FIXED_LENGTH = 3 * RIM + BAR_WIDTH + TRAY_WIDTH;
 const POINT_WIDTH = { least: 98, usual: 104, most: 128 };
 const DEPTH = { least: 1150, most: 1300 };
 
@@ -34,9 +39,14 @@ export class Geometry {
    * @param {boolean} options.upright whether the board is given a quarter turn
    * @param {number} [options.aspect] the width over the height that the board should stretch to
    * @param {boolean} [options.small] whether it is drawn so small that its numbers must grow
+   * @param {string} [options.variant]
    */
-  constructor({ homeOnLeft, upright, aspect, small }) {
-    this.homeOnLeft = homeOnLeft;
+  constructor({ homeOnLeft, upright, aspect, small, variant }) {
+    const { sameWay, contact } = traitsOf(variant);
+    this.sameWay = sameWay;
+    this.hasBar = contact === "hit";
+    // Those games always run anticlockwise, and standing a board upright mirrors it.
+    this.homeOnLeft = sameWay ? upright : homeOnLeft;
     this.upright = upright;
     this.pointWidth = POINT_WIDTH.usual;
     this.numbers = small ? NUMBERS[upright ? "largeUpright" : "large"] : NUMBERS.usual;
@@ -44,13 +54,13 @@ export class Geometry {
     this.depth = least;
     if (aspect) {
       const ratio = upright ? 1 / aspect : aspect;
-      this.pointWidth = clamp((ratio * least - FIXED_LENGTH) / 12, POINT_WIDTH);
+      this.pointWidth = clamp((ratio * least - this.#fixedLength) / 12, POINT_WIDTH);
       this.depth = clamp(this.length / ratio, { ...DEPTH, least });
     }
   }
 
   get length() {
-    return FIXED_LENGTH + 12 * this.pointWidth;
+    return this.#fixedLength + 12 * this.pointWidth;
   }
 
   get outline() {
@@ -75,7 +85,7 @@ export class Geometry {
   tray(near) {
     const depth = 15 * (SLAB + 2) + 12;
     const across = near ? this.depth - this.numbers.rim - depth : this.numbers.rim;
-    return this.#box(this.length - RIM - TRAY_WIDTH, across, TRAY_WIDTH, depth);
+    return this.#box(this.#trayStart(near), across, TRAY_WIDTH, depth);
   }
 
   /**
@@ -101,21 +111,48 @@ export class Geometry {
   }
 
   /**
-   * The middle of a checker. Those beyond a full stack lie on its last one.
+   * The middle of a checker. Those beyond a full stack lie on its last one, but in the games that
+   * start with fifteen on a point they all show, overlapping.
    * @param {boolean} near whose checker it is
    * @param {number} point in that player's numbers
    * @param {number} index from 0, the first on the point
+   * @param {{size?: number, pins?: boolean}} [stack] how many it has, and whether it pins a checker
    */
-  checker(near, point, index) {
-    if (point === OFF) {
-      const inset = this.numbers.rim + 7 + SLAB / 2 + index * (SLAB + 2);
-      return this.#fromEdge(this.length - RIM - TRAY_WIDTH / 2, inset, near);
-    }
-    const stacked = Math.min(index, stackLimit(point) - 1) * 2 * RADIUS;
+  checker(near, point, index, { size = index + 1, pins = false } = {}) {
+    const { rim } = this.numbers;
+    const tray = this.#trayStart(near) + TRAY_WIDTH / 2;
+    if (point === OFF) return this.#fromEdge(tray, rim + 7 + SLAB / 2 + index * (SLAB + 2), near);
+    let stacked = Math.min(index, stackLimit(point) - 1) * 2 * RADIUS;
+    if (point === WAITING) return this.#fromEdge(tray, rim + RADIUS + 4 + stacked, near);
     if (point === BAR) return this.#fromEdge(this.#bar, this.depth / 2 - 110 - stacked, !near);
-    const seen = near ? point : BAR - point;
+    if (!this.hasBar) {
+      const lift = pins ? PIN_LIFT : 0;
+      const room = (STACK - 1) * 2 * RADIUS - lift;
+      stacked = lift + index * Math.min(2 * RADIUS, room / Math.max(1, size - 1));
+    }
+    const seen = near ? point : facing(point, this.sameWay);
     const along = this.#pointStart(seen) + this.pointWidth / 2;
-    return this.#fromEdge(along, this.numbers.rim + RADIUS + 1 + stacked, seen <= 12);
+    return this.#fromEdge(along, rim + RADIUS + 1 + stacked, seen <= 12);
+  }
+
+  /**
+   * A line past the tips of a quarter's points, the way that the near player moves.
+   * @param {number} first the quarter's highest point
+   */
+  way(first) {
+    const [from, to] = [first - 1, first - 4].map((point) =>
+      this.#fromEdge(this.#pointStart(point) + this.pointWidth / 2, this.depth * 0.47, first <= 12),
+    );
+    return { from, to };
+  }
+
+  /**
+   * A strip along the edge of a player's home, in a game where both go the same way.
+   * @param {boolean} near
+   */
+  homeEdge(near) {
+    const across = near ? this.depth - this.numbers.rim - 12 : this.numbers.rim;
+    return this.#box(this.#pointStart(near ? 6 : 13), across, 6 * this.pointWidth, 12);
   }
 
   /**
@@ -123,7 +160,8 @@ export class Geometry {
    * @param {number} point in the near player's numbers, the bar and off included
    */
   zone(point) {
-    if (point === BAR) return this.#box(this.#bar - BAR_WIDTH / 2, 0, BAR_WIDTH, this.depth);
+    if (point === BAR)
+      return this.#box(this.#bar - this.#barWidth / 2, 0, this.#barWidth, this.depth);
     const tray = TRAY_WIDTH + 2 * RIM;
     if (point === OFF) return this.#box(this.length - tray, 0, tray, this.depth);
     const across = point <= 12 ? this.depth / 2 : 0;
@@ -151,13 +189,31 @@ export class Geometry {
   }
 
   get #bar() {
-    return RIM + 6 * this.pointWidth + BAR_WIDTH / 2;
+    return this.#margin + 6 * this.pointWidth + this.#barWidth / 2;
+  }
+
+  get #barWidth() {
+    return this.hasBar ? BAR_WIDTH : HINGE_WIDTH;
+  }
+
+  /** What lies before the first point: where both go the same way, the far player's tray too. */
+  get #margin() {
+    return this.sameWay ? 2 * RIM + TRAY_WIDTH : RIM;
+  }
+
+  get #fixedLength() {
+    return this.#margin + this.#barWidth + 2 * RIM + TRAY_WIDTH;
+  }
+
+  /** @param {boolean} near */
+  #trayStart(near) {
+    return this.sameWay && !near ? RIM : this.length - RIM - TRAY_WIDTH;
   }
 
   /** @param {number} point */
   #pointStart(point) {
     const column = point <= 12 ? 12 - point : point - 13;
-    return RIM + column * this.pointWidth + (column >= 6 ? BAR_WIDTH : 0);
+    return this.#margin + column * this.pointWidth + (column >= 6 ? this.#barWidth : 0);
   }
 
   /**
@@ -199,7 +255,7 @@ export class Geometry {
  * @param {number} point
  */
 export function stackLimit(point) {
-  return point === BAR ? BAR_STACK : STACK;
+  return point === WAITING ? WAITING_STACK : point === BAR ? BAR_STACK : STACK;
 }
 
 /** @param {Spot} spot */

@@ -44,10 +44,10 @@ export function cube(value, spot, offered) {
 export function arrow(from, to, kind) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const tip = Math.hypot(dx, dy) - 10;
-  const size = kind === "trail" ? 0.62 : 1;
+  const size = kind === "trail" || kind === "way" ? 0.62 : 1;
   const [tail, shaft, head, neck] = [5 * size, 9 * size, 25 * size, tip - 44 * size];
   return svg("path", {
-    class: `arrow ${kind}`,
+    class: kind === "way" ? kind : `arrow ${kind}`,
     d: `M0 ${-tail}V${tail}L${neck} ${shaft}V${head}L${tip} 0L${neck} ${-head}V${-shaft}Z`,
     transform: `translate(${from.x} ${from.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
   });

@@ -1,13 +1,23 @@
 /** Checker counts, and words for them. Nothing here decides what is legal. */
 
 import { _, pgettext } from "../lib/words.js";
+import { facing, traitsOf } from "./variants.js";
 
 /** @typedef {readonly number[]} Side 26 counts in that player's own numbers: 25 the bar, 0 off */
 /** @typedef {readonly Side[]} Sides two, by seat */
 /** @typedef {readonly number[]} Step `[from, to]` in the mover's numbers */
+/**
+ * @typedef {object} Layout the checkers, with what a variant must know beyond their counts
+ * @property {Sides} sides
+ * @property {string} [variant] of this game; standard unless given
+ * @property {readonly (readonly number[])[]} [pinned] by seat, own points where its checker is pinned
+ * @property {readonly number[]} [hit] by seat, how many of those at 25 are not just yet to enter
+ */
 
 export const BAR = 25;
 export const OFF = 0;
+/** Not a point of a `Side`: where those of its checkers at 25 are drawn that were never hit. */
+export const WAITING = 26;
 export const CHECKERS = 15;
 
 /**
@@ -20,8 +30,44 @@ export function sideOf(points) {
   return side.with(OFF, CHECKERS - side.reduce((sum, count) => sum + count));
 }
 
-const STARTING_SIDE = sideOf({ 24: 2, 13: 5, 8: 3, 6: 5 });
-export const STARTING_SIDES = [STARTING_SIDE, STARTING_SIDE];
+/**
+ * @param {string} [variant]
+ * @returns {Layout}
+ */
+export function startOf(variant) {
+  const side = sideOf(traitsOf(variant).start).with(OFF, 0);
+  return { variant, sides: [side, side] };
+}
+
+export const STARTING_SIDES = startOf().sides;
+
+/**
+ * @param {Omit<Layout, "sides"> & {board: Sides}} position as the server sends it
+ * @returns {Layout}
+ */
+export function layoutOf({ board, variant, pinned, hit }) {
+  return { sides: board, variant, pinned, hit };
+}
+
+/**
+ * One side's counts, with its waiting checkers moved from the bar to `WAITING`.
+ * @param {Layout} layout
+ * @param {number} seat
+ */
+export function placesOf({ sides, variant, hit }, seat) {
+  const side = sides[seat];
+  const onBar = traitsOf(variant).entersAll ? (hit?.[seat] ?? 0) : side[BAR];
+  return [...side.with(BAR, onBar), side[BAR] - onBar];
+}
+
+/**
+ * The point as the other player numbers it. The bar and off are the same to both.
+ * @param {number} point
+ * @param {string} [variant]
+ */
+export function seenByOpponent(point, variant) {
+  return point === OFF || point >= BAR ? point : facing(point, traitsOf(variant).sameWay);
+}
 
 /** @param {Side} side */
 export function pips(side) {
@@ -30,21 +76,31 @@ export function pips(side) {
 
 /**
  * The checkers after a step that the server has called legal.
- * @param {Sides} sides
+ * @param {Layout} layout
  * @param {number} seat
  * @param {Step} step
- * @returns {Sides}
+ * @returns {Layout}
  */
-export function afterStep(sides, seat, [from, to]) {
-  const after = sides.map((side) => [...side]);
-  const [mover, opponent] = [after[seat], after[1 - seat]];
+export function afterStep(layout, seat, [from, to]) {
+  const { variant, pinned = [[], []] } = layout;
+  const { contact } = traitsOf(variant);
+  const sides = layout.sides.map((side) => [...side]);
+  const [mover, opponent] = [sides[seat], sides[1 - seat]];
+  const met = to !== OFF && !mover[to] && opponent[seenByOpponent(to, variant)] > 0;
   mover[from] -= 1;
   mover[to] += 1;
-  if (to !== OFF) {
-    opponent[BAR] += opponent[BAR - to];
-    opponent[BAR - to] = 0;
+  if (contact === "pin") {
+    const held = pinned[1 - seat].filter((point) => mover[BAR - point]);
+    return { variant, sides, pinned: pinned.with(1 - seat, met ? [...held, BAR - to] : held) };
   }
-  return after;
+  const hit = [...(layout.hit ?? [0, 0])];
+  if (from === BAR && hit[seat]) hit[seat] -= 1;
+  if (met) {
+    opponent[BAR] += 1;
+    opponent[BAR - to] = 0;
+    hit[1 - seat] += 1;
+  }
+  return { variant, sides, hit };
 }
 
 /** @param {number} point */
@@ -63,17 +119,22 @@ export function spokenPoint(point) {
 
 /**
  * One side in words, such as "2 on 24, 5 on 13, 3 off".
- * @param {Side} side
+ * @param {Layout} layout
+ * @param {number} seat
  * @param {boolean} [mirrored] whether to use the other player's point numbers
  */
-export function describeSide(side, mirrored = false) {
-  /** @type {(count: number, point: number) => string} */
-  const words = (count, point) => {
-    if (point === OFF) return _("{count} off", { count });
-    if (point === BAR) return _("{count} on the bar", { count });
-    return _("{count} on {point}", { count, point: mirrored ? BAR - point : point });
+export function describeSide(layout, seat, mirrored = false) {
+  /** @type {(count: number, own: number) => string} */
+  const words = (count, own) => {
+    if (own === OFF) return _("{count} off", { count });
+    if (own === BAR) return _("{count} on the bar", { count });
+    if (own === WAITING) return _("{count} yet to enter", { count });
+    const point = mirrored ? seenByOpponent(own, layout.variant) : own;
+    return layout.pinned?.[seat].includes(own)
+      ? _("{count} pinned on {point}", { count, point })
+      : _("{count} on {point}", { count, point });
   };
-  return side
+  return placesOf(layout, seat)
     .flatMap((count, point) => (count ? [words(count, point)] : []))
     .reverse()
     .join(", ");

@@ -1,7 +1,8 @@
 /** The parts of the board that never move. */
 
 import { svg } from "../lib/dom.js";
-import { BAR } from "./position.js";
+import { arrow } from "./pieces.js";
+import { facing } from "./variants.js";
 
 /** @import { Geometry } from "./geometry.js" */
 
@@ -32,8 +33,9 @@ const GRADIENTS = {
 /**
  * @param {Geometry} geometry
  * @param {boolean} nearNumbers whether the points carry the near player's numbers
+ * @param {boolean} nearIsLight
  */
-export function scenery(geometry, nearNumbers) {
+export function scenery(geometry, nearNumbers, nearIsLight) {
   return [
     svg("rect", { class: "frame", rx: 22, ...geometry.outline }),
     ...[true, false].flatMap((which) => [
@@ -51,13 +53,31 @@ export function scenery(geometry, nearNumbers) {
       svg(
         "text",
         { class: "point-number", "font-size": geometry.numbers.size, ...geometry.number(point) },
-        nearNumbers ? point : BAR - point,
+        nearNumbers ? point : facing(point, geometry.sameWay),
       ),
     ]),
     ...[true, false].map((home) =>
       svg("rect", { class: "lighting", rx: 6, ...geometry.half(home) }),
     ),
+    ...(geometry.sameWay ? signposts(geometry, nearIsLight) : []),
   ];
+}
+
+/**
+ * Which way both players go, and whose home and tray is whose.
+ * @param {Geometry} geometry
+ * @param {boolean} nearIsLight
+ */
+function signposts(geometry, nearIsLight) {
+  const ways = [24, 18, 12, 6].map((first) => geometry.way(first));
+  const homes = [true, false].flatMap((near) => {
+    const colour = near === nearIsLight ? "light" : "dark";
+    return [
+      svg("rect", { class: `home ${colour}`, ...geometry.homeEdge(near) }),
+      svg("rect", { class: `own-tray ${colour}`, rx: 8, ...geometry.tray(near) }),
+    ];
+  });
+  return [...ways.map(({ from, to }) => arrow(from, to, "way")), ...homes];
 }
 
 let boards = 0;

@@ -1,34 +1,9 @@
 /** The positions that illustrate the Learn page. Light is seat 0. */
 
-import { Board } from "../board/board.js";
-import { sideOf, STARTING_SIDES } from "../board/position.js";
-import { find } from "../lib/dom.js";
+import { STARTING_SIDES } from "../board/position.js";
+import { arrows, draw, position, turn } from "./drawing.js";
 
-/** @import { View } from "../board/board.js" */
-
-/**
- * @param {Record<number, number>} light
- * @param {Record<number, number>} dark
- */
-function position(light, dark) {
-  return { sides: [sideOf(light), sideOf(dark)] };
-}
-
-/** @param {string} play such as "8/5 6/5", with 25 for the bar and 0 for off */
-function arrows(play) {
-  return [{ seat: 0, steps: play.split(" ").map((step) => step.split("/").map(Number)) }];
-}
-
-/**
- * @param {number[]} values
- * @param {string} play
- */
-function turn(values, play) {
-  return { dice: { seat: 0, values }, arrows: arrows(play) };
-}
-
-/** @type {Record<string, View>} */
-const DIAGRAMS = {
+draw({
   start: { sides: STARTING_SIDES, arrows: arrows("24/14 14/11 11/2") },
   moving: { sides: STARTING_SIDES, ...turn([3, 1], "8/5 6/5") },
   hitting: {
@@ -62,8 +37,4 @@ const DIAGRAMS = {
     ...position({ 20: 2, 13: 2, 8: 2, 6: 3, 5: 2, 4: 2, 3: 2 }, { 13: 2, 8: 4, 6: 5, 4: 2, 3: 2 }),
     marks: [{ seat: 0, point: 20, kind: "source" }],
   },
-};
-
-for (const [name, view] of Object.entries(DIAGRAMS)) {
-  new Board(find(`[data-diagram="${name}"]`)).show(view);
-}
+});

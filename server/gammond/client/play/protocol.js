@@ -14,6 +14,7 @@
  * @property {number} auto_doubles
  * @property {{reserve: number, delay: number} | null} clock
  * @property {boolean} correspondence
+ * @property {string} [variant]
  */
 /**
  * @typedef {object} Player
@@ -71,7 +72,10 @@
  * @property {number} game
  * @property {boolean} crawford
  * @property {Sides} board
- * @property {"opening" | "roll" | "move" | "doubled" | "over"} phase
+ * @property {string} variant of the present game
+ * @property {number[][]} pinned
+ * @property {number[]} hit
+ * @property {"opening" | "roll" | "move" | "choose" | "doubled" | "over"} phase
  * @property {number} turn
  * @property {number[] | null} dice
  * @property {{value: number, owner: number | null}} cube
@@ -93,13 +97,15 @@
  * @property {string} kind
  * @property {number} seat
  * @property {number[]} dice
+ * @property {number} die
  * @property {Step[]} steps
  * @property {boolean[]} hits
  * @property {number} game
  * @property {number} value
  * @property {Level} level
  * @property {Result} [result]
- * @property {boolean} [crawford] added by table/events.js, like the next
+ * @property {boolean} [crawford] added by table/events.js, like the next two
+ * @property {string} [variant]
  * @property {number} [redoubles]
  */
 /** @typedef {{match: number, events: TableEvent[], state: State, ratings?: RatingChange[] | null}} Update */
@@ -121,10 +127,13 @@
  * @property {Terms} terms
  * @property {number[]} score
  * @property {number} awaited
- * @property {"roll" | "move" | "double" | "resignation"} decision
+ * @property {"roll" | "move" | "choose" | "double" | "resignation"} decision
  * @property {string} deadline
  * @property {(string | null)[]} holidays
  * @property {Sides} board
+ * @property {string} variant of the present game
+ * @property {number[][]} pinned
+ * @property {number[]} hit
  * @property {number[] | null} dice
  * @property {{value: number, owner: number | null}} cube
  * @property {number} seat

@@ -178,6 +178,7 @@ on("hello", () => {
     plays: false,
     alongside: true,
     several: true,
+    variants: true,
     seen: session.seen,
   };
   request("login", options).then(arrive, turnedAway);

@@ -1,9 +1,12 @@
 /** A match's terms: in words, and as the fields of a form. */
 
+import { variantWords } from "../board/variant-names.js";
+import { traitsOf } from "../board/variants.js";
 import { html } from "../lib/dom.js";
 import { timeSpan } from "../lib/from-now.js";
 import { _, ngettext, pgettext } from "../lib/words.js";
 import { checkbox, field, segments, valuesOf } from "./dialogs.js";
+import { variantField } from "./variant-field.js";
 
 /** @import { Values } from "./dialogs.js" */
 /** @import { Terms } from "./protocol.js" */
@@ -26,7 +29,7 @@ export function lengthWords(length) {
 }
 
 /**
- * Every term but the length, leaving out those that go without saying.
+ * Every term but the game and the length, leaving out those that go without saying.
  * @param {Terms} terms
  */
 export function detailWords(terms) {
@@ -37,7 +40,7 @@ export function detailWords(terms) {
       !terms.correspondence &&
       _("clock {times}", { times: `${clock.reserve}+${clock.delay}` }),
     clock && terms.correspondence && _("{time} a move", { time: timeSpan(clock.delay, "long") }),
-    !terms.cube && _("no cube"),
+    !terms.cube && traitsOf(terms.variant).cube && _("no cube"),
     terms.cube && terms.length > 1 && !terms.crawford && _("no Crawford rule"),
     terms.jacoby && _("Jacoby rule"),
     redoubles &&
@@ -51,7 +54,8 @@ export function detailWords(terms) {
 
 /** @param {Terms} terms */
 export function termsWords(terms) {
-  return `${lengthWords(terms.length)} · ${detailWords(terms)}`;
+  const parts = [variantWords(terms.variant), lengthWords(terms.length), detailWords(terms)];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /**
@@ -60,8 +64,10 @@ export function termsWords(terms) {
  * @param {string} options.length the one chosen at first
  * @param {boolean | null} options.rated whether it is at first; null if it cannot be
  * @param {boolean} [options.live] whether the opponent could sit down now
+ * @param {string} [options.variant] the one chosen at first
+ * @param {(variant: string) => boolean} [options.isPlayed] by the opponent
  */
-export function termsFields({ length, rated, live = true }) {
+export function termsFields({ length, rated, live = true, variant, isPlayed }) {
   /** @type {Map<HTMLFieldSetElement, (values: Values) => unknown>} */
   const conditions = new Map();
   /**
@@ -78,6 +84,7 @@ export function termsFields({ length, rated, live = true }) {
   const fields = html(
     "div",
     { class: "stack" },
+    variantField(variant, isPlayed),
     segments(pgettext("match length", "Points"), "length", length, [
       ...["1", "3", "5", "7"].map((n) => /** @type {[string, string]} */ ([n, n])),
       ["other", _("Other")],
@@ -116,7 +123,7 @@ export function termsFields({ length, rated, live = true }) {
         checkbox(_("Rated"), { name: "rated", checked: !!rated }),
       ),
       when(
-        (values) => lengthOf(values) !== 1,
+        (values) => lengthOf(values) !== 1 && traitsOf(values.variant).cube,
         checkbox(_("Doubling cube"), { name: "cube", checked: true }),
       ),
       when(
@@ -148,8 +155,10 @@ export function termsFields({ length, rated, live = true }) {
  */
 export function termsOf(values) {
   const length = lengthOf(values);
-  const cube = length === 1 || "cube" in values;
+  const { variant } = values;
+  const cube = traitsOf(variant).cube && (length === 1 || "cube" in values);
   return {
+    variant,
     length,
     cube,
     rated: "rated" in values,

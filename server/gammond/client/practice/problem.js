@@ -59,7 +59,7 @@ export class ProblemView {
     );
     fill(find("#cube"), ...buttons);
     fill(find("#verdict"));
-    this.#mover.begin(dice && new Turn(board, 0, dice, nodes));
+    this.#mover.begin(dice && new Turn({ sides: board }, 0, dice, nodes));
     this.#draw(false);
   }
 
@@ -135,7 +135,7 @@ export class ProblemView {
     const { turn, marks } = this.#mover;
     const offer = cube !== null && actions.includes("take") && { value: 2 * cube, offeredTo: 0 };
     const view = {
-      sides: turn?.sides ?? board,
+      sides: turn?.layout.sides ?? board,
       dice: turn?.dice ?? (dice && { seat: 0, values: dice }),
       cube: cube === null ? null : { value: cube, owner, ...offer },
       arrows: this.#arrows,

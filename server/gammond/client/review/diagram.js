@@ -1,6 +1,7 @@
 /** The board of the review, with a line for each player. */
 
 import { Board } from "../board/board.js";
+import { layoutOf } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
 import { ngettext, withNodes } from "../lib/words.js";
 
@@ -36,10 +37,10 @@ export class Diagram {
    * @param {boolean} animate
    */
   show({ crawford, seat, position }, arrows, animate) {
-    const { board, turn, dice, cube, pips, score } = position;
+    const { turn, dice, cube, pips, score } = position;
     const offered = cube.offered && { value: cube.offered, owner: null, offeredTo: seat };
     const view = {
-      sides: board,
+      ...layoutOf(position),
       near: this.near,
       light: this.light,
       numbers: seat ?? this.near,

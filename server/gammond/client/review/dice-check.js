@@ -8,6 +8,7 @@ import { _ } from "../lib/words.js";
  * @property {string} type
  * @property {number} seat
  * @property {number[]} dice
+ * @property {number} [die]
  * @property {string} [commitment]
  * @property {string} [nonce]
  */
@@ -33,13 +34,16 @@ import { _ } from "../lib/words.js";
 const FAIR_BYTES = 252;
 
 /**
- * @param {Game[]} games
+ * @param {{games: Game[], terms: {variant?: string}}} record
  * @param {Record<string, Note>} notes what this browser saw during play, by game number
  * @param {Map<number, number[]>} shown the dice that the page shows, by the number of their play
  * @returns {Promise<Finding[]>}
  */
-export async function checkDice(games, notes, shown) {
-  const findings = await Promise.all(games.map((game) => check(game, notes[game.number], shown)));
+export async function checkDice({ games, terms }, notes, shown) {
+  const namesDoublets = terms.variant === "acey_deucey";
+  const findings = await Promise.all(
+    games.map((game) => check(game, notes[game.number], shown, namesDoublets)),
+  );
   for (const [index, { dice }] of games.entries()) {
     const first = games.find((game) => game.dice.commitment === dice.commitment);
     if (first !== games[index])
@@ -59,9 +63,10 @@ export async function checkDice(games, notes, shown) {
  * @param {Note | undefined} note
  * @param {Map<number, number[]>} shown
  * @returns {Promise<Finding>}
+ * @param {boolean} namesDoublets
  */
-async function check({ number, result, dice, actions }, note, shown) {
-  const { rolls, problems } = follow(actions, shown);
+async function check({ number, result, dice, actions }, note, shown, namesDoublets) {
+  const { rolls, problems } = follow(actions, shown, namesDoublets);
   if (JSON.stringify(rolls) !== JSON.stringify(dice.rolls, ["dice", "nonces"])) {
     problems.push(_("The rolls and nonces that it lists are not those that were played."));
   }
@@ -86,22 +91,28 @@ async function check({ number, result, dice, actions }, note, shown) {
  * The rolls as the game's actions tell them, each with the nonces given by then.
  * @param {Action[]} actions
  * @param {Map<number, number[]>} shown
+ * @param {boolean} namesDoublets whether a 1-2 earns a doublet that is not rolled
  */
-function follow(actions, shown) {
+function follow(actions, shown, namesDoublets) {
   /** @type {Roll[]} */
   const rolls = [];
   const problems = new Set();
   const nonces = ["", ""];
   const hasPlayed = [false, false];
-  for (const { number, type, seat, dice, nonce = "" } of actions) {
+  /** @type {number[]} */
+  let toPlay = [];
+  for (const { number, type, seat, dice, die = 0, nonce = "" } of actions) {
     if (type === "roll" || type === "opening_roll") {
       rolls.push({ dice, nonces: [...nonces] });
+      toPlay = dice;
+    } else if (type === "choose" && namesDoublets && `${toPlay.toSorted()}` === "1,2") {
+      toPlay = [die, die];
     } else if (type === "nonce") {
       if (nonces[seat] || hasPlayed[seat]) problems.add(_("A nonce changed, or came too late."));
       nonces[seat] = nonce;
     } else if (type === "move") {
       hasPlayed[seat] = true;
-      const versions = [dice, rolls.at(-1)?.dice ?? [], shown.get(number) ?? dice];
+      const versions = [dice, toPlay, shown.get(number) ?? dice];
       if (new Set(versions.map((version) => `${version.toSorted()}`)).size > 1) {
         problems.add(_("A play shows other dice than were rolled."));
       }

@@ -33,8 +33,8 @@ export function offerDiceCheck(card, match, steps) {
     find("#dice-limits", HTMLElement, card).hidden = false;
     if (!crypto.subtle) return fill(result, banner("doubt", NO_WEB_CRYPTO));
     try {
-      const { games } = await request("GET", `/matches/${match}`);
-      const findings = await checkDice(games, notes, shown);
+      const record = await request("GET", `/matches/${match}`);
+      const findings = await checkDice(record, notes, shown);
       fill(result, conclusion(findings), html("ul", {}, ...findings.map(gameLine)));
     } catch (error) {
       const cause = error instanceof RequestFailed ? error.message : _("The record is malformed.");

@@ -70,8 +70,9 @@ export class Review {
     const step = this.#steps.current;
     const { near, light, players } = this.#diagram;
     this.#diagram.show(step, this.#arrows(step), animate);
-    this.#xgid.value = step.position.xgid;
-    find("#what-if").setAttribute("href", `/analysis?xgid=${step.position.xgid}`);
+    const { xgid } = step.position;
+    this.#xgid.value = xgid ?? "";
+    find("#what-if").setAttribute("href", `/analysis?xgid=${xgid}`);
     this.#link.value = `${location.origin}${location.pathname}?at=${step.number}`;
     for (const tab of document.querySelectorAll(".game-tabs a")) {
       tab.ariaCurrent = Number(tab.getAttribute("data-game")) === step.game ? "true" : null;

@@ -12,7 +12,10 @@ import { find, setAttributes } from "../lib/dom.js";
  * @property {{value: number, owner: number | null, offered: number | null}} cube
  * @property {number[]} pips
  * @property {number[]} score
- * @property {string} xgid
+ * @property {string | null} xgid null in a variant that it cannot say
+ * @property {string} [variant]
+ * @property {number[][]} [pinned]
+ * @property {number[]} [hit]
  */
 /**
  * @typedef {object} Step something that was done, with the table as it stood just before

@@ -20,6 +20,7 @@ class ListedMatch(wire.LiveMatch):
     board: tuple[list[int], list[int]]
     variant: str
     pinned: tuple[Sequence[int], Sequence[int]]
+    hit: tuple[int, int]
     dice: Dice | None
     cube: wire.Cube
 
@@ -47,6 +48,7 @@ def listed_json(match: OpenMatch) -> ListedMatch:
         "board": glance.board,
         "variant": glance.variant,
         "pinned": glance.pinned,
+        "hit": glance.hit,
         "dice": glance.dice,
         "cube": {"value": glance.cube, "owner": glance.cube_owner},
     }

@@ -18,3 +18,8 @@ async def lobby(services: TheServices) -> HTMLResponse:
 @router.get("/learn")
 async def learn() -> HTMLResponse:
     return render("learn.html")
+
+
+@router.get("/learn/variants")
+async def variants() -> HTMLResponse:
+    return render("variants.html")

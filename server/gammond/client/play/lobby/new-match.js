@@ -1,13 +1,14 @@
 /** The dialogs that start a match: with a bot, a player, anyone, or whoever has a link. */
 
+import { hasEngine } from "../../board/variants.js";
 import { html } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
 import { _ } from "../../lib/words.js";
-import { checkbox, field, form, openDialog, segments } from "../dialogs.js";
+import { checkbox, field, form, openDialog, segments, valuesOf } from "../dialogs.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
-import { fetchBots, levelWords } from "./bots.js";
+import { fetchBots, levelWords, playsVariant, VARIANT_BOT } from "./bots.js";
 import { hasLiveOffer, postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
@@ -22,8 +23,8 @@ export async function openBotGame() {
   const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
   /** @param {Values} values */
   const start = async (values) => {
-    save("bot", values.name);
-    await invite(values.name, values);
+    if (values.name) save("bot", values.name);
+    await invite(values.name ?? VARIANT_BOT, values, "bot");
   };
   const strength = segments(
     _("Strength"),
@@ -35,13 +36,27 @@ export async function openBotGame() {
     "Without a clock your offers stay out, and this match is saved when someone takes one.",
   );
   const note = hasLiveOffer() && html("p", { class: "muted small" }, meanwhile);
-  openDialog(_("Play a bot"), form(_("Start"), start, strength, fields("bot", "1", true), note));
+  const casual = html(
+    "p",
+    { class: "muted small", role: "status" },
+    _("Only {name} plays this game. It is a casual opponent.", { name: VARIANT_BOT }),
+  );
+  const choices = form(_("Start"), start, strength, casual, fields("bot", "1", true), note);
+  const showBots = () => {
+    casual.hidden = hasEngine(valuesOf(choices).variant);
+    strength.hidden = strength.disabled = !casual.hidden;
+  };
+  choices.addEventListener("input", showBots);
+  showBots();
+  openDialog(_("Play a bot"), choices);
 }
 
 /** @param {Player} player */
 export function openInvite({ name, guest, house_bot, ready, opponent }) {
   if (!ready || opponent) return openCorrespondenceInvite(name, guest ? { rated: false } : {});
-  const terms = fields("player", "5", guest ? null : true);
+  /** @param {string} variant */
+  const isPlayed = (variant) => !house_bot || playsVariant(name, variant);
+  const terms = fields("player", "5", guest ? null : true, isPlayed);
   const send = form(house_bot ? _("Start") : _("Invite"), (values) => invite(name, values), terms);
   openDialog(_("Play {name}", { name }), send);
 }
@@ -49,7 +64,7 @@ export function openInvite({ name, guest, house_bot, ready, opponent }) {
 /**
  * For a player who is not here, or not free.
  * @param {string} name
- * @param {Partial<Terms>} [like] whose length, and whether they are rated, are proposed
+ * @param {Partial<Terms>} [like] whose game and length, and whether they are rated, are proposed
  */
 export function openCorrespondenceInvite(name, like = {}) {
   const registered = session.you && !session.you.guest;
@@ -58,6 +73,7 @@ export function openCorrespondenceInvite(name, like = {}) {
     length: ["1", "3", "5", "7"].includes(wished) ? wished : "5",
     rated: registered ? (like.rated ?? true) : null,
     live: false,
+    variant: like.variant,
   });
   const about = html(
     "p",
@@ -104,24 +120,23 @@ export function openChallenge() {
 /**
  * @param {string} name
  * @param {Values} values
+ * @param {"bot" | "player"} [against]
  */
-async function invite(name, values) {
+async function invite(name, values, against = "player") {
   await ensureLogin();
-  emit(
-    "inviting",
-    await request("invite", { name, ...termsChosen(values.name ? "bot" : "player", values) }),
-  );
+  emit("inviting", await request("invite", { name, ...termsChosen(against, values) }));
 }
 
 /**
  * @param {"bot" | "player"} against the length last chosen for each is remembered
  * @param {string} usualLength
  * @param {boolean | null} rated
+ * @param {(variant: string) => boolean} [isPlayed]
  */
-function fields(against, usualLength, rated) {
+function fields(against, usualLength, rated, isPlayed) {
   const registered = session.you && !session.you.guest;
   const length = load(`length:${against}`, usualLength);
-  return termsFields({ length, rated: registered ? rated : null });
+  return termsFields({ length, rated: registered ? rated : null, isPlayed });
 }
 
 /**
@@ -130,5 +145,6 @@ function fields(against, usualLength, rated) {
  */
 function termsChosen(against, values) {
   save(`length:${against}`, values.length);
+  save("variant", values.variant);
   return termsOf(values);
 }

@@ -1,6 +1,8 @@
 /** The top of the home page: the user's correspondence matches. */
 
 import { Board } from "../../board/board.js";
+import { layoutOf } from "../../board/position.js";
+import { variantWords } from "../../board/variant-names.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
 import { _, ngettext } from "../../lib/words.js";
@@ -21,6 +23,7 @@ const REDRAW_MS = 60_000;
 const TASKS = {
   roll: _("Roll or double"),
   move: _("Your move"),
+  choose: _("Name a doublet"),
   double: _("Take or pass"),
   resignation: _("A resignation is offered"),
 };
@@ -88,14 +91,14 @@ export function showTurns(matches) {
 
 /** @param {ListedMatch & {time: string}} listed */
 function tile(listed) {
-  const { match, seat, board, dice, cube, terms, opponent, decision, time } = listed;
+  const { match, seat, dice, cube, terms, opponent, decision, time } = listed;
   const host = html("div", { "aria-hidden": "true" });
   const small = boards.get(match) ?? new Board(host);
   boards.set(match, small);
   host.append(small.element);
   const offered = decision === "double" && { ...cube, value: 2 * cube.value, offeredTo: seat };
   small.show({
-    sides: board,
+    ...layoutOf(listed),
     near: seat,
     dice: decision === "move" && dice ? { seat, values: dice } : null,
     cube: terms.cube && terms.length > 1 ? offered || cube : null,
@@ -126,11 +129,12 @@ function matchRow(listed) {
 }
 
 /** @param {ListedMatch} listed */
-function scoreWords({ score, seat, terms }) {
-  return _("{score} to {length}", {
+function scoreWords({ score, seat, terms, variant }) {
+  const standing = _("{score} to {length}", {
     score: `${score[seat]}–${score[1 - seat]}`,
     length: terms.length,
   });
+  return [variantWords(terms.variant, variant), standing].filter(Boolean).join(" · ");
 }
 
 /** @param {ListedMatch} listed */

@@ -50,6 +50,13 @@ export function choices(table) {
     }
     return [prompt, answering ? answers : idle];
   }
+  if (allowed.includes("choose")) {
+    const doublets = [1, 2, 3, 4, 5, 6].map((die) => {
+      const run = () => table.send("choose", { die });
+      return { label: `${die}-${die}`, key: `${die}`, run, ...answer };
+    });
+    return [_("Name a doublet"), doublets];
+  }
   if (allowed.includes("roll")) {
     const roll = action(_("Roll"), "roll", "r", { primary: true, onDice: true });
     const double = action(pgettext("cube", "Double"), "double", "d", { grave: true });

@@ -2,11 +2,12 @@
 
 import { _ } from "../../lib/words.js";
 import { BAR } from "../../board/position.js";
+import { traitsOf } from "../../board/variants.js";
 import { toast } from "../notices.js";
 import { emit, on, Refusal, request } from "../socket.js";
 import { waitingMatches } from "../turns.js";
 
-/** @import { Sides } from "../../board/position.js" */
+/** @import { Layout } from "../../board/position.js" */
 /** @import { Seating, TableEvent, Update } from "../protocol.js" */
 /** @import { Action } from "./actions.js" */
 /** @import { View } from "./view.js" */
@@ -40,21 +41,33 @@ export function wayOn(match) {
 
 /**
  * The checkers before `events`, which are all of one game.
- * @param {Sides} board
+ * No event says whether a checker that entered had been hit, so in acey-deucey it goes back to wait.
+ * @param {Layout} layout
  * @param {TableEvent[]} events
+ * @returns {Layout}
  */
-export function rewound(board, events) {
-  const sides = board.map((side) => [...side]);
+export function rewound(layout, events) {
+  const { variant } = layout;
+  const pins = traitsOf(variant).contact === "pin";
+  const sides = layout.sides.map((side) => [...side]);
+  const pinned = [0, 1].map((seat) => new Set(layout.pinned?.[seat]));
+  const hit = [...(layout.hit ?? [0, 0])];
   for (const { seat, steps, hits } of events.filter(({ kind }) => kind === "move").reverse()) {
+    const other = 1 - seat;
     for (const [index, [from, to]] of [...steps.entries()].reverse()) {
       sides[seat][to] -= 1;
       sides[seat][from] += 1;
-      if (!hits[index]) continue;
-      sides[1 - seat][BAR] -= 1;
-      sides[1 - seat][BAR - to] += 1;
+      if (pins) {
+        if (hits[index]) pinned[other].delete(BAR - to);
+        if (sides[other][BAR - from]) pinned[other].add(BAR - from);
+      } else if (hits[index]) {
+        sides[other][BAR] -= 1;
+        sides[other][BAR - to] += 1;
+        hit[other] = Math.max(0, hit[other] - 1);
+      }
     }
   }
-  return sides;
+  return { variant, sides, pinned: pinned.map((points) => [...points]), hit };
 }
 
 /**

@@ -1,5 +1,6 @@
 /** A match's events as the table tells them: those that arrive, and those that came before. */
 
+import { variantOfGame } from "../../board/variants.js";
 import { request } from "../../lib/request.js";
 
 /** @import { Level, Result, Terms, TableEvent } from "../protocol.js" */
@@ -28,16 +29,20 @@ const LEVELS = ["single", "gammon", "backgammon"];
 const GAME_ENDERS = ["move", "drop", "accept_resignation", "forfeit", "void_game", "void_match"];
 
 /**
- * Add what an event means beyond its own fields: that a game is the Crawford game, that a tied
- * opening roll turns the cube, and that a redouble is a beaver.
+ * Add what an event means beyond its own fields: its game's variant, that a game is the Crawford
+ * game, that a tied opening roll turns the cube, and that a redouble is a beaver.
  * @param {TableEvent[]} events a game's opening rolls must come together
  * @param {Terms} terms
- * @param {{crawfordGame: number | null, redoubles: number}} context `redoubles` before the first
+ * @param {{game: number, crawfordGame: number | null, redoubles: number}} context `game` after the
+ *   last, and `redoubles` before the first
  * @returns {TableEvent[]}
  */
-export function withContext(events, terms, { crawfordGame, redoubles }) {
+export function withContext(events, terms, { game, crawfordGame, redoubles }) {
   let ties = 0;
-  return events.map((event) => {
+  game -= events.filter(({ kind }) => kind === "start_game").length;
+  return events.map((bare) => {
+    if (bare.kind === "start_game") game = bare.game;
+    const event = { ...bare, variant: variantOfGame(terms.variant, game) };
     switch (event.kind) {
       case "start_game":
         ties = 0;
@@ -71,7 +76,8 @@ export function fetchRecord(match) {
  */
 export function recordedEvents({ games }, terms) {
   return games.flatMap((game) => {
-    const context = { crawfordGame: game.crawford ? game.number : null, redoubles: 0 };
+    const crawfordGame = game.crawford ? game.number : null;
+    const context = { game: game.number, crawfordGame, redoubles: 0 };
     const bare = game.actions.map((action) => eventOf(action, game.number));
     const events = withContext(bare, terms, context);
     let cube = 1;

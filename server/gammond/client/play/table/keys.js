@@ -1,7 +1,6 @@
 /** The table's keys. They work wherever the focus is, except in a text field or a dialog. */
 
 import { announce } from "../notices.js";
-import { openKeys } from "./menus.js";
 
 /** @import { View } from "./view.js" */
 
@@ -33,7 +32,7 @@ export function pressKey(view, event) {
   } else if (key === "b") {
     announce(table.narrator.position(table.state));
   } else if (key === "?") {
-    openKeys();
+    import("./menus.js").then(({ openKeys }) => openKeys());
   } else if (actions.has(key)) {
     if (!stage.contains(target)) stage.focus();
     actions.press(key);

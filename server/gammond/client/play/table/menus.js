@@ -10,6 +10,7 @@ import { toast } from "../notices.js";
 import { settingsFields } from "../settings.js";
 import { emit, request } from "../socket.js";
 import { termsWords } from "../terms.js";
+import { rulesAddress } from "../variant-field.js";
 import { LEVEL_LABELS } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -37,10 +38,11 @@ export function openMenu(table) {
   /** @type {(symbol: string, label: string, run: () => unknown) => HTMLElement} */
   const item = (symbol, label, run) =>
     html("button", { type: "button", onclick: run }, icon(symbol), label);
-  const { commitment, nonces } = table.state;
+  const { commitment, nonces, variant } = table.state;
+  const rules = html("a", { href: rulesAddress(variant), target: "_blank" }, _("The rules"));
   openDialog(
     pgettext("game table", "Table"),
-    html("p", { class: "muted small" }, termsWords(table.seating.terms)),
+    html("p", { class: "muted small" }, termsWords(table.seating.terms), " · ", rules),
     html(
       "div",
       { class: "pair choices" },

@@ -1,14 +1,14 @@
 /** Entering a play on the board, by finger, mouse or keyboard. */
 
-import { BAR, OFF, spokenPoint } from "../../board/position.js";
+import { BAR, spokenPoint } from "../../board/position.js";
 import { fill, html } from "../../lib/dom.js";
 import { _ } from "../../lib/words.js";
 import { announce } from "../notices.js";
 import { sound } from "../sound.js";
-import { spokenPlay } from "./words.js";
+import { spokenPlay, spokenSource } from "./words.js";
 
 /** @import { Board, Mark } from "../../board/board.js" */
-/** @import { Box, Spot } from "../../board/geometry.js" */
+/** @import { Spot } from "../../board/geometry.js" */
 /** @import { Branch, Turn } from "./turn.js" */
 
 /** How far a press must travel, in pixels, to be a drag and not a tap. */
@@ -103,7 +103,7 @@ export class Mover {
     if (this.turn && route.length) {
       this.turn.play(route);
       sound(route.some(({ hit }) => hit) ? "hit" : "step");
-      announce(`${spokenPlay(route)}.`);
+      announce(`${spokenPlay(route, this.turn.layout.variant)}.`);
     }
     this.#changed();
   }
@@ -127,7 +127,7 @@ export class Mover {
     if (event.button !== 0 || !event.isPrimary) return;
     const spot = this.#spot(event);
     if (this.#isOnDice(spot)) return this.#handlers.diceTapped();
-    const point = this.#pointAt(spot);
+    const point = this.#board.pointAt(spot);
     if (!this.turn || point === null) return;
     this.#board.element.setPointerCapture(event.pointerId);
     this.#press = { point, x: event.clientX, y: event.clientY, dragging: false, strayed: false };
@@ -137,10 +137,10 @@ export class Mover {
   /** @param {PointerEvent} event */
   #moved(event) {
     const [press, spot] = [this.#press, this.#spot(event)];
-    if (!press) return this.#point(this.#isOnDice(spot) ? null : this.#pointAt(spot));
+    if (!press) return this.#point(this.#isOnDice(spot) ? null : this.#board.pointAt(spot));
     if (!this.turn || this.#pointed !== press.point || !event.isPrimary) return;
     const distance = Math.hypot(event.clientX - press.x, event.clientY - press.y);
-    press.strayed ||= distance > SLIP_DISTANCE && this.#pointAt(spot) !== press.point;
+    press.strayed ||= distance > SLIP_DISTANCE && this.#board.pointAt(spot) !== press.point;
     if (!press.dragging) {
       if (distance < DRAG_DISTANCE) return;
       press.dragging = true;
@@ -154,7 +154,7 @@ export class Mover {
     const [press, turn] = [this.#press, this.turn];
     if (!press || !turn || !event.isPrimary) return;
     this.#press = null;
-    const end = this.#pointAt(this.#spot(event));
+    const end = this.#board.pointAt(this.#spot(event));
     const slipped = end === press.point && !press.strayed;
     if (!press.dragging || slipped) this.#play(turn.tap(press.point));
     else this.#play((end !== null && turn.routes(press.point).get(end)) || []);
@@ -201,7 +201,10 @@ export class Mover {
           onclick: () => this.#play(turn.tap(point)),
           onfocus: () => this.#point(point),
         },
-        _("From {point} to {targets}", { point: spokenPoint(point), targets }),
+        _("From {point} to {targets}", {
+          point: spokenSource(point, turn.layout.variant),
+          targets,
+        }),
       );
     });
     fill(this.#cursor, ...(buttons ?? []));
@@ -214,14 +217,6 @@ export class Mover {
   }
 
   /** @param {Spot} spot */
-  #pointAt(spot) {
-    for (let point = OFF; point <= BAR; point++) {
-      if (contains(this.#board.geometry.zone(point), spot)) return point;
-    }
-    return null;
-  }
-
-  /** @param {Spot} spot */
   #isOnDice({ x, y }) {
     const { geometry } = this.#board;
     const dice = geometry.lane(true);
@@ -229,12 +224,4 @@ export class Mover {
     const [along, across] = geometry.upright ? [dy, dx] : [dx, dy];
     return along < DICE_REACH.along && across < DICE_REACH.across;
   }
-}
-
-/**
- * @param {Box} box
- * @param {Spot} spot
- */
-function contains(box, { x, y }) {
-  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
 }

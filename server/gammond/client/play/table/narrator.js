@@ -1,11 +1,15 @@
 /** Sentences about one table, from where the user sits and in the point numbers on the board. */
 
 import { _, decimal, ngettext } from "../../lib/words.js";
-import { describeSide, pips } from "../../board/position.js";
+import { describeSide, layoutOf, pips } from "../../board/position.js";
+import { variantWords } from "../../board/variant-names.js";
+import { traitsOf } from "../../board/variants.js";
 import { hopsOf, spokenPlay } from "./words.js";
 
 /** @import { Level, RatingChange, Result, Seating, State, TableEvent } from "../protocol.js" */
 /** @typedef {{winner: number | null, ending: string}} Outcome */
+
+const MOTHER = 24;
 
 export class Narrator {
   #names;
@@ -28,6 +32,10 @@ export class Narrator {
     const name = this.#names[seat];
     switch (event.kind) {
       case "start_game":
+        if (!event.crawford && variantWords(event.variant)) {
+          const variant = variantWords(event.variant);
+          return _("Game {game}: {variant}.", { game: event.game, variant });
+        }
         return event.crawford
           ? _("Game {game} is the Crawford game: nobody may double.", { game: event.game })
           : _("Game {game}.", { game: event.game });
@@ -41,8 +49,14 @@ export class Narrator {
           _("{name} rolls {one} and {other}.", { name, one, other }),
         );
       }
+      case "choose":
+        return this.#of(
+          seat,
+          _("You name {die} and {die}.", { die: event.die }),
+          _("{name} names {die} and {die}.", { name, die: event.die }),
+        );
       case "move": {
-        const play = spokenPlay(hopsOf(event), seat !== this.#near);
+        const play = spokenPlay(hopsOf(event), event.variant, seat !== this.#near);
         if (!play) return this.#of(seat, _("You cannot move."), _("{name} cannot move.", { name }));
         return this.#of(
           seat,
@@ -142,7 +156,8 @@ export class Narrator {
   }
 
   /** @param {Result} result */
-  gameHeadline({ winner, points, level }) {
+  gameHeadline({ winner, points, level, ending }) {
+    if (ending === "tied") return _("The game is a tie");
     if (winner === null) return _("The game is void");
     const name = this.#names[winner];
     const single = this.#of(
@@ -150,7 +165,7 @@ export class Narrator {
       ngettext("You win {number} point", "You win {number} points", points),
       ngettext("{name} wins {number} point", "{name} wins {number} points", points, { name }),
     );
-    if (points === 1) return single;
+    if (points === 1 || ending === "mother_pinned") return single;
     return {
       single,
       gammon: this.#of(
@@ -198,8 +213,15 @@ export class Narrator {
     );
   }
 
-  /** @param {Outcome} end of a game or a match; empty if it was simply played out */
-  ending({ winner, ending }) {
+  /**
+   * @param {Outcome} end of a game or a match; empty if it was simply played out
+   * @param {number[][]} [pinned] as the game ended
+   */
+  ending({ winner, ending }, pinned = [[], []]) {
+    if (ending === "tied") {
+      const mothers = pinned.every((points) => points.includes(MOTHER));
+      return mothers ? _("Both mothers are pinned.") : _("Neither side can move.");
+    }
     if (winner === null) return "";
     const loser = 1 - winner;
     const name = this.#names[loser];
@@ -222,6 +244,11 @@ export class Narrator {
         _("You abandoned the match."),
         _("{name} abandoned the match.", { name }),
       ),
+      mother_pinned: this.#of(
+        loser,
+        _("Your mother checker is pinned."),
+        _("The mother checker of {name} is pinned.", { name }),
+      ),
       adjudicated: _("A moderator decided the match."),
     };
     return endings[ending] ?? "";
@@ -237,7 +264,7 @@ export class Narrator {
     const end = outcome ?? result;
     const rating = this.#you !== null && ratings?.[this.#you];
     return present(
-      end && this.ending(end),
+      end && this.ending(end, state.pinned),
       outcome && this.matchHeadline(outcome),
       this.#score(state),
       rating &&
@@ -258,7 +285,7 @@ export class Narrator {
   }
 
   /** @param {State} state what the game waits for */
-  awaited({ saved, outcome, result, resignation, offer, dice, turn, allowed }) {
+  awaited({ saved, outcome, result, resignation, offer, dice, turn, allowed, phase }) {
     const name = this.#names[turn];
     if (outcome) return "";
     if (saved) return _("The match is saved.");
@@ -273,6 +300,13 @@ export class Narrator {
         _("{name} has {one} and {other} to play.", { name, one, other }),
       );
     }
+    if (phase === "choose") {
+      return this.#of(
+        turn,
+        _("Name a doublet: press 1 to 6."),
+        _("{name} is to name a doublet.", { name }),
+      );
+    }
     if (turn !== this.#you) return _("{name} is to roll.", { name });
     return allowed[turn].includes("double")
       ? _("Your turn: roll or double.")
@@ -280,11 +314,11 @@ export class Narrator {
   }
 
   /** @param {State} state */
-  position(state) {
-    const { board, cube, score } = state;
+  position(state, layout = layoutOf(state)) {
+    const { cube, score } = state;
     const sides = [this.#near, 1 - this.#near].map((seat) => {
-      const checkers = describeSide(board[seat], seat !== this.#near);
-      const count = pips(board[seat]);
+      const checkers = describeSide(layout, seat, seat !== this.#near);
+      const count = pips(layout.sides[seat]);
       const race = ngettext("{number} pip", "{number} pips", count);
       return this.#of(
         seat,
@@ -306,7 +340,7 @@ export class Narrator {
       );
     return present(
       ...sides,
-      _("The stake is {value}.", { value: cube.value }),
+      traitsOf(state.variant).cube && _("The stake is {value}.", { value: cube.value }),
       owner,
       this.awaited(state),
     ).join(" ");

@@ -1,5 +1,7 @@
 /** The card that covers the board when a game ends, or the match ends or is saved. */
 
+import { variantWords } from "../../board/variant-names.js";
+import { hasEngine, variantOfGame } from "../../board/variants.js";
 import { fill, html, icon } from "../../lib/dom.js";
 import { _, decimal } from "../../lib/words.js";
 import { button } from "../dialogs.js";
@@ -58,11 +60,19 @@ function gameOver(table, result) {
     : remark(_("Waiting for the next game…"));
   return [
     html("h2", {}, table.narrator.gameHeadline(result)),
-    remark(table.narrator.ending(result)),
+    remark(table.narrator.ending(result, table.state.pinned)),
     score(table),
+    comingGame(table),
     next,
     endButton(table),
   ];
+}
+
+/** @param {Table} table in Tavli, the next game is a different one */
+function comingGame({ state, seating }) {
+  const next = variantOfGame(seating.terms.variant, state.game + 1);
+  const variant = next !== state.variant && variantWords(next);
+  return variant && remark(_("The next game is {variant}.", { variant }));
 }
 
 /**
@@ -73,6 +83,7 @@ function matchOver(table, outcome) {
   const { seat, playing, match } = table.seating;
   const rating = playing && table.ratings?.[seat];
   const next = playing && table.seating.terms.correspondence && wayOn(match);
+  const analyse = html("a", { href: `/matches/${match}#analyse` }, _("Analyse"));
   return [
     html("h2", {}, table.narrator.matchHeadline(outcome)),
     remark(table.narrator.ending(outcome)),
@@ -95,8 +106,7 @@ function matchOver(table, outcome) {
     html(
       "p",
       { class: "small" },
-      html("a", { href: `/matches/${match}#analyse` }, _("Analyse")),
-      " · ",
+      ...(hasEngine(table.seating.terms.variant) ? [analyse, " · "] : []),
       html("a", { href: `/matches/${match}#dice` }, _("Verify the dice")),
     ),
   ];

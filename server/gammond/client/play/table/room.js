@@ -11,7 +11,6 @@ import { sound } from "../sound.js";
 import { followChanges, greetNewMatch, linkedOwnMatch, openMatch } from "./correspondence.js";
 import { pressKey } from "./keys.js";
 import { Log } from "./log.js";
-import { openMenu, openResign } from "./menus.js";
 import { Table } from "./table.js";
 import { View } from "./view.js";
 import { linkedMatch, rejoin, rejoinOnNews, watch } from "./watching.js";
@@ -250,8 +249,19 @@ on("bye", () => view.stopClocks());
 chatButton.addEventListener("click", () => setChatOpen(chatButton.ariaExpanded !== "true"));
 view.stage.addEventListener("pointerdown", () => setChatOpen(false));
 find("#hint").addEventListener("click", () => view.table?.showHint());
-find("#resign").addEventListener("click", () => view.table && openResign(view.table));
-find("#table-menu").addEventListener("click", () => view.table && openMenu(view.table));
+const menus = () => import("./menus.js");
+// At the first touch, so that the menu is at hand if the connection is lost later.
+for (const input of ["pointerdown", "keydown"]) {
+  find("#table").addEventListener(input, menus, { once: true });
+}
+find("#resign").addEventListener("click", async () => {
+  const { openResign } = await menus();
+  if (view.table) openResign(view.table);
+});
+find("#table-menu").addEventListener("click", async () => {
+  const { openMenu } = await menus();
+  if (view.table) openMenu(view.table);
+});
 addEventListener("hashchange", () => {
   if (linkedMatch()) return ensureLogin().then(followWatchLink);
   const { table } = view;

@@ -1,20 +1,19 @@
 /** What lies on the board, and acting out the events that change it. */
 
-import { afterStep, STARTING_SIDES } from "../../board/position.js";
+import { afterStep, layoutOf, startOf } from "../../board/position.js";
+import { traitsOf } from "../../board/variants.js";
 import { prefersReducedMotion } from "../../lib/dom.js";
 import { _ } from "../../lib/words.js";
 import { sound } from "../sound.js";
 import { writtenPlay } from "./words.js";
 
 /** @import { Arrows, Cube, Dice } from "../../board/board.js" */
-/** @import { Sides } from "../../board/position.js" */
 /** @import { State, TableEvent } from "../protocol.js" */
 
 const PAUSE_MS = { roll: 550, step: 300, stuck: 900 };
 
 export class Scene {
-  /** @type {Sides} */
-  sides = STARTING_SIDES;
+  layout = startOf();
   /** @type {Dice | null} */
   dice = null;
   /** @type {Cube | null} */
@@ -42,8 +41,9 @@ export class Scene {
    * @param {State} state
    * @param {boolean} withCube
    */
-  settle({ board, dice, turn, cube, offer, crawford }, withCube) {
-    this.sides = board;
+  settle(state, withCube) {
+    const { dice, turn, cube, offer, crawford } = state;
+    this.layout = layoutOf(state);
     this.dice = dice && { seat: turn, values: dice };
     this.cube = offer ? { ...cube, value: offer.value, offeredTo: 1 - offer.by } : cube;
     if (!withCube || crawford) this.cube = null;
@@ -54,16 +54,18 @@ export class Scene {
    * @param {number | null} you the user's seat: their own roll needs no pause to be taken in
    */
   async act(event, you) {
-    const { kind, seat, dice } = event;
+    const { kind, seat, dice, variant } = event;
     if (kind === "start_game") {
-      Object.assign(this, { sides: STARTING_SIDES, trail: null, lastPlays: ["", ""] });
+      Object.assign(this, { layout: startOf(variant), trail: null, lastPlays: ["", ""] });
       this.cube &&= { value: 1, owner: null };
     } else if (kind === "opening_roll" && dice[0] !== dice[1]) {
-      await this.#roll(dice[0] > dice[1] ? 0 : 1, dice, you);
+      if (!traitsOf(variant).rollsAgain) await this.#roll(dice[0] > dice[1] ? 0 : 1, dice, you);
     } else if (kind === "opening_roll" && event.value) {
       this.cube &&= { value: event.value, owner: null };
     } else if (kind === "roll") {
       await this.#roll(seat, dice, you);
+    } else if (kind === "choose") {
+      await this.#roll(seat, [event.die, event.die], you);
     } else if (kind === "move") {
       await this.#move(event, you);
     } else if (kind === "take" && this.cube) {
@@ -92,14 +94,14 @@ export class Scene {
    */
   async #move(move, you) {
     const { seat, steps, hits } = move;
-    const before = this.sides;
+    const before = this.layout;
     this.trail = null;
     if (seat === you && this.playedAhead) {
       this.playedAhead = false;
     } else {
       if (seat === you) await this.#pause(PAUSE_MS.roll);
       for (const [index, step] of steps.entries()) {
-        this.sides = afterStep(this.sides, seat, step);
+        this.layout = afterStep(this.layout, seat, step);
         this.#stage.draw();
         await this.#pause(PAUSE_MS.step);
         if (this.#stage.pace()) sound(hits[index] ? "hit" : "step");

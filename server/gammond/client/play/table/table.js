@@ -1,5 +1,7 @@
 /** One match as the user sees it: it acts out updates in order, and sends the user's answers. */
 
+import { layoutOf, startOf } from "../../board/position.js";
+import { hasEngine } from "../../board/variants.js";
 import { preferences } from "../../lib/preferences.js";
 import { _ } from "../../lib/words.js";
 import { announce, toast } from "../notices.js";
@@ -55,6 +57,7 @@ export class Table {
     this.narrator = new Narrator(message, message.state.players);
     this.scene = new Scene({ draw: (how) => this.#draw(how), pace: () => this.#pace() });
     if (message.how !== "started") this.scene.settle(this.state, this.#hasCube);
+    else this.scene.layout = startOf(this.state.variant);
   }
 
   get mover() {
@@ -152,7 +155,7 @@ export class Table {
     if (!turn?.complete || !this.atRest) return;
     turn.confirmed = false;
     if (this.#hasTutor && (await this.#tutorStops("move"))) return;
-    Object.assign(this.scene, { sides: turn.sides, dice: null, trail: null, playedAhead: true });
+    Object.assign(this.scene, { layout: turn.layout, dice: null, trail: null, playedAhead: true });
     this.#dropTurn();
     await this.send("move", { steps: turn.steps });
   }
@@ -160,16 +163,17 @@ export class Table {
   /** Whether the server gives hints here: only where nobody can be cheated. */
   get hasHints() {
     const { playing, terms, players, seat } = this.seating;
-    return playing && !terms.rated && !!players[1 - seat]?.house_bot;
+    return playing && !terms.rated && hasEngine(terms.variant) && !!players[1 - seat]?.house_bot;
   }
 
   async showHint() {
-    const { match, board, turn } = this.state;
+    const { match, turn } = this.state;
     const { seq, hint } = await request("hint", { match });
     if (seq !== this.state.seq || !this.atRest) return;
     const [best] = hint.options;
     if (hint.kind === "play") {
-      this.scene.hint = { seat: turn, steps: best.steps, before: board, kind: "best" };
+      const before = layoutOf(this.state);
+      this.scene.hint = { seat: turn, steps: best.steps, before, kind: "best" };
       announce(_("Hint: {notation}", { notation: best.notation }));
       this.#draw();
     } else {
@@ -186,7 +190,7 @@ export class Table {
     const missed = update.events.slice(0, Math.max(start, 0)).findLast(({ result }) => result);
     if (missed?.result) toast(this.narrator.gameHeadline(missed.result));
     const events = update.events.slice(Math.max(start, 0));
-    Object.assign(this.scene, { sides: rewound(update.state.board, events), dice: null });
+    Object.assign(this.scene, { layout: rewound(layoutOf(update.state), events), dice: null });
     return { ...update, events };
   }
 
@@ -239,7 +243,7 @@ export class Table {
       if (turnKey(state) !== this.#turnKey) this.#dropTurn();
       const before = this.state;
       const crawfordGame = state.crawford ? state.game : null;
-      const context = { crawfordGame, redoubles: before.offer?.redoubles ?? 0 };
+      const context = { game: state.game, crawfordGame, redoubles: before.offer?.redoubles ?? 0 };
       for (const event of withContext(events, this.seating.terms, context)) {
         await this.scene.act(event, you);
         if (!this.#showing) return;
@@ -286,7 +290,7 @@ export class Table {
     try {
       const { nodes } = await request("steps", { match: state.match });
       if (key !== this.#turnKey || !this.#showing || !state.dice) return;
-      const turn = new Turn(state.board, state.turn, state.dice, nodes);
+      const turn = new Turn(layoutOf(state), state.turn, state.dice, nodes);
       this.#entered = { roll: rollKey(state), turn };
       this.mover.begin(turn);
       this.#draw();

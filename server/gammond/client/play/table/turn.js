@@ -2,7 +2,7 @@
 
 import { afterStep } from "../../board/position.js";
 
-/** @import { Sides } from "../../board/position.js" */
+/** @import { Layout, Sides } from "../../board/position.js" */
 /** @typedef {{from: number, to: number, die: number, hit: boolean, next: number}} Branch */
 
 export class Turn {
@@ -15,14 +15,14 @@ export class Turn {
   #dice;
 
   /**
-   * @param {Sides} sides
+   * @param {Layout} layout
    * @param {number} seat
    * @param {readonly number[]} dice
    * @param {Branch[][]} graph node 0 starts the turn; a node with no branches completes it
    */
-  constructor(sides, seat, dice, graph) {
+  constructor(layout, seat, dice, graph) {
     this.seat = seat;
-    this.#start = sides;
+    this.#start = layout;
     this.#graph = graph;
     this.#dice = dice[0] === dice[1] ? [...dice, ...dice] : dice.toSorted((a, b) => b - a);
   }
@@ -35,8 +35,8 @@ export class Turn {
     return this.played.map(({ from, to }) => [from, to]);
   }
 
-  get sides() {
-    return this.steps.reduce((sides, step) => afterStep(sides, this.seat, step), this.#start);
+  get layout() {
+    return this.steps.reduce((layout, step) => afterStep(layout, this.seat, step), this.#start);
   }
 
   get complete() {
@@ -106,7 +106,7 @@ export class Turn {
 
   /** @param {Sides} sides */
   startsFrom(sides) {
-    return JSON.stringify(sides) === JSON.stringify(this.#start);
+    return JSON.stringify(sides) === JSON.stringify(this.#start.sides);
   }
 
   /** @param {Branch[]} route from `routes`, `tap` or `withDie` */

@@ -35,7 +35,12 @@ export async function stops(table, action) {
   if (await insists(blunder)) return !isStillMeant();
   if (blunder.kind === "play" && isStillMeant()) {
     while (table.mover.turn?.played.length) table.mover.undo();
-    table.scene.hint = { seat, steps: blunder.options[0].steps, before: board, kind: "best" };
+    table.scene.hint = {
+      seat,
+      steps: blunder.options[0].steps,
+      before: { sides: board },
+      kind: "best",
+    };
   }
   return true;
 }

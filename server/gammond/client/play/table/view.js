@@ -2,6 +2,7 @@
 
 import { Board } from "../../board/board.js";
 import { pips } from "../../board/position.js";
+import { variantWords } from "../../board/variant-names.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { onPreferenceChange, preferences } from "../../lib/preferences.js";
 import { _ } from "../../lib/words.js";
@@ -66,17 +67,17 @@ export class View {
     if (!table) return;
     const { state, scene, seating } = table;
     const { turn } = this.mover;
-    const sides = turn?.sides ?? scene.sides;
+    const layout = turn?.layout ?? scene.layout;
     const arrows = scene.hint ?? (turn?.played.length ? null : scene.trail);
     this.#board.show(
       {
-        sides,
+        ...layout,
         near: seating.seat,
         dice: turn?.dice ?? scene.dice,
         cube: scene.cube,
         arrows: arrows ? [arrows] : [],
         marks: this.mover.marks,
-        label: table.narrator.position({ ...state, board: sides }),
+        label: table.narrator.position(state, layout),
       },
       { animate },
     );
@@ -86,7 +87,7 @@ export class View {
       card.show(state, seat, {
         player: seating.players[seat],
         light: seat === seating.seat,
-        pips: preferences.pips ? pips(sides[seat]) : null,
+        pips: preferences.pips ? pips(layout.sides[seat]) : null,
         lastPlay: scene.lastPlays[seat],
       });
     }
@@ -106,7 +107,9 @@ export class View {
     const isTheirs = !seating.playing || seat !== seating.seat;
     // These leave little or no mark on the board, and on a phone the log is closed.
     const isEasilyMissed =
-      kind === "opening_roll" ? !!value : isTheirs && ["reject_resignation", "take"].includes(kind);
+      kind === "opening_roll"
+        ? !!value
+        : isTheirs && ["reject_resignation", "take", "choose"].includes(kind);
     (isEasilyMissed ? toast : announce)(narrator.event(event));
     // By correspondence the next game starts at once, so no card shows this one's result.
     if (result) (seating.terms.correspondence ? toast : announce)(narrator.gameHeadline(result));
@@ -122,13 +125,14 @@ export class View {
   reportState({ narrator, state, seating, ratings }, before, arriving) {
     /** @param {State} each */
     const mustRoll = (each) => seating.playing && each.allowed[seating.seat].includes("roll");
+    const mustChoose = state.phase === "choose" && before.phase !== "choose";
     const gameEnded = state.result && (!before.result || before.game !== state.game);
     const savedUnseen = state.saved && !before.saved && state.seq === before.seq;
     if (gameEnded || (state.outcome && !before.outcome)) {
       narrator.conclusion(state, ratings).forEach(announce);
     } else if (arriving) {
       narrator.situation(state).forEach(announce);
-    } else if (savedUnseen || (mustRoll(state) && !mustRoll(before))) {
+    } else if (savedUnseen || mustChoose || (mustRoll(state) && !mustRoll(before))) {
       announce(narrator.awaited(state));
     }
   }
@@ -166,13 +170,16 @@ export class View {
   }
 
   /** @param {Table} table */
-  #drawTitle({ state, seating }) {
+  #drawTitle({ state, seating, scene }) {
+    const length = lengthWords(state.length);
+    const game = variantWords(seating.terms.variant, scene.layout.variant);
+    const details = detailWords(seating.terms);
     fill(
       find("#match-title"),
-      lengthWords(state.length),
+      game || length,
       state.crawford && " ",
       state.crawford && html("span", { class: "badge warning" }, _("Crawford")),
-      html("small", {}, capital(detailWords(seating.terms))),
+      html("small", {}, game ? `${length} · ${details}` : capital(details)),
     );
   }
 

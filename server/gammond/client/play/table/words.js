@@ -1,8 +1,9 @@
 /** Plays and terms in words: short for the eye, and spelt out for the ear. */
 
-import { BAR, OFF, pointName, spokenPoint } from "../../board/position.js";
+import { BAR, pointName, seenByOpponent, spokenPoint } from "../../board/position.js";
+import { traitsOf } from "../../board/variants.js";
 import { html } from "../../lib/dom.js";
-import { _, isolated } from "../../lib/words.js";
+import { _, isolated, pgettext } from "../../lib/words.js";
 
 /** @import { TableEvent } from "../protocol.js" */
 /** @typedef {{from: number, to: number, hit: boolean}} Hop */
@@ -44,18 +45,31 @@ export function capital(word) {
 }
 
 /**
+ * Where all checkers enter, one that does need not come from the bar.
+ * @param {number} point
+ * @param {string} [variant]
+ */
+export function spokenSource(point, variant) {
+  const enters = point === BAR && traitsOf(variant).entersAll;
+  return enters ? pgettext("move from", "outside") : spokenPoint(point);
+}
+
+/**
  * @param {Hop[]} hops
+ * @param {string} [variant]
  * @param {boolean} [mirrored] whether to use the other player's point numbers
  */
-export function spokenPlay(hops, mirrored = false) {
+export function spokenPlay(hops, variant, mirrored = false) {
   /** @param {number} point */
-  const name = (point) =>
-    spokenPoint(mirrored && point !== BAR && point !== OFF ? BAR - point : point);
-  const spoken = hops.map(({ from, to, hit }) =>
-    hit
-      ? _("{from} to {to}, hitting", { from: name(from), to: name(to) })
-      : _("{from} to {to}", { from: name(from), to: name(to) }),
-  );
+  const name = (point) => spokenSource(mirrored ? seenByOpponent(point, variant) : point, variant);
+  const spoken = hops.map((hop) => {
+    const [from, to] = [name(hop.from), name(hop.to)];
+    if (!hop.hit) return _("{from} to {to}", { from, to });
+    if (traitsOf(variant).contact !== "pin") return _("{from} to {to}, hitting", { from, to });
+    return hop.to === 1
+      ? _("{from} to {to}, pinning the mother", { from, to })
+      : _("{from} to {to}, pinning", { from, to });
+  });
   return spoken.join("; ");
 }
 
