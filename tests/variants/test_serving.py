@@ -9,6 +9,7 @@ from gammond.formats.verify import verify_record
 from gammond.rules.variants.names import Variant
 from tests.support import text_client as text
 from tests.support.json_play import act, awaited, resign_game, start_match
+from tests.support.tournaments import Cup, concede, places
 
 
 async def pair(server, variant, length=3, **terms):
@@ -131,3 +132,16 @@ async def test_over_telnet(server, monkeypatch):
     assert "alice moves 12-6 6-1 ." in lines
     assert "   Game: fevga. O moves 24 to 1, and X 12 to 1, then 24 to 13." in lines
     assert not any(line.startswith("board:") for line in bob.heard)
+    await bob.ask("leave")
+    await bob.ask("concede alice")
+    assert (await alice.ask("variants fevga"))[-2].split()[:2] == ["1", "alice"]
+
+
+async def test_a_tournament_waits_for_a_client_that_shows_its_variant(server):
+    ann, bob = await server.register("ann", variants=True), await server.register("bob")
+    cup = await Cup.started(server, ann, ann, bob, terms={"length": 1, "variant": "nardy"})
+    await bob.until(lambda: any("is a variant" in each.get("text", "") for each in bob.heard))
+    assert await bob.unread("table") == []
+    await concede(await server.login("bob", variants=True), ann)
+    assert ann.state["variant"] == "nardy"
+    assert places(await cup.finished()) == {"ann": 1, "bob": 2}

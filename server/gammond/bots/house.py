@@ -7,12 +7,13 @@ from typing import assert_never
 
 import structlog
 
+from gammond.bots.casual import decide_casually
 from gammond.bots.strategy import Choice, decide
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
 from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.situation import terms_objection
-from gammond.engine.skills import ROSTER, HouseBot, Skill
+from gammond.engine.skills import ROSTER, VARIANT_BOT, HouseBot, Skill
 from gammond.gateway.services import Services
 from gammond.gateway.session import Session
 from gammond.model import commands, events
@@ -30,7 +31,7 @@ from gammond.runtime.errors import Outage
 
 log = structlog.get_logger()
 
-_ARRIVAL = Arrival(client_name="gammond", reconnects=True, seats=10_000)
+_ARRIVAL = Arrival(client_name="gammond", reconnects=True, seats=10_000, variants=True)
 _PREFERENCES = {
     "ready": True,
     "automove": True,
@@ -117,7 +118,10 @@ class BotClient:
                 return
 
     def _objection_to(self, invitation: Invitation) -> str | None:
-        if objection := terms_objection(invitation.terms):
+        if not invitation.terms.variant.is_backgammon:
+            if self._bot.name != VARIANT_BOT:
+                return f"Only {VARIANT_BOT} plays that game, as a casual opponent."
+        elif objection := terms_objection(invitation.terms):
             return objection
         # The lobby warns only the invitee of this, so the bot passes the warning on.
         if (saved := invitation.replaces) and saved.info.id not in self._warned_of:
@@ -182,6 +186,8 @@ class BotClient:
     async def _think(self, table: TableView, seat: Seat) -> Choice:
         match, match_id = table.match, table.info.id
         assert match.game is not None
+        if not match.terms.variant.is_backgammon:
+            return await self._engine.run(Priority.BOT, decide_casually, match, seat)
         choice = await self._engine.run(
             Priority.BOT,
             decide,
@@ -209,6 +215,8 @@ def _command(choice: Choice) -> Command:
             return commands.Roll()
         case actions.Move():
             return commands.Move(choice.play)
+        case actions.Choose():
+            return commands.Choose(choice.die)
         case actions.Double():
             return commands.Double()
         case actions.Redouble():

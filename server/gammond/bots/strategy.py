@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Choice: TypeAlias = (
     actions.Move
+    | actions.Choose
     | actions.Double
     | actions.Redouble
     | actions.Take

@@ -34,3 +34,5 @@ ROSTER = (
         rating=2070,
     ),
 )
+VARIANT_BOT = "CasualBot"
+"""The one that plays the variants which the engine cannot judge."""

@@ -21,6 +21,13 @@ class Turn(NamedTuple):
             return plays.distinct_plays(self.layout.position, self.dice)
         return list(Search(*self).legal_plays().values())
 
+    def outcomes(self) -> dict[Layout, Play]:
+        """Those layouts, each with its play. Do not change the result."""
+        if self.rules.moves_as_standard:
+            reached = plays.legal_plays(self.layout.position, self.dice)
+            return {Layout(*position): play for position, play in reached.items()}
+        return Search(*self).legal_plays()
+
     def race(self) -> Position | None:
         """The position as backgammon's bear-off knows it, if the opponent can no longer matter."""
         layout = self.layout
