@@ -8,11 +8,10 @@ from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Number, Text, order
 from gammond.moderation.times import in_words
 from gammond.store.accounts import staff
-from gammond.store.audit import AuditEntry, latest_entries
+from gammond.store.audit import ABOUT_REPORTS, AuditEntry, latest_entries
 from gammond.store.reports import Report, open_reports, resolve_report
 
 _PAGE = 50
-_ABOUT_REPORTS = ("evidence", "resolve")
 
 
 @order(Role.MODERATOR)
@@ -58,7 +57,7 @@ async def audit(context: Context, name: str = "all", before: Number | None = Non
         entries = [
             _without_address(entry)
             for entry in entries
-            if not (entry.action in _ABOUT_REPORTS and entry.subject in colleagues)
+            if not (entry.action in ABOUT_REPORTS and entry.subject in colleagues)
         ]
     lines = "\n".join(map(_line, entries))
     data = {"entries": [entry._asdict() for entry in entries], "older": older}

@@ -10,6 +10,9 @@ from gammond.store.database import Database, Transaction
 from gammond.store.tables.accounts import users
 from gammond.store.tables.moderation import audit_log
 
+ABOUT_REPORTS = ("evidence", "resolve")
+"""Kept from the player concerned, who would learn from them of having been reported."""
+
 
 class AuditEntry(NamedTuple):
     number: int

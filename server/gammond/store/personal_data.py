@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Select, delete, select, update
 
 from gammond.model.accounts import Kind, Role
+from gammond.store.audit import ABOUT_REPORTS
 from gammond.store.database import Database, Transaction
 from gammond.store.mailed_codes import disown_codes
 from gammond.store.second_factors import remove_factor
@@ -135,7 +136,7 @@ def _lists(user_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
         .where(staff_notes.c.subject_id == user_id)
         .order_by(staff_notes.c.id),
         "moderation": select(log.at, log.action, log.detail)
-        .where(log.subject_id == user_id, log.action != "resolve")
+        .where(log.subject_id == user_id, log.action.not_in(ABOUT_REPORTS))
         .order_by(log.id),
     }
 

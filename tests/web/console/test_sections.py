@@ -7,7 +7,7 @@ from tests.support.console import as_browser, page, submit
 from tests.support.json_play import seated_pair
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
-from tests.support.staff import BEHIND_PROXY, appoint, operator, register_from, session
+from tests.support.staff import BEHIND_PROXY, appoint, bearer, operator, register_from, session
 
 
 async def test_a_report_comes_with_its_chat_and_match_but_no_third_players(server):
@@ -56,6 +56,8 @@ async def test_reading_a_report_is_audited_and_one_about_staff_stays_hidden(serv
 
     assert await readings(root) == [("root", "mod"), ("mod", "alice")]
     assert await readings(mod) == [("mod", "alice")]
+    exported = await server.http.get("/api/v1/account/export", headers=bearer(alice))
+    assert exported.json()["moderation"] == []
 
 
 async def test_a_players_page_follows_the_rules_of_rank(start_server, database_url):
