@@ -64,3 +64,12 @@ async def test_a_failure_is_named_and_not_tried_again_at_once(start_server, tmp_
     assert await submit(server, root, "backup") == "ok"
     await eventually(lambda: backups.failure != first)
     assert "Not a directory" in await page(server, root, "/admin/backups")
+
+
+async def test_each_postgres_database_has_a_folder_of_its_own(
+    start_server, postgres_url, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    folder = (await start_server(database_url=postgres_url)).parts.backups.folder
+    assert folder.parent == tmp_path / "gammond" / "backups"
+    assert folder.name.endswith(postgres_url.rpartition("/")[2])

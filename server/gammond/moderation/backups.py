@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -44,9 +45,8 @@ class Backups:
         self._database_url = settings.database_url
         self._rules = rules
         self._tasks = tasks
-        beside = f"{database.file}.backups" if database.file else None
-        folder = settings.backup_dir or beside or user_data_path("gammond") / "backups"
-        self.folder = Path(folder).expanduser().absolute()
+        folder = settings.backup_dir or _usual_folder(database)
+        self.folder = folder.expanduser().absolute()
         self.under_way = False
         self.failure: Failure | None = None
         """Of the latest attempt."""
@@ -110,3 +110,11 @@ class Backups:
         if process.returncode:
             last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
             raise ChildProcessError(last_line or f"it ended with status {process.returncode}")
+
+
+def _usual_folder(database: Database) -> Path:
+    """One for each database, or two servers would count and delete each other's backups."""
+    if database.file:
+        return Path(f"{database.file}.backups")
+    place = str(database).removeprefix("postgresql://").rpartition("@")[2]
+    return user_data_path("gammond") / "backups" / re.sub(r"[^\w.]", "-", place)
