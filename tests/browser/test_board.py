@@ -127,6 +127,7 @@ async def test_the_table_fits_every_screen_and_is_accessible(server, page):
     await pass_turn_to_browser(bob)
     await enter_play(page)
     await expect(page.get_by_role("timer").last).to_have_text(re.compile(r"(10:00|9:\d\d)"))
+    await expect(page.locator(".player").get_by_role("img", name="provisional")).to_have_count(2)
 
     for size, scheme in ((UPRIGHT, "dark"), (SIDEWAYS, "light"), (DESKTOP, "dark")):
         await page.set_viewport_size(size)
