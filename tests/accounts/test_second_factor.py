@@ -5,6 +5,7 @@ from gammond.model.refusals import Reason
 from tests.support import text_client as text
 from tests.support.console import submit
 from tests.support.databases import execute, problems_in, rows_of
+from tests.support.notifications import mail_server
 from tests.support.second_factor import Factor, add_factor
 from tests.support.server import PASSWORD
 from tests.support.staff import appoint, bearer, operator, session
@@ -174,3 +175,18 @@ async def test_the_export_holds_no_secret_and_deletion_leaves_none(server, sqlit
     assert await problems_in(sqlite_url) == []
     await execute(sqlite_url, "UPDATE users SET second_factor = 1")
     assert "its second factor has no secret" in (await problems_in(sqlite_url))[0]
+
+
+async def test_the_fibs_password_cannot_name_an_address_that_resets_the_real_one(start_server):
+    async with mail_server() as mails:
+        server = await start_server(smtp_url=mails.url)
+        factor = await add_factor(await server.register("alice"))
+        client = await text.connect(server)
+        await client.send(f"login test 1008 alice {factor.fibs_password}")
+        await client.through("^6$")
+        await client.ask("notify email eve@example.org")
+        await client.ask(f"notify confirm {await mails.code()}")
+
+        alice = await server.login("alice", otp=factor.next_code())
+        choices = await alice.ask("notifications")
+        assert (choices["email"], choices["resets_password"]) == ("eve@example.org", False)

@@ -33,7 +33,10 @@ async def notify(connection: TextConnection, arguments: str) -> Reply:
             await service.addresses.remove(account)
         case ["email", _]:
             email = arguments.split()[1]
-            await service.addresses.propose(account, email, connection.address, knows_password=True)
+            knows = not connection.me.arrival.by_fibs_password
+            await service.addresses.propose(
+                account, email, connection.address, knows_password=knows
+            )
         case ["confirm", *code] if code:
             await service.addresses.confirm("".join(code))
         case ["mail", "on" | "off" as word]:
