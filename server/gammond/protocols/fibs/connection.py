@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
 
-from gammond.gateway.connection import Connection, Wire
+from gammond.gateway.connection import Wire
+from gammond.gateway.player_connection import PlayerConnection
 from gammond.gateway.services import Services
 from gammond.model import events
 from gammond.model.accounts import Account
@@ -48,7 +49,7 @@ _OF_TABLES = (events.TableUpdate, events.TableJoined)
 _WORTH_A_BELL = (events.Chat, events.Message, events.Invited)
 
 
-class TextConnection(Connection[Input]):
+class TextConnection(PlayerConnection[Input]):
     _last_view: View
 
     def __init__(self, services: Services, wire: Wire, address: str) -> None:

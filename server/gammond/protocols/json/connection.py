@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from gammond.gateway.connection import MAX_LINE_BYTES, Connection, Refused, Wire, error_code
+from gammond.gateway.connection import MAX_LINE_BYTES, Refused, Wire, error_code
+from gammond.gateway.player_connection import PlayerConnection
 from gammond.gateway.services import Services
 from gammond.model.events import Event, Invited, Notice
 from gammond.model.phrases import Words
@@ -22,7 +23,7 @@ _HELLO = to_json(Hello(type="hello", server="gammond", protocol=PROTOCOL_VERSION
 _WORTH_RECONNECTING = (Departure.RESTART, Departure.SERVER_ERROR)
 
 
-class JsonConnection(Connection[bytes]):
+class JsonConnection(PlayerConnection[bytes]):
     listener: Listener
     """Set at login."""
     language = ENGLISH
