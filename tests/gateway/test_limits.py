@@ -205,7 +205,7 @@ async def test_a_client_that_never_reads_is_dropped(start_server, protocol):
     deaf.writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     await eventually(lambda: server.session_of("bob"))
     bob = server.session_of("bob")
-    while bob.client:
+    while not bob.client.closed:
         bob.client.write(b" " * 100_000)
         await alice.ask("ping")
     await eventually(lambda: server.parts.limits.connections == 1)
