@@ -4,9 +4,10 @@ from fastapi.responses import HTMLResponse
 
 from gammond.moderation.engine_help import BEST_HUMAN_PR, CONFIDENCE, FEWEST_HARD
 from gammond.moderation.marks import RECENT
+from gammond.runtime.languages import N_
 from gammond.web.console.frame import Section, TheConsole
 
-section = Section("/fair-play", "Fair play")
+section = Section("/fair-play", N_("Fair play"))
 
 _METHOD = {
     "best_human": BEST_HUMAN_PR,
