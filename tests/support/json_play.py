@@ -8,6 +8,7 @@ STEPS = ("accept", "roll", "move", "choose", "next_game")
 async def start_match(inviter, invitee, length=5, **terms):
     """Returns the match's id once both are seated."""
     await inviter.ask("invite", name=invitee.name, length=length, **terms)
+    await invitee.expect("invited")  # or a test would take it for a later one
     await invitee.ask("join", name=inviter.name)
     await inviter.expect("table", how="started")
     return (await invitee.expect("table", how="started"))["match"]
