@@ -1,7 +1,6 @@
 """Help: a page for every command, made from the table, and a few on other topics."""
 
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -24,21 +23,31 @@ TOPICS = {
 TOPICS["!!"] = TOPICS.pop("repeat")  # not a name for a file
 _HEADINGS = {
     "matchmaking": "Find a match",
+    "offers": "Find a match",
+    "invitations": "Find a match",
     "play": "Play",
+    "variants": "Variants",
+    "correspondence": "Slow matches",
+    "tournaments": "Tournaments",
     "looking": "Look",
     "company": "Talk",
+    "contacts": "Contacts",
     "lobby": "The lobby",
     "players": "Players",
     "dice": "Dice",
     "history": "Past matches",
     "analysis": "Analysis",
     "positions": "Positions",
+    "practice": "Practice",
     "settings": "Settings",
     "account": "Your account",
+    "notifications": "Your account",
+    "second_factor": "Your account",
     "moderation": "Good order",
     "about": "The server",
     "help": "Help",
 }
+"""By the module that declares a command. One that is missing here comes under "More"."""
 
 
 @command("help", "[COMMAND|TOPIC]", aliases=("man",), in_fibs=True)
@@ -56,14 +65,14 @@ async def show_help(connection: TextConnection, arguments: str) -> Reply:
 
 @cache
 def _overview(reader: Role) -> tuple[str, ...]:
-    groups = defaultdict(list)
+    groups: dict[str, list[str]] = {heading: [] for heading in _HEADINGS.values()}
     for name, declared in COMMANDS.items():
         role = ORDERS[name].role if name in ORDERS else None
         if role is None or reader.includes(role):
-            groups[declared.handler.__module__.rpartition(".")[2]].append(name)
+            module = declared.handler.__module__.rpartition(".")[2]
+            groups.setdefault(_HEADINGS.get(module, "More"), []).append(name)
     lines = ["Type 'help' and one of these words. New here? Start with 'help beginner'."]
-    rows = [(heading, groups[module]) for module, heading in _HEADINGS.items()]
-    for heading, words in [*rows, ("Topics", sorted(TOPICS))]:
+    for heading, words in [*groups.items(), ("Topics", sorted(TOPICS))]:
         lines += textwrap.wrap(
             " ".join(words), 78, initial_indent=f"  {heading:14}", subsequent_indent=" " * 16
         )

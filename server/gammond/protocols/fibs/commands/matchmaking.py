@@ -73,7 +73,8 @@ async def rematch(connection: TextConnection, arguments: str) -> Reply:
 async def join(connection: TextConnection, arguments: str) -> Reply:
     """Accept an invitation or, between games, go on to the next.
 
-    Add 'yes' to accept terms that FIBS lacks, a correspondence match or an open offer.
+    Add 'yes' to accept terms that FIBS lacks, a correspondence match or
+    an open offer.
     """
     services, member = connection.services, connection.me
     typed, rest = split_word(arguments)
