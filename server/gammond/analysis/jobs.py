@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import structlog
 
+from gammond.analysis.runner import Runner
 from gammond.analysis.unfinished import is_unfinished, load_what_is_over
 from gammond.engine.analysis import analyse_match
 from gammond.engine.archive import encode_report
@@ -28,7 +29,7 @@ _RELEASE_SECONDS = 3
 _LOWEST_PRIORITY = 19
 
 
-class JobRunner:
+class JobRunner(Runner):
     """Takes one job at a time, and spreads it over the pool.
 
     Where bots use that pool too, a job that nobody asked for gets a process of its own.
@@ -40,25 +41,12 @@ class JobRunner:
         self._pool = pool
         self._lease_time = timedelta(seconds=LEASE_SECONDS)
         self._beat = self._lease_time / _RENEWALS_PER_LEASE
-        self._wake = asyncio.Event()
+        super().__init__("matches", self._beat.total_seconds())
         self._progress = 0.0
 
-    def wake(self) -> None:
-        """Look for a job now, rather than at the next poll."""
-        self._wake.set()
-
-    async def run(self) -> None:
-        """Work until cancelled, through any outage of the database."""
-        while True:
-            self._wake.clear()
-            try:
-                while lease := await jobs.claim(self._database, self._lease_time):
-                    await self._work(lease)
-            except DatabaseUnavailable as error:
-                log.warning("analysis waits for the database", cause=str(error))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._beat.total_seconds()):
-                    await self._wake.wait()
+    async def _empty_queue(self) -> None:
+        while lease := await jobs.claim(self._database, self._lease_time):
+            await self._work(lease)
 
     async def _work(self, lease: Lease) -> None:
         self._progress = 0.0

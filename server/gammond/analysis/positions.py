@@ -6,16 +6,13 @@ from typing import TypeVar
 
 from gammond.accounts.limits import Limits
 from gammond.analysis.live_play import LivePlay
+from gammond.analysis.reading import play_in, position_in
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.errors import EngineError
 from gammond.engine.pool import EnginePool, Priority
 from gammond.engine.positions import Effort, PositionAnalysis, Rolls, analyse_position, value_rolls
-from gammond.formats.notation import NotationError, parse_play
-from gammond.formats.positions import InvalidPosition, read_position
 from gammond.model.refusals import Reason, Refusal
-from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
-from gammond.rules.position import Play
 
 T = TypeVar("T")
 
@@ -68,20 +65,3 @@ class Positions:
             raise Refusal(Reason.CANNOT_JUDGE, str(error)) from None
         finally:
             self._waiting[effort] -= 1
-
-
-def position_in(text: str) -> Match:
-    try:
-        return read_position(text)
-    except InvalidPosition as error:
-        raise Refusal(Reason.BAD_POSITION, str(error)) from None
-
-
-def play_in(notation: str, match: Match) -> Play:
-    game = match.game
-    if game is None or game.dice is None:
-        raise Refusal(Reason.BAD_NOTATION, "The position has no dice to play.")
-    try:
-        return parse_play(notation, game.position(game.turn), game.dice)
-    except (NotationError, IllegalAction) as error:
-        raise Refusal(Reason.BAD_NOTATION, str(error)) from None

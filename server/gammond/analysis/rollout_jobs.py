@@ -7,6 +7,7 @@ from datetime import timedelta
 import structlog
 from pydantic import TypeAdapter
 
+from gammond.analysis.runner import Runner
 from gammond.engine.errors import EngineError
 from gammond.engine.pool import EnginePool
 from gammond.engine.rollout import GAMES_A_ROUND, Rollout, Tally
@@ -32,28 +33,15 @@ def decode(stored: StoredRollout) -> tuple[Rollout, list[Tally]]:
     return rollout, _TALLIES.validate_python(stored.tallies)
 
 
-class RolloutRunner:
+class RolloutRunner(Runner):
     def __init__(self, database: Database, pool: EnginePool) -> None:
         self._database = database
         self._pool = pool
-        self._wake = asyncio.Event()
+        super().__init__("rollouts", _POLL_SECONDS)
 
-    def wake(self) -> None:
-        """Look for a rollout now, rather than at the next poll."""
-        self._wake.set()
-
-    async def run(self) -> None:
-        """Work on one round at a time until cancelled, through any outage of the database."""
-        while True:
-            self._wake.clear()
-            try:
-                while claimed := await rollouts.claim(self._database, ROUND_TIME):
-                    await self._play_round(claimed)
-            except DatabaseUnavailable as error:
-                log.warning("rollouts wait for the database", cause=str(error))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_SECONDS):
-                    await self._wake.wait()
+    async def _empty_queue(self) -> None:
+        while claimed := await rollouts.claim(self._database, ROUND_TIME):
+            await self._play_round(claimed)
 
     async def _play_round(self, claimed: StoredRollout) -> None:
         try:

@@ -7,7 +7,8 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from gammond.analysis.live_play import LivePlay
-from gammond.analysis.positions import Positions, play_in, position_in
+from gammond.analysis.positions import Positions
+from gammond.analysis.reading import play_in, position_in
 from gammond.analysis.rollout_jobs import decode
 from gammond.engine.availability import unavailable_reason
 from gammond.engine.positions import situation_of

@@ -2,13 +2,11 @@
 
 from typing import Literal, NamedTuple, Self
 
+from gammond.analysis.reading import play_in, position_in
 from gammond.engine.review import Question
 from gammond.engine.situation import CubeAction, Situation, terms_objection
-from gammond.formats.notation import NotationError, parse_play
-from gammond.formats.positions import InvalidPosition, read_position
 from gammond.formats.xgid import format_xgid
 from gammond.model.refusals import Reason, Refusal
-from gammond.rules.errors import IllegalAction
 from gammond.rules.game import Game, Phase
 from gammond.rules.match import Match
 from gammond.rules.plays import legal_plays
@@ -51,10 +49,7 @@ class Problem(NamedTuple):
     @classmethod
     def of(cls, xgid: str) -> Self:
         """Raises `Refusal`."""
-        try:
-            return cls(read_position(xgid))
-        except InvalidPosition as error:
-            raise Refusal(Reason.BAD_POSITION, str(error)) from None
+        return cls(position_in(xgid))
 
     @property
     def xgid(self) -> str:
@@ -107,10 +102,7 @@ class Problem(NamedTuple):
             return self._cube_words[word]
         if attempt.notation is None:
             raise Refusal(Reason.NEEDS_PLAY_ANSWER)
-        try:
-            return parse_play(attempt.notation, self.game.position(self.seat), self.game.dice)
-        except (NotationError, IllegalAction) as error:
-            raise Refusal(Reason.BAD_NOTATION, str(error)) from None
+        return play_in(attempt.notation, self.match)
 
     @property
     def _undoubled(self) -> Match:

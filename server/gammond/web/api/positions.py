@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from gammond.analysis.positions import position_in
+from gammond.analysis.reading import position_in
 from gammond.engine.positions import Effort, PositionAnalysis, Rolls
 from gammond.formats.diagram import draw_png, draw_svg
 from gammond.formats.position_details import PositionDetails, write_details
