@@ -66,6 +66,19 @@ async def test_a_display_name_is_shown_beside_the_login_name_until_it_is_cleared
     assert await alice.refusal("account", display_name="Again") == "muted"
 
 
+async def test_a_guest_may_register_over_the_websocket(server):
+    guest, bob = await server.connect(), await server.register("bob")
+    await guest.enter("guest")
+    await bob.ask("invite", name=(await guest.ask("account"))["you"]["name"], length=1)
+    await guest.ask("join", name="bob")
+    alice = await server.connect()
+    await alice.enter("register", name="alice", password=PASSWORD, token=guest.token)
+    assert (await alice.expect("table"))["state"]["players"] == ["bob", "alice"]
+    assert alice.token != guest.token
+    await guest.expect("bye")
+    await act((await awaited(alice, bob))[0])
+
+
 async def test_a_guest_who_registers_keeps_every_match(start_server, database_url):
     server = await start_server(database_url=database_url)
     guest = await server.connect()

@@ -33,6 +33,7 @@ class Register(Entry):
     password: str
     code: str | None = None
     display_name: str = ""
+    token: str | None = None
 
 
 class Recover(Entry):
@@ -64,15 +65,17 @@ class Welcome(TypedDict):
 
 @command("register", Register, Access.STRANGER, Welcome)
 async def register(connection: JsonConnection, request: Register) -> None:
-    """Create an account and log in."""
+    """Create an account and log in. With a guest's token or cookie, it keeps their matches."""
     _check_seats(connection, request)
-    account = await connection.services.login.register(
+    accounts = connection.services.login
+    account = await accounts.register(
         request.name,
         request.password,
         connection.address,
         ready=True,
         code=request.code,
         display_name=request.display_name,
+        guest=await accounts.guest_with(request.token or connection.token, connection.address),
     )
     await _enter(connection, request, account)
 
