@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.support.browser import UPRIGHT, accessibility_violations, button, overflow
+from tests.support.browser import UPRIGHT, accessibility_violations, button, overflow, spot
 from tests.support.engine import needs_engine
 from tests.support.live_positions import LAST_ROLL, OPENING_31
 from tests.support.short_matches import finished_match
@@ -39,6 +39,26 @@ async def test_from_a_review_along_a_line_to_a_game(start_server, page):
     await expect(page.locator("#saved")).to_have_text("Saved for practice.")
     await page.get_by_role("link", name="Play it out").click()
     await expect(checkers.first).to_be_attached()
+
+
+async def test_dragging_moves_a_checker_onto_any_point_or_off(server, page):
+    await page.goto(f"{server.url}/analysis")
+    await button(page, "Set up").click()
+
+    async def drag(start, end):
+        await page.mouse.move(*await spot(page, start, "#diagram"))
+        await page.mouse.down()
+        await page.mouse.move(*(await spot(page, end, "#diagram") if end else (1, 1)), steps=3)
+        await page.mouse.up()
+
+    light, dark = page.get_by_label("Light's checkers"), page.get_by_label("Dark's checkers")
+    await drag(13, 7)
+    await expect(light).to_have_value("24:2 13:4 8:3 7:1 6:5")
+    await drag(1, 7)
+    await expect(dark).to_have_value("24:1 18:1 13:5 8:3 6:5")
+    await expect(light).to_have_value("24:2 13:4 8:3 6:5")
+    await drag(6, None)
+    await expect(light).to_have_value("24:2 13:4 8:3 6:4")
 
 
 async def test_setting_up_and_rolling_out_on_a_phone(server, open_page):

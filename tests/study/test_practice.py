@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from gammond.formats.xgid import format_xgid
 from gammond.store import cards
 from gammond.store.daily import DailyProblem, add_answer, add_problem
 from gammond.store.personal_data import read_personal_data
+from gammond.store.tables.practice import tallies
 from gammond.study import practice
 from tests.support.engine import needs_engine
 from tests.support.json_play import awaited, play_until, seated_pair
@@ -134,6 +136,24 @@ async def test_insights_count_imports_only_for_their_owner(start_server):
     assert list(own["months"].values()) == [own["overall"]]
     public = (await server.http.get("/api/v1/users/bob/insights")).json()
     assert (public["overall"]["decisions"], public["months"]) == (0, {})
+
+
+async def test_pr_is_charted_by_month_with_each_sample_size(start_server):
+    server = await start_server(analyse_here=False)
+    await student(server, "bob")
+    match_id = await import_blunders(server, "bob")
+    await server.http.get("/players/bob")  # collects the import's own tallies
+    row = {"user_id": server.session_of("bob").id, "match_id": match_id, "kind": "play"}
+    row |= {"imported": False, "errors": 1, "loss": 2}
+    async with server.parts.database.transaction() as connection:
+        for plan, month, decisions in [("a", 1, 100), ("b", 2, 1), ("c", 3, 400)]:
+            month = {"plan": plan, "month": f"2020-0{month}", "decisions": decisions}
+            await connection.execute(tallies.insert(), row | month)
+    page = (await server.http.get("/players/bob")).text
+    assert re.findall(r'r="([\d.]+)"><title>(.*?)<', page) == [
+        ("5.0", "2020-01: PR 10.0 in 100 decisions"),
+        ("8.0", "2020-03: PR 2.5 in 400 decisions"),
+    ]
 
 
 async def test_practice_is_exported_and_erased_with_the_account(start_server):

@@ -58,9 +58,9 @@ async def covered_by_notices(page):
     return await page.evaluate(_COVERED_BY_NOTICES)
 
 
-async def spot(page, point):
+async def spot(page, point, board="#board"):
     """A place on the screen that belongs to a point: its number."""
-    box = await page.locator("#board").get_by_text(str(point), exact=True).bounding_box()
+    box = await page.locator(board).get_by_text(str(point), exact=True).bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
