@@ -135,6 +135,19 @@ async def test_a_watcher_has_every_move_and_stays_through_restarts(sqlite_url, p
         await expect(page.get_by_role("heading", name="bob wins the match")).to_be_visible()
 
 
+async def test_a_watcher_learns_how_a_saved_match_ends(server, page):
+    alice, _ = await seated_pair(server, length=1)
+    await page.goto(f"{server.url}/#watch=1")
+    await expect(page.locator("#table")).to_be_visible()
+    await alice.ask("leave")
+    result = page.get_by_role("region", name="Result")
+    await expect(result).to_contain_text("The match is saved")
+    await alice.ask("concede", match=1)
+    await expect(result).to_contain_text("bob wins the match")
+    await result.get_by_role("link", name="bob").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("bob")
+
+
 async def test_a_replaced_window_waits_to_be_asked_back(server, page):
     await sit_down(page, server)
     elsewhere = await server.login("alice")

@@ -130,6 +130,8 @@ class Seating:
             self._post.send(user, SavedMatchChanged(change.info, match, change.rating))
             if change.rating:
                 self._post.status_changed(user)
+        if match.outcome:
+            self._post.announce(events.MatchClosed(change.info, match), but_not=players)
 
     def _credit(self, change: MatchChanged) -> None:
         """Bring the ratings in memory up to what the commit stored."""

@@ -6,7 +6,7 @@ import { fill, html, icon } from "../../lib/dom.js";
 import { _, decimal } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { confirmEnding } from "../lobby/saved.js";
-import { fullName } from "../display-names.js";
+import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
 import { emit, request } from "../socket.js";
 import { wayOn } from "./correspondence.js";
@@ -171,7 +171,7 @@ async function inviteAgain({ opponent, seating }, type, terms) {
 /** @param {Table} table */
 function score({ state, seating: { seat } }) {
   const [near, far] = [seat, 1 - seat].map((each) =>
-    html("span", {}, html("b", {}, state.score[each]), " ", fullName(state.players[each])),
+    html("span", {}, html("b", {}, state.score[each]), " ", playerLink(state.players[each])),
   );
   return html("p", { class: "final-score" }, near, " ", far);
 }

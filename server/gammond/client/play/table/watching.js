@@ -49,16 +49,13 @@ export async function rejoin(view) {
 }
 
 /**
- * The lobby's news tells when a saved match goes on.
+ * The lobby's news tells when a saved match goes on, or ends.
  * @param {View} view
  */
 export function rejoinOnNews(view) {
   on("lobby", (/** @type {{news: {kind: string, match?: number}[]}} */ { news }) => {
     const { table } = view;
     if (!table || table.seating.playing || table.inPlay) return;
-    const isNews = news.some(
-      ({ kind, match }) => kind === "match_opened" && match === table.seating.match,
-    );
-    if (isNews) return rejoin(view);
+    if (news.some(({ match }) => match === table.seating.match)) return rejoin(view);
   });
 }
