@@ -81,7 +81,7 @@ async def test_an_offer_survives_a_taker_who_is_seated_elsewhere_first(server):
     await bob.ask("invite", name="carol", length=3)
     async with server.parts.user_locks.hold(server.session_of("alice").id):
         refusal = asyncio.create_task(bob.refusal("accept_offer", offer=offer))
-        await eventually(lambda: not server.parts.lobby_parts.offers.public())
+        await eventually(lambda: not server.parts.lobby_parts.offers.public(None))
         await carol.ask("join", name="bob")
     assert await refusal == "already_playing"
     assert await open_offers(alice) == ["alice"]
