@@ -64,7 +64,6 @@ def upgrade() -> None:
         sa.Column("deadline", MOMENT, nullable=True),
         sa.Column("came0", sa.Boolean(), nullable=False),
         sa.Column("came1", sa.Boolean(), nullable=False),
-        sa.Column("check_at", MOMENT, nullable=True),
         sa.ForeignKeyConstraint(
             ["match_id"], ["matches.id"], name="fk_tournament_pairings_match_id"
         ),
@@ -83,7 +82,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tournament_id", "slot", name="pk_tournament_pairings"),
         sa.UniqueConstraint("match_id", name="uq_tournament_pairings_match_id"),
     )
-    op.create_index("ix_tournament_pairings_check_at", "tournament_pairings", ["check_at"])
     op.create_index("ix_tournament_pairings_deadline", "tournament_pairings", ["deadline"])
     op.create_table(
         "tournament_log",

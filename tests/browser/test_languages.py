@@ -11,6 +11,7 @@ from tests.support.languages import pseudo
 from tests.support.practice import import_blunders
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
+from tests.support.tournaments import one_of_each_status
 
 SCREENS = [
     ["/", "Play a bot"],
@@ -28,6 +29,11 @@ SCREENS = [
     ["/players/alice"],
     ["/players/nobody"],
     ["/matches/{match}", "#verify"],
+    ["/tournaments"],
+    ["/tournaments/new"],
+    ["/tournaments/1"],
+    ["/tournaments/2"],
+    ["/tournaments/3"],
     ["/nothing"],
 ]
 """An address, and what alice then presses: a button's English label, or a selector with `#`."""
@@ -86,7 +92,9 @@ async def walk(page, server, screens, **values):
 async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     add_language("fa")
     bob = await server.register("bob")
-    match = await finished_match(await server.register("alice"), bob)
+    alice = await server.register("alice")
+    match = await finished_match(alice, bob)
+    await one_of_each_status(server, alice, bob)
     page = await open_page(viewport=UPRIGHT, locale="fa-IR")
     await page.goto(server.url)
     await press(page, "Log in")

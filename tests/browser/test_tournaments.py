@@ -49,6 +49,30 @@ async def test_a_director_sets_one_up_rules_on_it_and_plays_in_it(server, open_p
     await check_layout(page)
 
 
+async def test_a_variant_by_correspondence_is_set_up_and_given_more_time(server, open_page):
+    entrants = await absentees(server, "bob cy")
+    page = await open_page(viewport=UPRIGHT)
+    await register(page, server, "ann")
+    await page.goto(f"{server.url}/tournaments/new")
+    await page.get_by_label("Name", exact=True).fill("Winter")
+    await page.get_by_label("By correspondence").check()
+    await page.get_by_label("I play in it too").uncheck()
+    await page.get_by_text("More choices").click()
+    await page.locator("[name=variant]").select_option(label="Fevga")
+    await expect(page.get_by_label("Doubling cube")).to_be_hidden()
+    await button(page, "Set it up").click()
+    await expect(page.locator(".rules")).to_contain_text("The game is Fevga.")
+    for entrant in entrants:
+        await Cup(server, entrant, {"id": 1}).post("entries")
+    await button(page, "Start now").click()
+    await page.get_by_text("Direct this tournament").click()
+    await page.locator("[name=pairing]").select_option("main-1-1")
+    await page.locator("select[name=act]").select_option("extend")
+    await page.get_by_label("Hours more").fill("48")
+    await button(page, "Make the ruling").click()
+    await expect(page.locator("#log")).to_contain_text("2 days more on the clock (Final, table 1)")
+
+
 async def test_a_ruling_and_its_bracket_and_cross_table(server, open_page):
     entrants = await absentees(server, "bob cy dee eve Maximiliana_the_Bold")
     page = await open_page(viewport=UPRIGHT)

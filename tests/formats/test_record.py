@@ -73,6 +73,7 @@ def test_everything_in_a_journal_survives_the_record():
         Entry(actions.OpeningRoll((3, 1)), automatic=Automatic.ROLL),
         Entry(actions.Disconnect(0), charged_ms=1200),
         Entry(actions.Reconnect(0)),
+        Entry(actions.AddTime(1, 3600)),
         Entry(actions.VoidGame()),
         Entry(actions.Ready(1)),
         Entry(actions.Adjourn(1, Departure.LEFT, 1)),

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from gammond.store.accounts import find_account
 from tests.support.json_client import PATIENCE_SECONDS
 from tests.support.staff import bearer
 
@@ -73,9 +74,28 @@ async def absentees(server, names):
     for client in clients:
         await client.socket.close()
     async with asyncio.timeout(PATIENCE_SECONDS):
-        while any(server.session_of(client.name) for client in clients):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        for client in clients:
+            while not await _has_left(server, client.name):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
     return clients
+
+
+async def _has_left(server, name):
+    account = await find_account(server.parts.database, name)
+    return account.last_logout_at and not server.session_of(name)
+
+
+async def one_of_each_status(server, director, other):
+    """A finished, a running and an open one, with no names but theirs and no match in play."""
+    [absent] = await absentees(server, "bob_bob")
+    plan = {"name": "2030", "draw": "random"}
+    won = await Cup.started(server, director, other, absent, format="double", **plan)
+    assert await won.rule("remove", player=absent.name) == "ok"
+    await won.finished()
+    league = await Cup.started(server, director, other, absent, format="league", meetings=2, **plan)
+    assert await league.rule("award", player=other.name) == "ok"
+    terms = {"length": 3, "variant": "tavli", "correspondence": True}
+    await Cup.set_up(server, director, other, terms=terms, min_rating=1000, **plan)
 
 
 async def concede(loser, winner, how="started"):

@@ -58,6 +58,12 @@ async def test_a_bad_plan_is_refused_with_its_cause(start_server):
         assert await refusal(server, ann, **plan) == code, plan
 
 
+async def test_a_limit_of_the_terms_is_named_in_the_refusal(server):
+    plan = USUAL | {"final_length": 27}
+    response = await server.http.post(API, json=plan, headers=bearer(await server.register("ann")))
+    assert "Only matches of 1 to 25 points are rated." in response.json().values()
+
+
 async def test_the_operator_can_keep_directing_for_the_staff(start_server):
     server = await start_server(tournament_directors="staff")
     assert await refusal(server, await server.register("ann")) == "only_staff_direct"

@@ -10,9 +10,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import update
 
+from gammond.model.phrases import Phrase
 from gammond.store.maintenance.check import check_database
 from gammond.store.tables.tournaments import pairings as stored_pairings
-from tests.support import correspondence
 from tests.support import text_client as text
 from tests.support.json_client import Refused
 from tests.support.json_play import act, awaited
@@ -230,19 +230,6 @@ async def test_one_join_seats_two_fibs_clients_and_to_ignore_the_invitation_forf
     await bob.expect("^board:")
 
 
-async def test_by_correspondence_nobody_need_be_there_and_never_to_move_is_a_walkover(server):
-    ann, bob = await absentees(server, "ann bob")
-    terms = {"length": 1, "correspondence": True, "clock": {"reserve": 0, "delay": 5}}
-    cup = await Cup.started(server, ann, ann, bob, terms=terms)
-    match_id = pairings(await cup.read())["main-1-1"]["match"]
-    ann, bob = await server.login("ann"), await server.login("bob")
-    mover, _ = await correspondence.mover_first(match_id, ann, bob)
-    await correspondence.take_turn(mover, match_id)
-    final = pairings(await cup.finished())["main-1-1"]
-    assert (final["decision"], final["winner"]) == ("walkover", mover.name)
-    assert (await server.parts.library.find(match_id, None)).status == "void"
-
-
 async def test_a_ban_a_deletion_and_a_voided_match_leave_it_consistent(server):
     ann, bob, cy, dee = await players(server, "ann bob cy dee")
     cup = await Cup.started(server, ann, ann, bob, cy, dee, format="consolation")
@@ -279,6 +266,37 @@ async def test_one_person_can_try_a_tournament_with_house_bots(start_server):
         ["BeginnerBot", "CasualBot", "ann"],
         ["CasualBot", "BeginnerBot", "ann"],
     )
+
+
+async def test_a_variant_is_not_entered_unawares(server):
+    ann, bob = await players(server, "ann bob")
+    terms = {"length": 1, "variant": "plakoto", "correspondence": True}
+    cup = await Cup.set_up(server, ann, terms=terms)
+    assert "The game is Plakoto." in (await server.http.get(f"/tournaments/{cup.id}")).text
+    assert await bob.refusal("enter_tournament", tournament=cup.id) == "needs_variants"
+    cy = await text.player(server, "cy")
+    assert "type 'variants on'" in (await cy.ask("tournament enter 1"))[0]
+    assert (await cup.read())["entrants"] == []
+    await cy.ask("variants on")
+    assert "each time that you log in" in (await cy.ask("tournament enter 1"))[0]
+    warning = Phrase.TOURNAMENT_IS_VARIANT(tournament="Cup").in_english()
+    await cup.rule("add", player="bob")
+    await bob.expect("notice", text=warning)
+    await cup.post("start")
+    await bob.expect("notice", text=warning)
+
+
+async def test_a_live_clock_that_runs_out_before_the_first_move_is_a_walkover(server):
+    ann, bob = await players(server, "ann bob")
+    cup = await Cup.started(server, ann, ann, bob)
+    match_id = (await ann.expect("table"))["match"]
+    await bob.expect("table")
+    idle, other = await awaited(ann, bob)
+    server.parts.stopwatch._counted += 200
+    assert await other.refusal("concede", match=match_id) == "match_over"
+    final = pairings(await cup.finished())["main-1-1"]
+    assert (final["decision"], final["winner"]) == ("walkover", other.name)
+    assert await rating(server, idle.name) == 1500
 
 
 async def test_kills_lose_nothing_and_pair_nobody_twice(sqlite_url):

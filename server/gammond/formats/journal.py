@@ -37,6 +37,7 @@ KINDS: dict[Callable[..., Action], str] = {
     actions.Reconnect: "reconnect",
     actions.Adjourn: "adjourn",
     actions.Resume: "resume",
+    actions.AddTime: "add_time",
     actions.Forfeit: "forfeit",
     actions.EndSession: "end_session",
     actions.VoidGame: "void_game",
@@ -115,8 +116,8 @@ def _detail(action: Action) -> str:
             return f"{action.dice[0]}{action.dice[1]}"
         case actions.StartGame(text) | actions.AddNonce(_, text):
             return text
-        case actions.Choose(_, die):
-            return str(die)
+        case actions.Choose(_, number) | actions.AddTime(_, number):
+            return str(number)
         case actions.Resign(_, level):
             return str(level.value)
         case actions.Adjourn(_, why, blamed):
@@ -145,5 +146,6 @@ _DETAIL_PARSERS: dict[str, Callable[[str], object]] = {
     "choose": int,
     "resign": lambda detail: Level(int(detail)),
     "nonce": str,
+    "add_time": int,
     "forfeit": Ending,
 }

@@ -93,6 +93,7 @@ class ActionRecord(BaseModel):
     level: Omitted[Level] = None
     commitment: Omitted[str] = None
     nonce: Omitted[str] = None
+    seconds: Omitted[Annotated[int, Field(ge=1, lt=2**31)]] = None
     why: Omitted[Departure] = None
     blamed: Omitted[SeatNumber] = None
     ending: Omitted[Ending] = None

@@ -64,6 +64,9 @@ class Fixtures:
             opponent = fixture.names[1 - fixture.player_ids.index(user.id)]
             words = Phrase.PAIRING_BEGINS(tournament=fixture.tournament_name, name=opponent)
             self._post.send(user, Notice(Topic.TOURNAMENT, words, None, fixture.tournament_id))
+            if not user.can_play(fixture.terms):  # by correspondence it begins all the same
+                words = Phrase.TOURNAMENT_IS_VARIANT(tournament=fixture.tournament_name)
+                self._post.send(user, Notice(Topic.TOURNAMENT, words, None, fixture.tournament_id))
 
     def received_by(self, user: Presence) -> list[Invitation]:
         return [

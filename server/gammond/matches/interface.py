@@ -109,6 +109,10 @@ class Matches:
         async with self._tables.borrow(match_id) as table:
             await table.perform(lambda _: verdict, audit=audit)
 
+    async def add_time(self, match_id: int, seat: Seat, seconds: int) -> None:
+        async with self._tables.borrow(match_id) as table:
+            await table.perform(lambda _: actions.AddTime(seat, seconds))
+
     async def saved_of(self, user_id: int) -> list[SavedMatch]:
         """Newest first."""
         return [

@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
+from gammond.rules.actions import Move
 from gammond.rules.journal import Entry, Transition
 from gammond.rules.match import Match, apply
+from gammond.rules.terms import Seat
 
 REMEMBERED = 16
 
@@ -32,6 +34,15 @@ class Recent:
 
     def latest(self) -> list[Transition]:
         return self.since(max(self._states[0][0], self._seq - REMEMBERED))
+
+    def shows_no_move_by(self, seat: Seat, match: Match) -> bool:
+        """In the whole match. A move that the server made for the player does not count."""
+        for entry in self._entries:
+            if isinstance(entry.action, Move) and entry.action.seat == seat and not entry.automatic:
+                return False
+        game = match.game
+        is_at_start = game is None or (game.number == 1 and game.sides[seat] == game.rules.start)
+        return is_at_start or len(self._entries) == self._seq
 
     def since(self, seen: int) -> list[Transition]:
         """Every transition after `seen`, or none if they are not all remembered."""

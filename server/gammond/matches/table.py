@@ -39,7 +39,7 @@ log = structlog.get_logger()
 
 _SHORTEST_WAIT_MS = 50
 # These leave the players with the same decision, so a command sent before them is not stale.
-_ASIDES = (actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect)
+_ASIDES = (actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect, actions.AddTime)
 _FRESH_STARTS = (*DECISIONS, actions.Resume)
 
 
@@ -141,12 +141,17 @@ class Table:
                 raise Refusal(Reason.TABLE_FAILED)
             elapsed = self._idle_ms()
             if (flag := self.match.next_flag()) and flag[0] <= elapsed:
-                timeout = actions.Forfeit(flag[1], Ending.TIMEOUT)
-                await self._commit(Entry(timeout, _now_ms(), flag[0]))
+                await self._commit(Entry(self._loss_on_time(flag[1]), _now_ms(), flag[0]))
                 raise IllegalAction(Fault.MATCH_OVER)
             self.check_fresh(answering)
             if action := choose(self.match):
                 await self._commit(Entry(action, at_ms or _now_ms(), elapsed), audit)
+
+    def _loss_on_time(self, seat: Seat) -> Action:
+        """A tournament starts its matches unasked, so one who never came loses no rating."""
+        if self.info.tournament_id and self._recent.shows_no_move_by(seat, self.match):
+            return actions.VoidMatch()
+        return actions.Forfeit(seat, Ending.TIMEOUT)
 
     async def _settle(self) -> None:
         if self._abandoned_commit:

@@ -77,6 +77,12 @@ class Phrase(StrEnum):
         "Your match in '{tournament}' is awarded to {name}.",
     )
     PAIRING_REPLAYED = "pairing_replayed", "A match of yours in '{tournament}' is to be replayed."
+    TIME_ADDED = "time_added", "The director of '{tournament}' has given {name} {seconds} more."
+    TOURNAMENT_IS_VARIANT = (
+        "tournament_is_variant",
+        "'{tournament}' is played in a variant. "
+        "Use the browser, or a client that has variants turned on.",
+    )
     WALKOVER_WON = "walkover_won", "{name} forfeits to you in '{tournament}'."
     WALKOVER_LOST = "walkover_lost", "You have forfeited your match with {name} in '{tournament}'."
 

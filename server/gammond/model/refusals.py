@@ -274,6 +274,8 @@ class Refusal(Exception):
             times = {"seconds": duration(number), "minutes": duration(number * 60)}
             if reason is Reason.RATE_LIMITED and language != ENGLISH:  # its `name` is English
                 return _("Too many attempts. Try again in {seconds}.", seconds=times["seconds"])
+        if reason is Reason.BAD_TOURNAMENT_TERMS and number:  # an `InvalidTerms`
+            return language.say(self.name, {"number": number})
         if reason.template == "{name}":
             return language.template(self.name)
         values = {"name": self.name, "number": number, **times}

@@ -113,8 +113,6 @@ class Meeting(NamedTuple):
     """While it waits for its players to turn up, or to come back."""
     came: tuple[bool, bool] = (False, False)
     """Who has been there while it waited."""
-    check_at: datetime | None = None
-    """When a player who has yet to make a move would be about to lose on time."""
 
     def decided(self, decision: Decision, winner: int | None) -> "Meeting":
         pairing = self.pairing._replace(decision=decision, winner=winner)

@@ -156,6 +156,14 @@ class Resume:
 
 
 @dataclass(frozen=True, slots=True)
+class AddTime:
+    """A director lengthens the reserve of `seat`'s clock."""
+
+    seat: Seat
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
 class Forfeit:
     """`seat` loses the whole match without playing it out."""
 
@@ -203,6 +211,7 @@ Action: TypeAlias = (
     | Reconnect
     | Adjourn
     | Resume
+    | AddTime
     | Forfeit
     | EndSession
     | VoidGame

@@ -120,6 +120,14 @@ class Match(NamedTuple):
         running = self.running_clocks().items()
         return min(((self.clocks[s].time_left(drain), s) for s, drain in running), default=None)
 
+    @property
+    def out_of_time(self) -> Seat | None:
+        """Whose clock has run out. Only by correspondence can play go on without a reserve."""
+        for seat, clock in enumerate(self.clocks or ()):
+            if not (clock.reserve or (self.terms.correspondence and clock.delay)):
+                return seat
+        return None
+
     def after_waiting(self, elapsed_ms: int) -> Match:
         """The match with `elapsed_ms` charged to the running clocks."""
         clocks = self.clocks
@@ -174,6 +182,8 @@ def _apply(match: Match, action: Action) -> Match:
             if match.adjournment is None:
                 raise IllegalAction(Fault.NOT_ADJOURNED)
             return match._replace(adjournment=None)
+        case actions.AddTime(seat, seconds):
+            return _add_time(match, seat, seconds)
         case actions.Forfeit(seat, ending):
             return _forfeit(match, 1 - seat, ending)
         case actions.EndSession():
@@ -224,6 +234,14 @@ def _ready(match: Match, seat: Seat) -> Match:
     if match.ready[seat]:
         raise IllegalAction(Fault.ALREADY_READY)
     return match._replace(ready=with_seat(match.ready, seat, True))
+
+
+def _add_time(match: Match, seat: Seat, seconds: int) -> Match:
+    if match.clocks is None:
+        return match
+    clock = match.clocks[seat]
+    longer = clock._replace(reserve=clock.reserve + seconds * 1000)
+    return match._replace(clocks=with_seat(match.clocks, seat, longer))
 
 
 def _with_game(match: Match, game: Game) -> Match:

@@ -31,7 +31,7 @@ _LATEST = (
 )
 _HEADING = (
     select(
-        *matches.c["terms", "first_o", "player0_id", "player1_id"],
+        *matches.c["terms", "first_o", "player0_id", "player1_id", "tournament_id"],
         *checkpoints.c["seq", "state"],
         games.c.seed,
     )
@@ -103,7 +103,7 @@ async def load_recent_play(database: Database, match_id: int, rows: int) -> Rece
         for *action, automatic, at_ms, charged_ms in stored
     ]
     players = found.player0_id, found.player1_id
-    info = TableInfo(match_id, ("", ""), players, terms, found.first_o)
+    info = TableInfo(match_id, ("", ""), players, terms, found.first_o, found.tournament_id)
     match = _match_in(found.state, terms) if seq else Match.start(terms)
     return RecentPlay(info, found.seed or b"", seq, match, entries)
 

@@ -201,7 +201,7 @@ async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
         if used is not None:
             await connection.execute(delete(table).where(table.c.id == used))
     if accepted.tournament_id:
-        await attach_match(connection, accepted, write.player_ids, match_id, started_at)
+        await attach_match(connection, accepted, write.player_ids, match_id)
     return match_id
 
 

@@ -72,6 +72,7 @@ _TURNS = (
     select(
         turns,
         *matches.c["terms", "first_o", "player0_id", "player1_id", "score0", "score1"],
+        matches.c.tournament_id,
         _player0.c.name.label("name0"),
         _player1.c.name.label("name1"),
         _holiday0.c.began_ms.label("began0"),
@@ -198,7 +199,9 @@ def _leave(began_ms: int | None, ends_ms: int) -> Leave | None:
 def _turn(row: Row[*tuple[Any, ...]]) -> Turn:
     names, ids = (row.name0, row.name1), (row.player0_id, row.player1_id)
     return Turn(
-        TableInfo(row.match_id, names, ids, decode_terms(row.terms), row.first_o),
+        TableInfo(
+            row.match_id, names, ids, decode_terms(row.terms), row.first_o, row.tournament_id
+        ),
         row.seq,
         (row.score0, row.score1),
         row.awaited_id,

@@ -3,24 +3,23 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from gammond.lobby.interface import Lobby
 from gammond.matches.interface import Matches
 from gammond.model.happenings import Absent
-from gammond.model.pairings import Slot
-from gammond.model.refusals import Refusal
-from gammond.model.tournaments import Attendance, Fixture, MatchState, Meeting, Tournament
+from gammond.model.pairings import Pairing, Slot
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.tournaments import Act, Attendance, Fixture, MatchState, Meeting, Tournament
 from gammond.rules.actions import Departure, Ending, Forfeit, VoidMatch
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import SEATS, Seat
 from gammond.store.database import Database
-from gammond.store.tournaments.reading import seats_that_moved
+from gammond.store.tournaments.reading import seats_that_moved, was_around
 from gammond.tournaments import plans
 from gammond.tournaments.draft import Draft
 
 _STARTED_AT_ONCE = 4  # they share a commit, for which every other table waits
-_BEFORE_THE_FLAG = timedelta(seconds=2)
 _LINGERING = timedelta(minutes=1)
 """Who leaves this soon after a pairing is made was only finishing the last match."""
 
@@ -90,14 +89,27 @@ class Attending:
         for meeting in tournament.undecided():
             pairing, match = meeting.pairing, tournament.match_of(meeting)
             gone = [s for s in SEATS if draft.entrants[pairing.entrants[s]].withdrawn]
-            if gone:
+            if meeting.match_id and match and match.is_over:
+                if match.winner is None:
+                    await self._judge_void(draft, meeting, meeting.match_id)
+            elif gone:
                 await self._forfeit(draft, meeting, gone, Ending.CONCEDED)
-                continue
-            if found := attendance.get(pairing.slot):
+            elif found := attendance.get(pairing.slot):
                 await self._judge_wait(draft, meeting, match, found)
-            meeting = draft.meetings[pairing.slot]
-            if meeting.match_id and meeting.check_at and meeting.check_at <= draft.now:
-                await self._judge_first_moves(draft, meeting, meeting.match_id)
+
+    async def add_time(self, meeting: Meeting, player_id: int | None, seconds: int) -> int:
+        """To a player's clock, or else to the one that is running. Returns whose it was."""
+        assert meeting.match_id is not None
+        players = meeting.pairing.entrants
+        if player_id is None:
+            if not (awaited := (await self._matches.view(meeting.match_id)).match.awaited):
+                raise Refusal(Reason.NO_DEADLINE)
+            player_id = players[awaited[0]]
+        try:
+            await self._matches.add_time(meeting.match_id, players.index(player_id), seconds)
+        except IllegalAction:  # it has just ended by itself
+            raise Refusal(Reason.NO_DEADLINE) from None
+        return player_id
 
     async def _seat(self, fixture: Fixture) -> None:
         with suppress(Refusal, IllegalAction):  # one has just left, or a flag has fallen
@@ -122,24 +134,21 @@ class Attending:
             came = meeting.came[0] or here[0], meeting.came[1] or here[1]
             draft.put(meeting._replace(came=came))
 
-    async def _judge_first_moves(self, draft: Draft, meeting: Meeting, match_id: int) -> None:
-        """One who lets the clock run out without ever moving did not turn up: that is unrated."""
-        moved = await seats_that_moved(self._database, match_id)
-        match = (await self._matches.view(match_id)).match
-        if len(moved) == len(SEATS) or match.outcome or match.clocks is None:
-            draft.put(meeting._replace(check_at=None))
+    async def _judge_void(self, draft: Draft, meeting: Meeting, match_id: int) -> None:
+        """Either the staff made it void, or a player's time ran out before their first move."""
+        pairing = meeting.pairing
+        absent = (await self._matches.view(match_id)).match.out_of_time
+        if absent is None:
+            draft.pair(Pairing(pairing.slot, pairing.players))
+            draft.note(Act.VOID, slot=pairing.slot)
             return
-        flag = match.next_flag()
-        times = [match.clocks[seat].reserve for seat in SEATS if seat not in moved]
-        if flag and flag[1] not in moved:
-            if timedelta(milliseconds=flag[0]) <= _BEFORE_THE_FLAG:
-                draft.walk_over(meeting, meeting.pairing.players[1 - flag[1]])
-                return
-            times = [flag[0]]
-        elif flag:
-            times = [min(times) + match.clocks[1 - flag[1]].delay]
-        wait = max(timedelta(milliseconds=min(times)) - _BEFORE_THE_FLAG, _BEFORE_THE_FLAG / 4)
-        draft.put(meeting._replace(check_at=datetime.now(UTC) + wait))
+        other = pairing.entrants[1 - absent]
+        # The other may never have had a turn, so to have logged in is enough.
+        came = not draft.plan.terms.correspondence or (
+            1 - absent in await seats_that_moved(self._database, match_id)
+            or await was_around(self._database, other, match_id)
+        )
+        draft.walk_over(meeting, other if came else None)
 
     async def _forfeit(
         self, draft: Draft, meeting: Meeting, losers: Sequence[Seat], ending: Ending

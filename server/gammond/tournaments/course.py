@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from gammond.model.accounts import Account
-from gammond.model.pairings import Decision, Format, Layout, Pairing
+from gammond.model.pairings import Decision, Format, Layout
 from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.tournaments import Act, Draw, Entrant, Meeting, Tournament, TournamentStatus
@@ -100,9 +100,6 @@ def take_results(draft: Draft) -> None:
             draft.walk_over(meeting, next(iter(stayers), None))
         elif match and match.winner is not None:
             draft.put(meeting.decided(Decision.PLAYED, pairing.players[match.winner]))
-        elif match and match.is_over:
-            draft.pair(Pairing(pairing.slot, pairing.players))
-            draft.note(Act.VOID, slot=pairing.slot)
 
 
 def may_play_ahead(tournament: Tournament) -> list[int]:

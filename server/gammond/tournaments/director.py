@@ -56,7 +56,7 @@ class Director:
         self._database = database
         self._records = records
         self._lobby = lobby
-        self._attending = Attending(database, lobby, matches)
+        self.attending = Attending(database, lobby, matches)
         self._changed: set[int] = set()
         self._removed_users: set[int] = set()
         self._calls: dict[int, _Call] = {}
@@ -87,7 +87,8 @@ class Director:
     async def house_bots_for(self, plan: Plan) -> list[Account]:
         """Those who are in the lobby, if the plan wants any."""
         everyone = await self._lobby.logged_in() if plan.house_bots else []
-        return [account for account, _ in everyone if account.is_house_bot]
+        bots = [account for account, _ in everyone if account.is_house_bot]
+        return [await self._records.as_rated_in(plan, bot) for bot in bots]
 
     async def advance(self, tournament_id: int) -> None:
         """Do all that is due. The caller holds the tournament's lock."""
@@ -100,7 +101,7 @@ class Director:
             await self._pair(draft)
         tournament = await self._records.save(draft)
         if tournament.heading.status is TournamentStatus.RUNNING:
-            await self._attending.set_aside(tournament)
+            await self.attending.set_aside(tournament)
             tournament = await self._finish_if_over(tournament)
         await self._attend(tournament)
 
@@ -174,7 +175,7 @@ class Director:
             return
         found = list(zip(call.fixtures, call.attendance, strict=True))
         draft = draft_of(tournament)
-        await self._attending.judge(draft, {fixture.slot: each for fixture, each in found})
+        await self.attending.judge(draft, {fixture.slot: each for fixture, each in found})
         ready = [
             fixture
             for fixture, each in found
@@ -183,7 +184,7 @@ class Director:
         if call.free and not (ready or draft.change()):
             course.play_ahead(draft, call.free)
         await self._records.save(draft)
-        await self._attending.seat(ready)
+        await self.attending.seat(ready)
         if ready or draft.change():
             self.look_at(tournament_id)
         elif call.fixtures or idle:

@@ -69,6 +69,7 @@ class Tournaments:
         async with self._changing(tournament_id, account, key) as draft:
             if draft.heading.status is not TournamentStatus.OPEN:
                 raise Refusal(Reason.ALREADY_STARTED)
+            account = await self._records.as_rated_in(draft.plan, account)
             plans.check_entrant(draft.plan, account, invited=False)
             course.enter(draft, account, nonce)
 
@@ -91,9 +92,14 @@ class Tournaments:
     async def rule(self, tournament_id: int, director: Account, ruling: Ruling) -> None:
         async with self._changing(tournament_id, director, directing=True) as draft:
             player = await self._accounts.named(ruling.player) if ruling.player else None
+            player = player and await self._records.as_rated_in(draft.plan, player)
             if reason := printable(ruling.reason):
                 require_voice(director)
-            rulings.apply(draft, ruling._replace(reason=reason), director, player)
+            ruling = ruling._replace(reason=reason)
+            if ruling.act is Act.EXTEND and draft.plan.terms.correspondence:
+                await rulings.add_time(draft, ruling, director, player, self._director.attending)
+            else:
+                rulings.apply(draft, ruling, director, player)
 
     @asynccontextmanager
     async def _changing(

@@ -47,7 +47,7 @@ def checked(plan: Plan, now: datetime) -> Plan:
         try:
             of_round = replace(terms, length=length or terms.length)
         except InvalidTerms as error:
-            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, str(error)) from None
+            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, error.template, error.number or 0) from None
         if plan.house_bots and (objection := terms_objection(of_round)):
             raise Refusal(Reason.BAD_TOURNAMENT_TERMS, objection)
     return plan._replace(name=name, terms=terms)

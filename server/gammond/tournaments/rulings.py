@@ -7,7 +7,9 @@ from gammond.model.pairings import Decision, Format, Pairing
 from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.tournaments import Act, Heading, Meeting, Ruling, TournamentStatus
+from gammond.rules.terms import DAY
 from gammond.tournaments import course, plans, systems
+from gammond.tournaments.attending import Attending
 from gammond.tournaments.draft import Draft
 from gammond.tournaments.systems.swiss import rounds_begun
 
@@ -51,6 +53,26 @@ def apply(draft: Draft, ruling: Ruling, director: Account, player: Account | Non
     draft.note(
         act, director.id, subject_id=subject_id, slot=slot, seconds=seconds, reason=ruling.reason
     )
+
+
+async def add_time(
+    draft: Draft, ruling: Ruling, director: Account, player: Account | None, attending: Attending
+) -> None:
+    """By correspondence a deadline is on a clock, so the match itself is changed, at once."""
+    if draft.heading.status is TournamentStatus.OPEN:
+        raise Refusal(Reason.NOT_STARTED)
+    meeting, seconds = _meeting(draft, ruling, player), ruling.seconds or DAY
+    _check_impartial(meeting, director)
+    pairing = meeting.pairing
+    if player and player.id not in pairing.players:
+        raise Refusal(Reason.NOT_IN_PAIRING, player.name)
+    if pairing.decision or not meeting.match_id:
+        raise Refusal(Reason.NO_DEADLINE)
+    given_to = await attending.add_time(meeting, player.id if player else None, seconds)
+    details = {"slot": pairing.slot, "seconds": seconds, "reason": ruling.reason}
+    draft.note(Act.EXTEND, director.id, subject_id=given_to, **details)
+    for each in pairing.entrants:
+        draft.tell(each, Phrase.TIME_ADDED, name=draft.entrants[given_to].name, seconds=seconds)
 
 
 def _meeting(draft: Draft, ruling: Ruling, player: Account | None) -> Meeting:
@@ -117,6 +139,8 @@ def _add(draft: Draft, player: Account) -> None:
         draft.put_entrant(draft.entrants[player.id]._replace(seed=seed))
         course.drop_outdated(draft)
     draft.tell(player.id, Phrase.TOURNAMENT_ADDED)
+    if draft.plan.terms.is_variant:
+        draft.tell(player.id, Phrase.TOURNAMENT_IS_VARIANT)
 
 
 def _remove(draft: Draft, player: Account, director: Account) -> None:

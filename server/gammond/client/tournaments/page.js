@@ -49,10 +49,11 @@ page.addEventListener("click", ({ target }) => {
 page.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
-  const { minutes, ...values } = valuesOf(form, event.submitter);
+  const { hours = 0, minutes = 0, ...values } = valuesOf(form, event.submitter);
+  const seconds = 3600 * Number(hours) + 60 * Number(minutes);
   attempt(form, async () => {
     if (form.id === "say") await request("POST", `${path}/chat${query}`, values);
-    else await rule({ ...values, seconds: minutes ? 60 * Number(minutes) : undefined });
+    else await rule({ ...values, seconds: seconds || undefined });
     form.reset();
     await refresh();
   });

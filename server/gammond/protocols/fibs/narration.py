@@ -184,6 +184,8 @@ class _Narrator:
                 self._say("** This game is void.")
             case actions.Drop() | actions.AcceptResignation() | actions.Forfeit():
                 pass  # told as the result
+            case actions.AddTime():
+                pass  # the tournament tells the players
             case actions.Resume() | actions.VoidMatch() | actions.EndSession():
                 pass
             case _:

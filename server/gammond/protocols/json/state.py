@@ -80,6 +80,8 @@ def event_json(transition: Transition) -> wire.TableEvent:
             event["nonce"] = nonce
         case actions.Adjourn(_, why, blamed):
             event |= {"why": why, "blamed": blamed}
+        case actions.AddTime(_, seconds):
+            event["seconds"] = seconds
         case actions.Forfeit(_, ending):
             event["ending"] = ending
     if automatic := transition.entry.automatic:

@@ -134,6 +134,7 @@ class TableEvent(TypedDict):
     value: NotRequired[int]
     level: NotRequired[str]
     nonce: NotRequired[str]
+    seconds: NotRequired[int]
     why: NotRequired[Departure]
     blamed: NotRequired[Seat | None]
     ending: NotRequired[Ending]

@@ -64,7 +64,6 @@ pairings = Table(
     Column("deadline", Moment, index=True),
     Column("came0", Boolean, nullable=False),
     Column("came1", Boolean, nullable=False),
-    Column("check_at", Moment, index=True),
 )
 
 log = Table(

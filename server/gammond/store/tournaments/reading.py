@@ -18,12 +18,14 @@ from gammond.model.tournaments import (
     TournamentStatus,
 )
 from gammond.rules.actions import Departure, Move
+from gammond.rules.rating import LIVE_POOL, pool_of
 from gammond.rules.terms import Seat
 from gammond.store.database import Database
 from gammond.store.matches import SUMMARIES, MatchStatus, MatchSummary, summary_of
 from gammond.store.tables.accounts import users
 from gammond.store.tables.base import MAX_ID, Id, Moment, now
-from gammond.store.tables.matches import journal, matches
+from gammond.store.tables.correspondence import holidays
+from gammond.store.tables.matches import journal, matches, ratings
 from gammond.store.tables.moderation import bans
 from gammond.store.tables.tournaments import entries, log, pairings, tournaments
 from gammond.store.tournaments.rows import HEADINGS, heading_of, meeting_of
@@ -33,18 +35,21 @@ UNDER_WAY = tournaments.c.status.in_([TournamentStatus.OPEN, TournamentStatus.RU
 _ID, _NOW = bindparam("id", type_=Id), bindparam("now", type_=Moment)
 _HEADING = HEADINGS.where(tournaments.c.id == _ID)
 _PAIRINGS = select(pairings).where(pairings.c.tournament_id == _ID)
-_ENTRANTS = (
+_IN_POOL = (ratings.c.user_id == users.c.id) & (ratings.c.pool == bindparam("pool"))
+_LIVE_ENTRANTS, _POOL_ENTRANTS = (
     select(
         entries.c.user_id,
         users.c.name,
         entries.c.number,
-        case((entries.c.seed.is_(None), users.c.rating), else_=entries.c.rating),
+        case((entries.c.seed.is_(None), rating), else_=entries.c.rating),
         *entries.c["nonce", "seed", "late", "withdrawn", "place", "is_champion"],
         users.c.display_name,
     )
     .join_from(entries, users)
+    .outerjoin(ratings, _IN_POOL)
     .where(entries.c.tournament_id == _ID)
     .order_by(entries.c.number)
+    for rating in (users.c.rating, func.coalesce(ratings.c.rating, users.c.initial_rating))
 )
 _MATCHES = select(
     *matches.c["id", "score0", "score1"],
@@ -58,7 +63,6 @@ _DUE = union(
         tournaments.c.status == TournamentStatus.OPEN, tournaments.c.starts_at <= _NOW
     ),
     select(pairings.c.tournament_id).where(pairings.c.deadline <= _NOW),
-    select(pairings.c.tournament_id).where(pairings.c.check_at <= _NOW),
 )
 
 
@@ -75,7 +79,9 @@ async def load(database: Database, tournament_id: int) -> Tournament | None:
         return None
     this = {"id": tournament_id}
     meetings = [meeting_of(row) for row in await database.execute(_PAIRINGS, this)]
-    entrants = [Entrant(*row) for row in await database.execute(_ENTRANTS, this)]
+    pool = pool_of(heading.plan.terms)
+    query = _LIVE_ENTRANTS if pool == LIVE_POOL else _POOL_ENTRANTS
+    entrants = [Entrant(*row) for row in await database.execute(query, this | {"pool": pool})]
     played = {
         match_id: MatchState((first, second), is_over, winner, why and Departure(why), blamed)
         for match_id, first, second, is_over, winner, why, blamed in await database.execute(
@@ -129,6 +135,17 @@ async def seats_that_moved(database: Database, match_id: int) -> set[Seat]:
         journal.c.match_id == match_id, journal.c.kind == KINDS[Move], journal.c.automatic.is_(None)
     )
     return set((await database.execute(query.distinct())).scalars())
+
+
+async def was_around(database: Database, user_id: int, match_id: int) -> bool:
+    """Whether a player has been logged in at any time since a match began, or is on holiday."""
+    began = select(matches.c.started_at).where(matches.c.id == match_id).scalar_subquery()
+    came, left = users.c.last_login_at, users.c.last_logout_at
+    stayed = (came.is_not(None) & left.is_(None)) | (left < came) | (left >= began)
+    stayed |= users.c.kind == Kind.HOUSE_BOT
+    on_holiday = exists().where(holidays.c.user_id == user_id, holidays.c.began_ms.is_not(None))
+    query = select(users.c.id).where(users.c.id == user_id, stayed | on_holiday)
+    return (await database.execute(query)).first() is not None
 
 
 async def matches_played(database: Database, tournament_id: int) -> list[MatchSummary]:

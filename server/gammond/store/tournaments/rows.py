@@ -46,9 +46,9 @@ def heading_row(heading: Heading) -> dict[str, Any]:
 
 
 def meeting_of(row: AnyRow) -> Meeting:
-    _, slot, first, second, decision, winner, match_id, deadline, came0, came1, check_at = row
+    _, slot, first, second, decision, winner, match_id, deadline, came0, came1 = row
     pairing = Pairing(Slot.parse(slot), (first, second), decision and Decision(decision), winner)
-    return Meeting(pairing, match_id, deadline, (came0, came1), check_at)
+    return Meeting(pairing, match_id, deadline, (came0, came1))
 
 
 def meeting_row(meeting: Meeting) -> dict[str, Any]:
@@ -63,5 +63,4 @@ def meeting_row(meeting: Meeting) -> dict[str, Any]:
         "deadline": meeting.deadline,
         "came0": meeting.came[0],
         "came1": meeting.came[1],
-        "check_at": meeting.check_at,
     }

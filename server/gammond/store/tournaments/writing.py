@@ -1,7 +1,6 @@
 """Changing a tournament. Each change is one transaction, built on a known version."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import delete, insert, update
@@ -58,7 +57,6 @@ async def attach_match(
     accepted: Accepted,
     player_ids: tuple[int, int],
     match_id: int,
-    started_at: datetime,
 ) -> None:
     """In the transaction that creates the match, which fails if the pairing has one already."""
     waiting = update(pairings).where(
@@ -69,7 +67,7 @@ async def attach_match(
         pairings.c.match_id.is_(None),
         pairings.c.decision.is_(None),
     )
-    begun = waiting.values(match_id=match_id, deadline=None, check_at=started_at)
+    begun = waiting.values(match_id=match_id, deadline=None)
     if not (await transaction.execute(begun)).rowcount:
         raise StoreError(
             f"pairing {accepted.slot} of tournament {accepted.tournament_id} has begun"

@@ -68,7 +68,7 @@ class NewTournament(Strict):
             start = self.starts_at
             start = start and start.replace(tzinfo=start.tzinfo or zone).astimezone(UTC)
         except InvalidTerms as error:
-            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, str(error)) from None
+            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, error.template, error.number or 0) from None
         except OverflowError:
             raise Refusal(Reason.BAD_START) from None
         most = MOST_IN_A_LEAGUE if self.format is Format.LEAGUE else MOST_ENTRANTS
@@ -89,7 +89,9 @@ class NewRuling(Strict):
     act: Literal[
         "add", "remove", "extend", "award", "result", "replay", "pause", "resume", "cancel"
     ]
-    player: str | None = Field(None, max_length=100, description="Who is added, removed or wins.")
+    player: str | None = Field(
+        None, max_length=100, description="Who is added or removed, wins, or gets time."
+    )
     pairing: str | None = Field(
         None, max_length=40, description="A pairing's `id`; by default the player's present one."
     )

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from gammond.model.names import HOUSE_BOT_NAMES
 from gammond.model.tournaments import TournamentStatus, TournamentView
 from gammond.rules.dice import commitment
+from gammond.rules.rating import pool_of
 from gammond.rules.terms import CLOCK_PRESETS, CORRESPONDENCE_PRESETS
 from gammond.runtime.languages import current_language
 from gammond.runtime.tasks import in_slices
@@ -86,6 +87,7 @@ async def tournament(
         and card_of(view, meeting.pairing, wording.round_name(view, meeting.pairing.slot)),
         in_lobby=in_lobby,
         directs=directs,
+        pool=pool_of(heading.plan.terms),
         house_bots=len(HOUSE_BOT_NAMES),
         cards=sheet_of(view).cards if directs else (),
         commitment=commitment(heading.seed),

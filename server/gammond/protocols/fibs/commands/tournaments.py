@@ -49,8 +49,11 @@ async def tournament(connection: TextConnection, arguments: str) -> Reply:
     view = await services.bulletin.view(number, account, given["key"])
     name = view.tournament.heading.plan.name
     if verb == "enter":
+        terms = view.tournament.heading.plan.terms
+        connection.me.arrival.require_variant(terms)
         await services.tournaments.enter(number, account, given["key"])
-        return f"** You have entered '{name}'."
+        reminder = " Type 'variants on' each time that you log in." if terms.is_variant else ""
+        return f"** You have entered '{name}'.{reminder}"
     if verb == "withdraw":
         await services.tournaments.withdraw(number, account)
         return f"** You have withdrawn from '{name}'."

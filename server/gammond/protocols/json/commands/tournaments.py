@@ -70,6 +70,8 @@ async def read_tournament(connection: JsonConnection, request: WithKey) -> OneTo
 async def enter(connection: JsonConnection, request: EnterTournament) -> None:
     """Enter a tournament. Your `nonce` goes into a random draw."""
     tournaments, account = connection.services.tournaments, connection.me.account
+    view = await connection.services.bulletin.view(request.tournament, account, request.key)
+    connection.me.arrival.require_variant(view.tournament.heading.plan.terms)
     await tournaments.enter(request.tournament, account, request.key, request.nonce)
 
 
