@@ -3,7 +3,7 @@
 import { pointName } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
-import { _ } from "../lib/words.js";
+import { _, decimal } from "../lib/words.js";
 import { announce } from "../play/notices.js";
 import { Mover } from "../play/table/mover.js";
 import { Turn } from "../play/table/turn.js";
@@ -153,7 +153,7 @@ function showAnalysis(answer) {
     const best = playWords(answer.plays[0]);
     announce(
       own
-        ? _("Your play loses {loss}. The best is {best}.", { loss: own.loss.toFixed(3), best })
+        ? _("Your play loses {loss}. The best is {best}.", { loss: decimal(own.loss, 3), best })
         : _("{question}. The best is {best}.", { question: question(setup()), best }),
     );
   }

@@ -13,9 +13,9 @@ import { rewound } from "./correspondence.js";
 import { nonceFor } from "./dice-notes.js";
 import { withContext } from "./events.js";
 import { Narrator } from "./narrator.js";
+import { OwnPlay } from "./own-play.js";
 import { Scene } from "./scene.js";
-import { Turn } from "./turn.js";
-import { CUBE_HINTS, PLAY_KEPT } from "./words.js";
+import { CUBE_HINTS } from "./words.js";
 
 /** @import { RatingChange, Seating, State, Update } from "../protocol.js" */
 /** @import { View } from "./view.js" */
@@ -24,7 +24,6 @@ import { CUBE_HINTS, PLAY_KEPT } from "./words.js";
 const LONGEST_BACKLOG = 4;
 /** The user's clock runs while the opponent's play is shown. */
 const CLOCKED_PACE = 0.6;
-const ASK_AGAIN_MS = 1000;
 /** Refusals after which a `table` message will come: when the connection is back. */
 const OUT_OF_REACH = [OFFLINE.code, "not_logged_in", "shutting_down"];
 
@@ -38,10 +37,11 @@ export class Table {
   /** @type {(Update & {past: boolean, replayed: boolean})[]} the first is being acted out */
   #backlog = [];
   #sending = false;
-  #turnKey = "";
-  /** @type {{roll: string, turn: Turn} | null} it outlasts a lost connection and a restart */
-  #entered = null;
-  #reachable = true;
+  #play = new OwnPlay(this, {
+    draw: () => this.#draw(),
+    rest: () => this.#rest(),
+    isShowing: () => this.#showing,
+  });
   #noncedGame = 0;
   #view;
 
@@ -94,7 +94,7 @@ export class Table {
     else if (fresh) update = { ...update, events: update.events.filter((e) => e.seq > this.seq) };
     if (fresh) {
       this.#noncedGame = 0;
-      this.#reachable = true;
+      this.#play.reachable = true;
       const last = (update.events[0]?.seq ?? state.seq + 1) - 1;
       catchUp(this.#view, this, { after: this.seq, last });
     }
@@ -140,8 +140,8 @@ export class Table {
       this.scene.playedAhead = false;
       if (!this.#backlog.length) this.scene.settle(this.state, this.#hasCube);
       const code = refusal instanceof Refusal ? refusal.code : "";
-      if (OUT_OF_REACH.includes(code)) this.#reachable = false;
-      if (command === "move") this.#keepPlay();
+      if (OUT_OF_REACH.includes(code)) this.#play.reachable = false;
+      if (command === "move") this.#play.keep();
       // The table has moved on: the user's other device, say, has answered first.
       if (code !== "stale" && !(code === "not_playing" && this.seq > seq)) throw refusal;
     } finally {
@@ -156,7 +156,7 @@ export class Table {
     turn.confirmed = false;
     if (this.#hasTutor && (await this.#tutorStops("move"))) return;
     Object.assign(this.scene, { layout: turn.layout, dice: null, trail: null, playedAhead: true });
-    this.#dropTurn();
+    this.#play.drop();
     await this.send("move", { steps: turn.steps });
   }
 
@@ -229,18 +229,11 @@ export class Table {
     return this.state.clocks ? CLOCKED_PACE : 1;
   }
 
-  /** A play that was refused stays on the board; one that could not be sent stays confirmed. */
-  #keepPlay() {
-    if (!this.#entered || this.#reachable) return;
-    this.#entered.turn.confirmed = true;
-    announce(PLAY_KEPT);
-  }
-
   async #actOut() {
     const you = this.seating.playing ? this.seating.seat : null;
     while (this.#backlog.length && this.#showing) {
       const { events, state, ratings, past, replayed } = this.#backlog[0];
-      if (turnKey(state) !== this.#turnKey) this.#dropTurn();
+      this.#play.dropUnlessFor(state);
       const before = this.state;
       const crawfordGame = state.crawford ? state.game : null;
       const context = { game: state.game, crawfordGame, redoubles: before.offer?.redoubles ?? 0 };
@@ -255,58 +248,16 @@ export class Table {
       this.ratings = ratings ?? this.ratings;
       if (stopKey(state) !== stopKey(before)) this.resultDismissed = false;
       this.#view.reportState(this, before, past);
-      this.#forgetPastPlay();
+      this.#play.forgetPast();
       if (!this.scene.playedAhead) this.scene.settle(state, this.#hasCube);
       this.#backlog.shift();
     }
     this.#rest();
   }
 
-  #forgetPastPlay() {
-    const isSameRoll = this.#entered?.roll === rollKey(this.state);
-    if (isSameRoll && !this.state.outcome && !this.state.result) return;
-    if (this.#entered?.turn.confirmed && this.#entered.turn.startsFrom(this.state.board)) {
-      toast(_("Your play was not sent, because the game has ended."));
-    }
-    this.#entered = null;
-  }
-
   #rest() {
     this.#draw();
-    if (this.#showing && this.allowed.includes("move")) this.#beginTurn();
-  }
-
-  async #beginTurn() {
-    const { state } = this;
-    const key = turnKey(state);
-    const kept = this.#entered?.turn;
-    if (kept) {
-      this.#turnKey = key;
-      if (this.mover.turn !== kept) this.mover.begin(kept);
-      return kept.confirmed && this.#reachable ? this.confirm() : this.#draw();
-    }
-    if (key === this.#turnKey) return;
-    this.#turnKey = key;
-    try {
-      const { nodes } = await request("steps", { match: state.match });
-      if (key !== this.#turnKey || !this.#showing || !state.dice) return;
-      const turn = new Turn(layoutOf(state), state.turn, state.dice, nodes);
-      this.#entered = { roll: rollKey(state), turn };
-      this.mover.begin(turn);
-      this.#draw();
-    } catch (refusal) {
-      this.#turnKey = "";
-      // Offline, the next `table` message asks again; otherwise only asking again can help.
-      if (refusal instanceof Refusal && refusal.code !== OFFLINE.code) {
-        setTimeout(() => this.#rest(), ASK_AGAIN_MS);
-      }
-    }
-  }
-
-  #dropTurn() {
-    this.#turnKey = "";
-    this.scene.hint = null;
-    this.mover.begin(null);
+    if (this.#showing && this.allowed.includes("move")) this.#play.begin();
   }
 
   /**
@@ -323,19 +274,6 @@ export class Table {
       if (!givenElsewhere) throw refusal;
     });
   }
-}
-
-/**
- * The same for as long as one roll waits to be played, whatever else happens at the table.
- * @param {State} state
- */
-function rollKey({ game, turn, dice, board }) {
-  return JSON.stringify([game, turn, dice, board]);
-}
-
-/** @param {State} state as `rollKey`, but it also changes while the roll cannot be played */
-function turnKey(state) {
-  return `${rollKey(state)} ${state.allowed[state.turn].includes("move")}`;
 }
 
 /** @param {State} state the same for as long as one result, or one adjournment, is shown */
