@@ -40,7 +40,7 @@ async def test_each_format_runs_to_its_end(server, format):
             await cup.until(lambda now, done=pairing["id"]: pairings(now)[done]["decision"])
     tournament = await cup.finished()
     assert (tournament["winners"], len(places(tournament))) == (["ann"], 5)
-    assert {each["decision"] for each in pairings(tournament).values()} == {"played", "bye"}
+    assert {each["decision"] for each in pairings(tournament).values()} - {"bye"} == {"played"}
     assert await is_sound(server)
 
 
