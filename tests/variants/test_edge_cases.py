@@ -5,6 +5,7 @@ X moves from 24 to 1. `X2o` is two of X's checkers that pin one of O's, and `O1x
 
 import pytest
 
+from gammond.protocols.fibs.board import Viewpoint, draw_board
 from gammond.rules import actions
 from gammond.rules.actions import Ending
 from gammond.rules.errors import Fault, IllegalAction, InvalidTerms
@@ -317,3 +318,21 @@ def test_acey_deucey_earns_a_doublet_and_a_roll_unless_part_cannot_be_played():
     assert play(apply(match, actions.Choose(0, 6)), "").game.turn == 1
     blocked = rolled("acey_deucey", (1, 2), ENTERING.replace("O1\n", "O2\n"), hit=3)
     assert play(blocked, "bar/23").game.turn == 1
+
+
+def test_the_text_board_shows_a_pinned_checker_at_the_foot_of_its_point():
+    match = rolled(
+        "plakoto",
+        (5, 3),
+        """
+        13 14 15 16 17 18  | 19 20 21 22 23 24
+         .  . O1x .  .  .  |  .  . X2o .  . X9
+         .  .  .  .  .  .  |  .  .  .  .  . O9
+        12 11 10  9  8  7  |  6  5  4  3  2  1
+    """,
+    )
+    assert draw_board(match, Viewpoint(("ann", "bob"), 1, 0), 3)[2:5] == [
+        "   |       o          |   |        x        O |",
+        "   |       X          |   |        O        O |",
+        "   |                  |   |        O        O |",
+    ]
