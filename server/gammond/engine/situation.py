@@ -17,7 +17,7 @@ MAX_AWAY = 25
 def terms_objection(terms: Terms) -> str | None:
     """Why the engine cannot judge a match on these terms; None if it can."""
     if not terms.variant.is_backgammon:
-        return "The engine can judge only backgammon and Nackgammon."
+        return _("The engine can judge only backgammon and Nackgammon.")
     if terms.length - min(terms.head_start) > MAX_AWAY:
         return _(
             "The engine can judge matches of up to {most} points, and unlimited sessions.",

@@ -65,6 +65,6 @@ def _has_profile(match: MatchSummary, name: str) -> bool:
 
 def _objection(match: MatchSummary) -> str | None:
     """Why no analysis is on offer."""
-    if match.is_unfinished:
+    if match.is_unfinished and match.terms.variant.is_backgammon:
         return _("The match can be analysed once it is over.")
     return terms_objection(match.terms)

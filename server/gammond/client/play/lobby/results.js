@@ -1,5 +1,6 @@
 /** Matches that ended without the user at the table. Each is shown until it is dismissed. */
 
+import { variantWords } from "../../board/variant-names.js";
 import { find, html } from "../../lib/dom.js";
 import { request as callApi } from "../../lib/request.js";
 import { _, decimal } from "../../lib/words.js";
@@ -14,6 +15,7 @@ import { row, showList } from "./listing.js";
  * @typedef {object} Ended
  * @property {number} id
  * @property {string[]} players
+ * @property {{variant?: string}} terms
  * @property {number[]} score
  * @property {string | null} winner
  * @property {string} ending
@@ -63,7 +65,7 @@ function resultRow(ended) {
   const review = html("a", { class: "button small", href: `/matches/${ended.id}` }, _("Review"));
   return row(
     null,
-    [headline],
+    [[headline, variantWords(ended.terms.variant)].filter(Boolean).join(" · ")],
     details,
     review,
     button(_("Dismiss"), () => dismiss(ended.id), "small quiet"),
