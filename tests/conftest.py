@@ -1,8 +1,11 @@
 """Fixtures for every test: databases of both kinds, and servers on them."""
 
+import asyncio
+import gc
 import os
 import shutil
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from gammond.rules.errors import IllegalAction
 from gammond.runtime import languages
 from gammond.store import schema
 from tests.support import courier, traffic
+from tests.support.databases import opened
 from tests.support.json_client import JsonClient
 from tests.support.languages import add_catalogue
 from tests.support.postgres import PostgresCluster
@@ -29,6 +33,12 @@ structlog.configure(
 )
 
 
+def pytest_collection_finish():
+    """Looking through all the loaded modules for garbage, again and again, is much of a test."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session")
 def postgres_server():
     """The URL of a Postgres server on which tests may create databases."""
@@ -40,11 +50,39 @@ def postgres_server():
         yield cluster.url
 
 
-@pytest.fixture
-async def postgres_url(postgres_server):
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres_server):
+    """The name of a database to copy, which is many times quicker than running the migrations."""
     name = f"gammond_{uuid.uuid4().hex}"
+
+    async def create():
+        await execute_alone(postgres_server, f"CREATE DATABASE {name}")
+        url = f"{postgres_server.rpartition('/')[0]}/{name}"
+        async with opened(url) as database, database.transaction() as connection:
+            await connection.run_sync(schema.upgrade)
+
+    with ThreadPoolExecutor() as thread:  # a test's event loop may be running in this one
+        thread.submit(asyncio.run, create()).result()
+        yield name
+        thread.submit(asyncio.run, execute_alone(postgres_server, f"DROP DATABASE {name}")).result()
+
+
+async def execute_alone(url, statement):
+    connection = await asyncpg.connect(url)
+    await connection.execute(statement)
+    await connection.close()
+
+
+@pytest.fixture
+async def postgres_url(postgres_server, migrated_postgres, request):
+    """Empty, unless the test starts a server of its own and is not about setting databases up."""
+    name = f"gammond_{uuid.uuid4().hex}"
+    may_need_empty = {"store", "cli", "end_to_end"} & set(request.path.parts)
+    asked = set(request.fixturenames)
+    has_server = "start_server" in asked and asked & {"database_url", "proxy"}
+    template = migrated_postgres if has_server and not may_need_empty else "template1"
     admin = await asyncpg.connect(postgres_server)
-    await admin.execute(f"CREATE DATABASE {name}")
+    await admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     yield f"{postgres_server.rpartition('/')[0]}/{name}"
     await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     await admin.close()
@@ -64,7 +102,7 @@ def sqlite_url(tmp_path):
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
-    """An empty database of each kind in turn."""
+    """A new database of each kind in turn."""
     return request.getfixturevalue(f"{request.param}_url")
 
 

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
@@ -15,6 +15,12 @@ from gammond.web.guard import Guard
 from gammond.web.languages import Negotiation
 from gammond.web.private import MembersOnly
 
+_ROUTER = APIRouter()  # prepared once, however many sites a process makes
+_ROUTER.include_router(health.router)
+_ROUTER.include_router(api.router, prefix="/api/v1")
+_ROUTER.include_router(pages.router, include_in_schema=False)
+_ROUTER.include_router(console.router, include_in_schema=False)
+
 
 def create_site(services: Services) -> FastAPI:
     site = FastAPI(
@@ -24,12 +30,9 @@ def create_site(services: Services) -> FastAPI:
         docs_url=None,  # FastAPI's own pages load scripts from another host
         redoc_url=None,
     )
+    site.router.routes.extend(_ROUTER.routes)
     site.state.services = services
-    site.include_router(health.router)
-    site.include_router(api.router, prefix="/api/v1")
-    site.include_router(pages.router, include_in_schema=False)
     site.state.console_sections = console.SECTIONS
-    site.include_router(console.router, include_in_schema=False)
     site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)
     if services.settings.private:
