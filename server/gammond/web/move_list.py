@@ -184,7 +184,8 @@ def _step(transition: Transition) -> Step | None:
             offer = N_("Doubles to {value}") if is_first else N_("Redoubles to {value}")
             text = _(offer, value=after.game.offer.value)
         case actions.Choose(seat, die):
-            text = _("Names {dice}", dice=f"{die}-{die}")
+            dice = f"{die}-{die}"
+            text = _("Names {dice}", dice=dice)
         case actions.Resign(seat, level):
             text = _(_RESIGNATIONS[level])
         case (

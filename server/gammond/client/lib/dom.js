@@ -86,3 +86,13 @@ export function find(selector, type = HTMLElement, within = document) {
 export function prefersReducedMotion() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
+
+/**
+ * A key as shortcuts name it, in lower case. One in another script counts by its place.
+ * @param {KeyboardEvent} event
+ */
+export function shortcutKey({ key, code }) {
+  if (key === "؟") return "?";
+  const place = /[^ -~]/.test(key) && /^(?:Key|Digit|Numpad)(.)$/.exec(code);
+  return (place ? place[1] : key).toLowerCase();
+}

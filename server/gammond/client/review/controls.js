@@ -1,6 +1,6 @@
 /** The buttons under the board, and the keys that press them. */
 
-import { find } from "../lib/dom.js";
+import { find, shortcutKey } from "../lib/dom.js";
 import { _ } from "../lib/words.js";
 
 /**
@@ -16,7 +16,7 @@ export function control(selector, action) {
     const typing =
       event.target instanceof Element && event.target.matches("input, select, textarea");
     if (typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (`${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}` !== shortcut) return;
+    if (`${event.shiftKey ? "shift+" : ""}${shortcutKey(event)}` !== shortcut) return;
     event.preventDefault();
     action();
   });

@@ -1,5 +1,6 @@
 /** The table's keys. They work wherever the focus is, except in a text field or a dialog. */
 
+import { shortcutKey } from "../../lib/dom.js";
 import { announce } from "../notices.js";
 
 /** @import { View } from "./view.js" */
@@ -14,7 +15,7 @@ export function pressKey(view, event) {
   if (!table || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   if (!(target instanceof Element) || target.closest("input, textarea, select")) return;
   if (document.querySelector("dialog[open]")) return;
-  const key = event.key === "Backspace" ? "u" : event.key.toLowerCase();
+  const key = event.key === "Backspace" ? "u" : shortcutKey(event);
 
   if (key === "enter" || key === " ") {
     // A button presses itself, but a held key would play a whole turn.
