@@ -116,6 +116,9 @@ async def test_a_drop_ends_the_graph_and_one_decision_has_no_pr(server, page):
     await expect(page.locator("#graph b")).to_have_text("0.0%")
     await page.keyboard.press("f")
     await expect(page.locator("#graph b")).to_have_text("100.0%")
+    for on_another_keyboard, chance in (("ب", "0.0%"), ("φ", "100.0%")):
+        await page.dispatch_event("body", "keydown", {"key": on_another_keyboard, "code": "KeyF"})
+        await expect(page.locator("#graph b")).to_have_text(chance)
     await expect(page.locator(".summary").last.locator("dd").first).to_have_text(
         "\N{EN DASH}1 decision"
     )

@@ -1,7 +1,7 @@
 /** The server's answers about a position, as tables. /docs gives their shapes in full. */
 
 import { html } from "../lib/dom.js";
-import { _, pgettext } from "../lib/words.js";
+import { _, decimal, pgettext } from "../lib/words.js";
 import { percent, signed } from "../review/report.js";
 
 /** @import { Step } from "../board/position.js" */
@@ -55,7 +55,7 @@ export function playTable(plays, label) {
   const rows = plays.map((play, rank) => {
     const isRough = (play.depth ?? 0) < (plays[0].depth ?? 0);
     const { win, win_gammon, lose_gammon } = play.chances;
-    const loss = rank ? `${isRough ? "≈" : ""}${play.loss.toFixed(3)}` : "";
+    const loss = rank ? `${isRough ? "≈" : ""}${decimal(play.loss, 3)}` : "";
     const figures = [
       ...[win, win_gammon, lose_gammon].map(percent),
       within(play.equity, play.margin),
@@ -166,7 +166,7 @@ export function raceTable({ keith, thorp, kleinman }) {
  * @param {number} [margin]
  */
 function within(equity, margin) {
-  return margin === undefined ? signed(equity) : `${signed(equity)} ±${margin.toFixed(3)}`;
+  return margin === undefined ? signed(equity) : `${signed(equity)} ±${decimal(margin, 3)}`;
 }
 
 /**
@@ -187,7 +187,7 @@ function row(kind, label, ...cells) {
   return html(
     "tr",
     { class: kind },
-    html("th", { scope: "row", dir: "auto" }, label),
-    ...cells.map((cell) => html("td", { dir: "auto" }, cell)),
+    html("th", { scope: "row" }, html("bdi", {}, label)),
+    ...cells.map((cell) => html("td", {}, html("bdi", {}, cell))),
   );
 }

@@ -1,5 +1,8 @@
 /** A coming moment in words. */
 
+// Counts have the digits of the board and of every other count.
+const LOCALE = `${document.documentElement.lang}-u-nu-latn`;
+
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const UNITS = [
   ["day", 86_400],
@@ -13,7 +16,7 @@ const UNITS = [
  */
 export function fromNow(seconds) {
   const [unit, size] = UNITS.find(([, each]) => seconds >= 2 * each) ?? ["second", 1];
-  const format = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
+  const format = new Intl.RelativeTimeFormat(LOCALE, { numeric: "auto" });
   return format.format(Math.floor(seconds / size), unit);
 }
 
@@ -26,11 +29,10 @@ export function timeSpan(seconds, unitDisplay) {
   /** @type {[string, number][]} */
   const units = [...UNITS, ["second", 1]];
   const first = units.findIndex(([, size]) => seconds >= size || size === 1);
-  const { lang } = document.documentElement;
   const parts = units.slice(first, first + 2).flatMap(([unit, size], index) => {
     const count = Math.floor((index ? seconds % units[first][1] : seconds) / size);
-    const format = new Intl.NumberFormat(lang, { style: "unit", unit, unitDisplay });
+    const format = new Intl.NumberFormat(LOCALE, { style: "unit", unit, unitDisplay });
     return count || !index ? [format.format(count)] : [];
   });
-  return new Intl.ListFormat(lang, { type: "unit", style: "narrow" }).format(parts);
+  return new Intl.ListFormat(LOCALE, { type: "unit", style: "narrow" }).format(parts);
 }

@@ -63,6 +63,15 @@ export function isolated(value) {
 }
 
 /**
+ * Such as "3–1". The first figure is the one that is read first, in either direction.
+ * @param {number} own
+ * @param {number} other
+ */
+export function scoreLine(own, other) {
+  return `${dir === "rtl" ? "\u200f" : ""}${own}–${other}`;
+}
+
+/**
  * @param {string} template
  * @param {Values} values
  */

@@ -3,7 +3,7 @@
 import { find, html } from "../lib/dom.js";
 
 const PLAIN_TITLE = document.title;
-const SITE_NAME = find(".brand").getAttribute("aria-label");
+export const SITE_NAME = find(".brand").getAttribute("aria-label");
 const TOAST_MS = 6000;
 const MOST_TOASTS = 3;
 const MOST_ANNOUNCEMENTS = 12;

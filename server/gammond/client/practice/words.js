@@ -80,7 +80,7 @@ export function solutionTable({ solution, answer, loss }) {
     // The answer was valued as deeply as the best, which this option may not have been.
     const lost = name === answer ? loss : option.loss;
     const isRough = name !== answer && (option.depth ?? 0) < (best.depth ?? 0);
-    const cost = option === best ? "" : `${isRough ? "≈" : ""}${decimal(lost, 3)}`;
+    const cost = option === best ? "" : isolated(`${isRough ? "≈" : ""}${decimal(lost, 3)}`);
     const label = [answerLabel(name), option.chosen && html("small", {}, _("played then"))];
     return { lost, cells: [label, signed(best.equity - lost), cost] };
   });

@@ -136,7 +136,7 @@ function row(decision, option, label, ...figures) {
   const kind = isBest ? "best" : option.chosen ? (decision.mark ?? "") : "";
   // Plays that were dismissed at a glance rank below the others, whatever their figures say.
   const isRough = (option.depth ?? 0) < (decision.options[0].depth ?? 0);
-  const loss = isBest ? "" : `${isRough ? "≈" : ""}${decimal(option.loss, 3)}`;
+  const loss = isBest ? "" : isolated(`${isRough ? "≈" : ""}${decimal(option.loss, 3)}`);
   return html(
     "tr",
     { class: isRough ? `${kind} rough` : kind, title: isRough && _("Judged at a glance") },

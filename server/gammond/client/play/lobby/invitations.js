@@ -4,7 +4,7 @@ import { find, html } from "../../lib/dom.js";
 import { _ } from "../../lib/words.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { linkNames } from "../names.js";
-import { announce, flagTab, toast } from "../notices.js";
+import { announce, clearToasts, flagTab, toast } from "../notices.js";
 import { session } from "../session.js";
 import { on, request } from "../socket.js";
 import { sound } from "../sound.js";
@@ -55,6 +55,7 @@ function describe({ terms, resumes, replaces }) {
 
 /** @param {Invitation} invitation */
 function accept({ id, from }) {
+  clearToasts(); // the one that told of it would cover the players' names
   return request("join", { name: from, invitation: id });
 }
 

@@ -5,7 +5,7 @@ import { STARTING_SIDES } from "../../board/position.js";
 import { find } from "../../lib/dom.js";
 import { _, isolated } from "../../lib/words.js";
 import { Chat } from "../chat.js";
-import { toast } from "../notices.js";
+import { SITE_NAME, toast } from "../notices.js";
 import { ensureLogin, session, untilSettled } from "../session.js";
 import { on, request } from "../socket.js";
 import "./contacts.js";
@@ -75,9 +75,9 @@ on("anonymous", load);
 
 on("welcome", (/** @type {Welcome} */ welcome) => {
   const greeting = welcome.motd.trim();
-  const isDefault = greeting === "Welcome to gammond.";
+  const isDefault = greeting === `Welcome to ${SITE_NAME}.`;
   if (welcome.motd && welcome.motd !== motd) {
-    chat.note(isDefault ? _("Welcome to gammond.") : greeting);
+    chat.note(isDefault ? _("Welcome to {site}.", { site: SITE_NAME }) : isolated(greeting));
   }
   motd = welcome.motd;
   return Promise.all([request("subscribe").then(load), restoreChat()]);

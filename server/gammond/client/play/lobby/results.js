@@ -3,7 +3,7 @@
 import { variantWords } from "../../board/variant-names.js";
 import { find, html } from "../../lib/dom.js";
 import { request as callApi } from "../../lib/request.js";
-import { _, decimal } from "../../lib/words.js";
+import { _, decimal, scoreLine } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { announce } from "../notices.js";
 import { session } from "../session.js";
@@ -46,7 +46,7 @@ function inWords({ players, score, winner, ending, voided, rating }) {
   const details = [
     narrator.ending(outcome),
     _("{score} against {name}.", {
-      score: `${score[seat]}–${score[1 - seat]}`,
+      score: scoreLine(score[seat], score[1 - seat]),
       name: players[1 - seat],
     }),
     rating &&

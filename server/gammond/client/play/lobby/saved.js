@@ -1,7 +1,7 @@
 /** The user's saved matches. */
 
 import { html } from "../../lib/dom.js";
-import { _ } from "../../lib/words.js";
+import { _, scoreLine } from "../../lib/words.js";
 import { button, form, openDialog } from "../dialogs.js";
 import { linkNames } from "../names.js";
 import { session } from "../session.js";
@@ -30,7 +30,7 @@ function savedRow(saved) {
     [
       ...linkNames(
         _("{score} against {name}", {
-          score: `${saved.score[seat]}–${saved.score[1 - seat]}`,
+          score: scoreLine(saved.score[seat], saved.score[1 - seat]),
           name,
         }),
         name,

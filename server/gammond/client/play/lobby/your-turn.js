@@ -5,7 +5,7 @@ import { layoutOf } from "../../board/position.js";
 import { variantWords } from "../../board/variant-names.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
-import { _, ngettext } from "../../lib/words.js";
+import { _, ngettext, scoreLine } from "../../lib/words.js";
 import { button, checkbox } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
@@ -131,7 +131,7 @@ function matchRow(listed) {
 /** @param {ListedMatch} listed */
 function scoreWords({ score, seat, terms, variant }) {
   const standing = _("{score} to {length}", {
-    score: `${score[seat]}–${score[1 - seat]}`,
+    score: scoreLine(score[seat], score[1 - seat]),
     length: terms.length,
   });
   return [variantWords(terms.variant, variant), standing].filter(Boolean).join(" · ");

@@ -79,7 +79,8 @@ export function openMenu(table) {
 
 export function openKeys() {
   const rows = KEYS.flatMap(([keys, meaning]) => [
-    html("dt", {}, html("kbd", {}, keys)),
+    // Letters stand apart, to run the same way as their meanings.
+    html("dt", {}, ...keys.split(/(?<=[A-Z]) /).map((key) => html("kbd", {}, key))),
     html("dd", {}, meaning),
   ]);
   openDialog(

@@ -94,7 +94,9 @@ export class PlayerCard {
     const since = Date.now();
     const tick = () => {
       const left = Math.max(0, clock.reserve_ms + clock.delay_ms - (Date.now() - since));
-      this.#time.textContent = onHoliday ? "" : timeSpan(Math.ceil(left / 1000), "narrow");
+      // Persian has no narrow word for an hour.
+      const span = timeSpan(Math.ceil(left / 1000), document.dir === "rtl" ? "long" : "narrow");
+      fill(this.#time, !onHoliday && html("bdi", {}, span));
       this.#delay.textContent = onHoliday ? _("On holiday") : "";
       this.#face.classList.toggle("low", left < SLOW_LOW_MS);
     };
