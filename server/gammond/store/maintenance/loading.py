@@ -74,8 +74,8 @@ async def _loaded(
         raise StoreError("the backup is from a newer release; upgrade gammond")
     if _exists(target):  # before taking the lock, which would migrate it
         async with snapshot(target) as connection:
-            await connection.run_sync(is_current)  # refuses what is not ours to fill
-            await _require_empty(connection, target)
+            if not await connection.run_sync(is_current):  # it refuses what is not ours to fill
+                await _require_empty(connection, target)
     async with _owned(target) as connection:
         try:
             async with changing(connection):
