@@ -19,6 +19,7 @@ from gammond.runtime.worker_process import INTERRUPT, LENGTH, OUT_OF_TIME, Call,
 __all__ = ["Call", "WorkerFailure", "Workers", "WorkersClosed", "processor_count"]
 
 _START_SECONDS = 60
+_EXIT_SECONDS = 5
 _LOOKS_PER_PATIENCE = 8
 _WANTS_TO_RUN = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
@@ -204,6 +205,8 @@ class _Worker:
             raise WorkerFailure("did not answer in time") from None
         except (OSError, RuntimeError, asyncio.IncompleteReadError) as error:
             # uvloop raises RuntimeError for a write to a pipe that has closed.
+            with suppress(TimeoutError):  # to kill a dying process can lose its exit status
+                await asyncio.wait_for(process.wait(), _EXIT_SECONDS)
             await self.stop()
             if process.returncode == -OUT_OF_TIME:
                 raise WorkerFailure("did not answer in time") from None
