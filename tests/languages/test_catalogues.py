@@ -8,7 +8,8 @@ import pytest
 from babel.messages.catalog import Message
 from babel.messages.pofile import read_po
 
-from gammond.runtime.languages import LOCALES
+from gammond.runtime.languages import LOCALES, language_for, speaking
+from gammond.runtime.wording import duration
 from tests.support.languages import texts
 
 MARKED = re.compile(r'(?:\b_|\bN_|\bngettext)\(\s*"([^"\\]+)"\s*[,)]')
@@ -76,3 +77,21 @@ def test_every_marked_text_is_extracted():
 
     assert len(marked) > 500
     assert marked - extracted == set()
+
+
+@pytest.mark.parametrize(
+    ("code", "direction", "durations"),
+    [
+        ("ru", "ltr", {1: "день", 2: "дня", 5: "дней", 21: "день"}),
+        ("ar", "rtl", {2: "يومان", 5: "أيام", 11: "يومًا"}),
+        ("de", "ltr", {1: "Tag", 2: "Tage"}),
+        ("fa", "rtl", {1: "روز", 2: "روز"}),
+    ],
+)
+async def test_a_real_catalogue_turns_the_page_and_counts(server, code, direction, durations):
+    page = await server.http.get("/learn", headers={"Accept-Language": code})
+
+    assert f'<html lang="{code}" dir="{direction}"' in page.text
+    with speaking(language_for(code)):
+        for days, word in durations.items():
+            assert word in duration(days * 86_400)
