@@ -16,6 +16,7 @@ from sqlalchemy import NullPool, create_engine
 
 from gammond.rules.errors import IllegalAction
 from gammond.runtime import languages
+from gammond.runtime.collector import collect_seldom
 from gammond.store import schema
 from tests.support import courier, traffic
 from tests.support.databases import opened
@@ -31,12 +32,12 @@ from tests.support.server import started
 structlog.configure(
     [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
 )
+collect_seldom()
 
 
 def pytest_collection_finish():
     """Looking through all the loaded modules for garbage, again and again, is much of a test."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gammond.model.text import printable
+from gammond.runtime.collector import collect_seldom
 from gammond.runtime.errors import OperatorError
 
 # Each is imported only when it is needed: together they take a second to load.
@@ -25,6 +26,7 @@ _COMMANDS = {
 
 
 def main() -> None:
+    collect_seldom()
     asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:
         application(asked or _COMMANDS)(prog_name="gammond")

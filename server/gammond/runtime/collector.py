@@ -13,6 +13,12 @@ _YOUNG_SECONDS = 0.5
 _YOUNG_BETWEEN_FULL = 20
 _SHARE_FOR_FULL_COLLECTIONS = 0.0005
 _MOST_GROWTH = 1.5
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+
+
+def collect_seldom() -> None:
+    """Call first in a process: on Python's own schedule, a third of importing is collecting."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
 
 async def collect_garbage() -> None:

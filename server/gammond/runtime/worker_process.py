@@ -13,6 +13,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO, NamedTuple
 
+from gammond.runtime.collector import collect_seldom
+
 LENGTH = struct.Struct("!I")
 INTERRUPT = signal.SIGUSR1
 """Asks a worker to give up its present call."""
@@ -94,6 +96,7 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.nice(_NICENESS)
+    collect_seldom()
     pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a task prints stays out of it
     _Process(sys.stdin.buffer, pipe).serve()
