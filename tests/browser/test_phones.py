@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from tests.support.browser import (
     accessibility_violations,
+    box_of,
     button,
     checkers_that_can_move,
     covered_by_notices,
@@ -60,7 +61,7 @@ async def test_the_table_on_the_smallest_phone(server, open_page, rolls):
     await expect(button(page, "Take")).to_be_enabled()
     async for size in each_way_up(page):
         await assert_fits(page)
-        drop, take = [await button(page, name).bounding_box() for name in ("Pass", "Take")]
+        drop, take = [await box_of(button(page, name)) for name in ("Pass", "Take")]
         assert min(drop["width"], drop["height"], take["width"], take["height"]) >= 44
         assert take["x"] - drop["x"] - drop["width"] >= (20 if size == SIDEWAYS else 12)
 
@@ -113,7 +114,7 @@ async def test_a_double_click_on_roll_and_a_tap_that_slips(server, page, rolls):
     bob = await sit_down(page, server, length=3)
     await bob.ask("move", notation="13/7 8/7")
     await expect(button(page, "Roll")).to_be_visible()
-    box = await button(page, "Roll").bounding_box()
+    box = await box_of(button(page, "Roll"))
     at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
     # The clicks carry their own times, so the dice can land between them on any machine.
     mouse, now = await page.context.new_cdp_session(page), await page.evaluate("Date.now() / 1000")

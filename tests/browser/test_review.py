@@ -9,6 +9,7 @@ from tests.support.browser import (
     SIDEWAYS,
     UPRIGHT,
     accessibility_violations,
+    box_of,
     button,
     overflow,
     register,
@@ -65,9 +66,9 @@ async def test_stepping_through_a_match_and_linking_to_a_position(server, open_p
     await expect(current).to_contain_text(moves[0]["notation"])
 
     north, south = page.locator(".plate[data-seat='1']"), page.locator(".plate[data-seat='0']")
-    assert (await north.bounding_box())["y"] < (await south.bounding_box())["y"]
+    assert (await box_of(north))["y"] < (await box_of(south))["y"]
     await page.keyboard.press("f")
-    assert (await north.bounding_box())["y"] > (await south.bounding_box())["y"]
+    assert (await box_of(north))["y"] > (await box_of(south))["y"]
 
 
 @needs_engine

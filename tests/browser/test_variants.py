@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from tests.support.browser import (
     UPRIGHT,
     accessibility_violations,
+    box_of,
     button,
     checkers_that_can_move,
     enter_play,
@@ -47,7 +48,7 @@ async def answer(bob, notation):
 
 
 async def middle(locator):
-    box = await locator.bounding_box()
+    box = await box_of(locator)
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 

@@ -60,7 +60,7 @@ async def covered_by_notices(page):
 
 async def spot(page, point, board="#board"):
     """A place on the screen that belongs to a point: its number."""
-    box = await page.locator(board).get_by_text(str(point), exact=True).bounding_box()
+    box = await box_of(page.locator(board).get_by_text(str(point), exact=True))
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
@@ -104,3 +104,10 @@ async def enter_play(page):
         await checkers.first.wait_for(state="attached")
     while await checkers.count():
         await checkers.first.press("Enter")
+
+
+async def box_of(locator):
+    """A board that is drawn anew between finding an element and measuring it gives no box."""
+    while (box := await locator.bounding_box()) is None:
+        await locator.wait_for()
+    return box
