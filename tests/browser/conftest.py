@@ -12,6 +12,9 @@ from tests.support.programs import require_program
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 """Even headless, chromium would spend a second on each window's address bar."""
 
+UNFETCHED = "Failed to fetch dynamically imported module"
+"""A test that stops its server may do so while a page loads a script."""
+
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
@@ -28,13 +31,17 @@ async def open_page():
         if "Content Security Policy" in message.text:
             problems.append(message.text)
 
+    def note_error(thrown):
+        if UNFETCHED not in thrown.error.message:
+            problems.append(thrown.error.stack or thrown.error.message)
+
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=[NO_ADDRESS_BAR])
 
         async def new_page(**options):
             usual = {"viewport": DESKTOP, "reduced_motion": "reduce"}
             context = await browser.new_context(**usual | options)
-            context.on("weberror", lambda thrown: problems.append(thrown.error.stack))
+            context.on("weberror", note_error)
             context.on("console", note_violation)
             return await context.new_page()
 

@@ -20,10 +20,9 @@ PushManager.prototype.getSubscription = async () => (localStorage.subscribed ? s
 """
 SHOWN = """async () => {
     const registration = await navigator.serviceWorker.ready;
-    for (;;) {
-        const [shown] = await registration.getNotifications();
-        if (shown) return [shown.title, shown.body, shown.data];
-    }
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const [shown] = await registration.getNotifications();
+    return shown && [shown.title, shown.body, shown.data];
 }"""
 
 
@@ -89,8 +88,11 @@ async def test_a_push_reaches_the_screen_until_the_player_logs_out(site, open_pa
     await bob.ask("message", name="alice", text="hello")
     await tools.send("ServiceWorker.enable")
     pushed = {"origin": server.url, "registrationId": "0", "data": json.dumps(await device.next())}
-    await tools.send("ServiceWorker.deliverPushMessage", pushed)
-    assert await page.evaluate(SHOWN) == ["gammond", "bob has left you a message.", "/"]
+    shown = None
+    while not shown:  # chromium drops a push that is injected before its worker is known to it
+        await tools.send("ServiceWorker.deliverPushMessage", pushed)
+        shown = await page.evaluate(SHOWN)
+    assert shown == ["gammond", "bob has left you a message.", "/"]
 
     await page.goto(server.url)
     await button(page, "alice").click()

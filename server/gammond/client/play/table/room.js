@@ -254,10 +254,11 @@ on("bye", () => view.stopClocks());
 chatButton.addEventListener("click", () => setChatOpen(chatButton.ariaExpanded !== "true"));
 view.stage.addEventListener("pointerdown", () => setChatOpen(false));
 find("#hint").addEventListener("click", () => view.table?.showHint());
-const menus = () => import("./menus.js");
+/** @returns {Promise<typeof import("./menus.js")>} A failed address is never tried again. */
+const menus = () => import("./menus.js").catch(() => import(`./menus.js?${Date.now()}`));
 // At the first touch, so that the menu is at hand if the connection is lost later.
 for (const input of ["pointerdown", "keydown"]) {
-  find("#table").addEventListener(input, menus, { once: true });
+  find("#table").addEventListener(input, () => menus().catch(() => null), { once: true });
 }
 find("#resign").addEventListener("click", async () => {
   const { openResign } = await menus();
