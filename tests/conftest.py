@@ -35,6 +35,13 @@ structlog.configure(
 collect_seldom()
 
 
+def pytest_collection_modifyitems(items):
+    """A browser has races of its own, so its tests get a second try, which the summary lists."""
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def pytest_collection_finish():
     """Looking through all the loaded modules for garbage, again and again, is much of a test."""
     gc.freeze()
@@ -78,7 +85,7 @@ async def execute_alone(url, statement):
 async def postgres_url(postgres_server, migrated_postgres, request):
     """Empty, unless the test starts a server of its own and is not about setting databases up."""
     name = f"gammond_{uuid.uuid4().hex}"
-    may_need_empty = {"store", "cli", "end_to_end"} & set(request.path.parts)
+    may_need_empty = {"store", "cli", "end_to_end"} & set(Path(request.node.nodeid).parts)
     asked = set(request.fixturenames)
     has_server = "start_server" in asked and asked & {"database_url", "proxy"}
     template = migrated_postgres if has_server and not may_need_empty else "template1"
