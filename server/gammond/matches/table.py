@@ -33,7 +33,7 @@ from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks
 from gammond.store.errors import WriteRefused
 from gammond.store.recording import MatchWrite, Receipt, is_routine
-from gammond.store.writer import Writer
+from gammond.store.writer import Commit, Writer
 
 log = structlog.get_logger()
 
@@ -169,20 +169,16 @@ class Table:
         except Exception:
             await self._fail()
             raise Refusal(Reason.TABLE_FAILED) from None
-        committed = self._shared.writer.commit(write)
+        await self._adopt_once(self._shared.writer.commit(write))
+
+    async def _adopt_once(self, commit: Commit) -> None:
         try:
-            await self._adopt_once(asyncio.shield(committed), write)
+            self._adopt(commit.write, await commit.outcome())
         except asyncio.CancelledError:
             # The write goes on without its caller, and the table must follow the journal.
-            if not self.failed:
-                self._abandoned_commit = self._shared.tasks.spawn(
-                    self._adopt_once(committed, write)
-                )
+            if not self.is_committing:  # otherwise it is the server that stops
+                self._abandoned_commit = self._shared.tasks.spawn(self._adopt_once(commit))
             raise
-
-    async def _adopt_once(self, committed: Awaitable[Receipt], write: MatchWrite) -> None:
-        try:
-            self._adopt(write, await committed)
         except Exception:
             await self._fail()
             raise Refusal(Reason.TABLE_FAILED) from None
@@ -233,7 +229,7 @@ class Table:
             self._asked_at_seq = transition.number
         if isinstance(transition.action, _FRESH_STARTS):
             self._thought_ms = [0, 0]
-        elif (seat := _holding_up(transition.before)) is not None:
+        elif transition.entry.charged_ms and (seat := _holding_up(transition.before)) is not None:
             self._thought_ms[seat] += transition.entry.charged_ms
 
     def _as_saved(self) -> SavedMatch | None:
@@ -255,7 +251,7 @@ class Table:
     async def _save_failed(self, stop: Action) -> None:
         write = self._write_for(Entry(stop, _now_ms()))
         with suppress(WriteRefused):  # loading the match adds the row if it is missing
-            await self._shared.writer.commit(write)
+            await self._shared.writer.commit(write).outcome()
         self._adopt(write, Receipt(self.info.id))
 
     def _watch_flag(self) -> None:

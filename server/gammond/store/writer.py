@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import structlog
 
@@ -21,9 +20,20 @@ _CONFLICTS_IN_A_ROW = 5  # more than these pause play, so that no clock runs mea
 _LARGEST_BATCH = 500  # a batch that always took too long would be retried for ever
 
 
-class _Queued(NamedTuple):
-    write: MatchWrite
-    done: asyncio.Future[Receipt]
+class Commit:
+    """A queued write. It goes on even if whoever waits for it is cancelled."""
+
+    __slots__ = ("_done", "write")
+
+    def __init__(self, write: MatchWrite, done: asyncio.Future[Receipt]) -> None:
+        self.write = write
+        self._done = done
+
+    def outcome(self) -> asyncio.Future[Receipt]:
+        """Resolves once the write is durable, through any outage; or raises `WriteRefused`."""
+        if self._done.cancelled():
+            self._done = self._done.get_loop().create_future()
+        return self._done
 
 
 class Writer:
@@ -35,7 +45,7 @@ class Writer:
         self.on_answer: Callable[[], None] = lambda: None
         """Called whenever the database has answered, and so several times a second."""
         self._ownership = ownership
-        self._queue: list[_Queued] = []
+        self._queue: list[Commit] = []
         self._wake = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
@@ -43,12 +53,11 @@ class Writer:
     def queued(self) -> int:
         return len(self._queue)
 
-    def commit(self, write: MatchWrite) -> asyncio.Future[Receipt]:
-        """Resolves once `write` is durable, through any outage; or raises `WriteRefused`."""
-        done: asyncio.Future[Receipt] = self._loop.create_future()
-        self._queue.append(_Queued(write, done))
+    def commit(self, write: MatchWrite) -> Commit:
+        commit = Commit(write, self._loop.create_future())
+        self._queue.append(commit)
         self._wake.set()
-        return done
+        return commit
 
     async def run(self) -> None:
         """Write until cancelled; raises `DatabaseInUse` if another server takes over."""
@@ -77,19 +86,18 @@ class Writer:
         except Exception as error:
             await self._outlast(error)
 
-    async def _write(self, batch: Sequence[_Queued]) -> None:
+    async def _write(self, batch: Sequence[Commit]) -> None:
         try:
             receipts = await self._commit_once([queued.write for queued in batch])
         except WriteRefused as refusal:
             if len(batch) > 1:
                 for queued in batch:
                     await self._write([queued])
-            elif not batch[0].done.cancelled():
-                batch[0].done.set_exception(refusal)
+            else:
+                batch[0].outcome().set_exception(refusal)
             return
         for queued, receipt in zip(batch, receipts, strict=True):
-            if not queued.done.cancelled():
-                queued.done.set_result(receipt)
+            queued.outcome().set_result(receipt)
 
     async def _commit_once(self, writes: Sequence[MatchWrite]) -> list[Receipt]:
         """Retry until the writes are stored exactly once."""
