@@ -14,6 +14,7 @@ log = structlog.get_logger()
 
 T = TypeVar("T")
 _RESTART_SECONDS = 0.2
+_CANCEL_AGAIN_SECONDS = 2
 _SLICE_SECONDS = 0.0004  # a move needs several turns of the loop, and may meet a slice in each
 
 
@@ -49,9 +50,12 @@ class Tasks:
         self.repeat(_RESTART_SECONDS, loop)
 
     async def cancel(self) -> None:
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        """Again and again, since a library can swallow a cancellation that meets its answer."""
+        running = set(self._running)
+        while running:
+            for task in running:
+                task.cancel()
+            _, running = await asyncio.wait(running, timeout=_CANCEL_AGAIN_SECONDS)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
