@@ -1,180 +1,45 @@
-"""One game: turns, the cube and resignations."""
+"""What each action does to a game: turns, the cube and resignations."""
 
-from __future__ import annotations
+from typing import assert_never
 
-from enum import StrEnum
-from typing import NamedTuple, TypeVar, assert_never
-
-from gammond.rules import actions
+from gammond.rules import actions, variant_turns
 from gammond.rules.actions import Ending, GameAction
 from gammond.rules.dice import is_valid_nonce
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.plays import check_play, distinct_plays, steps_due
-from gammond.rules.position import (
-    BAR,
-    OFF,
-    STARTING_SIDE,
-    Dice,
-    Level,
-    Play,
-    Position,
-    Side,
-    rearmost,
+from gammond.rules.game_state import (
+    Cube,
+    CubeOffer,
+    Game,
+    GameResult,
+    Phase,
+    Resignation,
+    VariantState,
+    with_seat,
 )
+from gammond.rules.plays import check_play, steps_due
+from gammond.rules.position import OFF, Dice, Level, Play, Side, rearmost
 from gammond.rules.setup import Setup
 from gammond.rules.terms import MAX_CUBE, Seat, Terms
-from gammond.rules.turn import Turn
-from gammond.rules.variants.layout import Layout, Marks
-from gammond.rules.variants.names import Variant
-from gammond.rules.variants.rulesets import RULESETS, Backgammon
 
-T = TypeVar("T")
+__all__ = [
+    "Cube",
+    "CubeOffer",
+    "Game",
+    "GameResult",
+    "Phase",
+    "Resignation",
+    "VariantState",
+    "advance",
+    "dice_to_play",
+    "double_fault",
+    "redouble_fault",
+    "resignable_levels",
+    "set_up",
+    "with_seat",
+    "worst_loss",
+]
+
 _LEVELS = tuple(Level)
-_NO_MARKS = Marks(), Marks()
-
-
-def with_seat(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
-    """`pair` with one seat's value replaced."""
-    return (value, pair[1]) if seat == 0 else (pair[0], value)
-
-
-class Phase(StrEnum):
-    OPENING = "opening"
-    """Nobody has won the opening roll yet."""
-    ROLL = "roll"
-    """The player on turn may roll or double."""
-    MOVE = "move"
-    CHOOSE = "choose"
-    """Acey-deucey: the player on turn names a doublet."""
-    DOUBLED = "doubled"
-    """A double or a redouble waits for its answer."""
-    OVER = "over"
-
-
-_NOBODYS_TURN = (Phase.OPENING, Phase.OVER)
-
-
-class Cube(NamedTuple):
-    value: int = 1
-    owner: Seat | None = None
-
-
-class CubeOffer(NamedTuple):
-    by: Seat
-    value: int
-    """What the cube will show if the offer is taken."""
-    redoubles: int = 0
-    """0 for a double, 1 for a beaver, 2 for a raccoon, and so on."""
-
-
-class Resignation(NamedTuple):
-    by: Seat
-    level: Level
-
-
-class GameResult(NamedTuple):
-    winner: Seat | None
-    points: int
-    level: Level
-    ending: Ending
-
-
-class VariantState(NamedTuple):
-    """What a game of a variant has beyond a standard one."""
-
-    variant: Variant
-    """Of this game, so never Tavli."""
-    marks: tuple[Marks, Marks] = _NO_MARKS
-    named_doublet: bool = False
-    """Whether the dice in play were named rather than rolled."""
-
-
-class Game(NamedTuple):
-    """The state of a game. Pairs are by seat."""
-
-    number: int = 1
-    crawford: bool = False
-    commitment: str = ""
-    sides: tuple[Side, Side] = (STARTING_SIDE, STARTING_SIDE)
-    phase: Phase = Phase.OPENING
-    turn: Seat = 0
-    """Whose turn it is; it stays with the doubler while the cube is answered."""
-    dice: Dice | None = None
-    """The roll that waits to be played."""
-    steps_due: int = 0
-    cube: Cube = Cube()
-    offer: CubeOffer | None = None
-    resignation: Resignation | None = None
-    refused: tuple[Resignation, ...] = ()
-    """The resignations rejected this turn."""
-    rolls: int = 0
-    """How many rolls were made, tied opening rolls included."""
-    nonces: tuple[str, str] = ("", "")
-    has_played: tuple[bool, bool] = (False, False)
-    result: GameResult | None = None
-    extra: VariantState | None = None
-    """None in standard backgammon, which then takes the shortest way through the rules."""
-
-    @property
-    def variant(self) -> Variant:
-        return self.extra.variant if self.extra else Variant.STANDARD
-
-    @property
-    def rules(self) -> Backgammon:
-        return RULESETS[self.variant]
-
-    @property
-    def marks(self) -> tuple[Marks, Marks]:
-        return self.extra.marks if self.extra else _NO_MARKS
-
-    @property
-    def pinned(self) -> tuple[list[int], list[int]]:
-        """Each seat's own points on which its checker is pinned."""
-        first, second = self.marks
-        return sorted(first.pinned), sorted(second.pinned)
-
-    @property
-    def hit(self) -> tuple[int, int]:
-        """How many of each seat's checkers at 25 were hit, rather than yet to enter."""
-        if self.extra and self.rules.has_acey_deucey:
-            return self.marks[0].hit, self.marks[1].hit
-        return self.sides[0][BAR], self.sides[1][BAR]
-
-    def layout(self, seat: Seat) -> Layout:
-        marks = self.marks
-        return Layout(self.sides[seat], self.sides[1 - seat], marks[seat], marks[1 - seat])
-
-    def turn_with(self, seat: Seat, dice: Dice) -> Turn:
-        return Turn(self.rules, self.layout(seat), dice)
-
-    def plays(self) -> list[Play]:
-        """One play for each result that the dice in play can have."""
-        assert self.dice is not None
-        if self.extra:
-            return self.turn_with(self.turn, self.dice).plays()
-        return distinct_plays(self.position(self.turn), self.dice)
-
-    def hits(self, play: Play) -> tuple[bool, ...]:
-        """For each step of a legal play of the dice in play, whether it hits or pins."""
-        if self.extra and self.dice:
-            return self.turn_with(self.turn, self.dice).hits(play)
-        return self.position(self.turn).hits(play)
-
-    def position(self, seat: Seat) -> Position:
-        """The checkers as `seat` sees them."""
-        return Position(self.sides[seat], self.sides[1 - seat])
-
-    @property
-    def awaited(self) -> Seat | None:
-        """Who must act next."""
-        if pending := self.resignation or self.offer:
-            return 1 - pending.by
-        return None if self.phase in _NOBODYS_TURN else self.turn
-
-    def ended(self, result: GameResult) -> Game:
-        return self._replace(
-            phase=Phase.OVER, result=result, dice=None, steps_due=0, offer=None, resignation=None
-        )
 
 
 def set_up(game: Game, setup: Setup) -> Game:
@@ -208,11 +73,11 @@ def advance(game: Game, terms: Terms, action: GameAction) -> Game:
             cube = Cube(_offer_to(game, seat).value, owner=1 - game.turn)
             return game._replace(phase=Phase.ROLL, cube=cube, offer=None)
         case actions.Drop(seat):
-            return _won(game, _offer_to(game, seat).by, Level.SINGLE, Ending.DROPPED)
+            return game.won_by(_offer_to(game, seat).by, Level.SINGLE, Ending.DROPPED)
         case actions.Resign(seat, level):
             return _resign(game, terms, seat, level)
         case actions.AcceptResignation(seat):
-            return _won(game, seat, _resignation_to(game, seat).level, Ending.RESIGNED)
+            return game.won_by(seat, _resignation_to(game, seat).level, Ending.RESIGNED)
         case actions.RejectResignation(seat):
             refused = tuple(dict.fromkeys((*game.refused, _resignation_to(game, seat))))
             return game._replace(resignation=None, refused=refused)
@@ -312,35 +177,11 @@ def _choose(game: Game, seat: Seat, die: int) -> Game:
 def _move(game: Game, terms: Terms, seat: Seat, play: Play) -> Game:
     dice = dice_to_play(game, seat)
     if game.extra:
-        return _move_in_variant(game, game.extra, terms, seat, dice, play)
+        layout = game.turn_with(seat, dice).check(play)
+        after = _after_play(game, terms, seat, layout.mover, layout.opponent)
+        return variant_turns.conclude(game, play, layout, after)
     mover, opponent = check_play(game.position(seat), dice, play, game.steps_due)
     return _after_play(game, terms, seat, mover, opponent)
-
-
-def _move_in_variant(
-    game: Game, extra: VariantState, terms: Terms, seat: Seat, dice: Dice, play: Play
-) -> Game:
-    rules, layout = game.rules, game.turn_with(seat, dice).check(play)
-    marks = with_seat((layout.opponent_marks,) * 2, seat, layout.mover_marks)
-    game = game._replace(extra=VariantState(extra.variant, marks))
-    game = _after_play(game, terms, seat, layout.mover, layout.opponent)
-    if game.result:
-        return game
-    if isinstance(end := rules.early_end(layout), Level):
-        return _won(game, seat, end, Ending.MOTHER_PINNED)
-    if end or not (play or _can_ever_move(game)):
-        return game.ended(GameResult(None, 0, Level.SINGLE, Ending.TIED))
-    if extra.named_doublet and len(play) == 4:
-        return game._replace(turn=seat)
-    if rules.has_acey_deucey and sorted(dice) == [1, 2] and len(play) == 2:
-        return game._replace(phase=Phase.CHOOSE, turn=seat)
-    return game
-
-
-def _can_ever_move(game: Game) -> bool:
-    """The server rolls and passes for the players, so a deadlock must end the game."""
-    rolls = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
-    return any(game.turn_with(seat, dice).steps_due() for dice in rolls for seat in (0, 1))
 
 
 def _after_play(game: Game, terms: Terms, seat: Seat, mover: Side, opponent: Side) -> Game:
@@ -354,7 +195,7 @@ def _after_play(game: Game, terms: Terms, seat: Seat, mover: Side, opponent: Sid
         has_played=with_seat(game.has_played, seat, True),
     )
     if mover[OFF] and rearmost(mover) == OFF:
-        return _won(game, seat, worst_loss(game, terms, 1 - seat), Ending.BORNE_OFF)
+        return game.won_by(seat, worst_loss(game, terms, 1 - seat), Ending.BORNE_OFF)
     return game
 
 
@@ -386,10 +227,6 @@ def _add_nonce(game: Game, seat: Seat, nonce: str) -> Game:
     if game.nonces[seat] or game.has_played[seat]:
         raise IllegalAction(Fault.NONCE_TOO_LATE)
     return game._replace(nonces=with_seat(game.nonces, seat, nonce))
-
-
-def _won(game: Game, winner: Seat, level: Level, ending: Ending) -> Game:
-    return game.ended(GameResult(winner, game.cube.value * level, level, ending))
 
 
 def _offer_to(game: Game, seat: Seat) -> CubeOffer:

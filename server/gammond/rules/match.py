@@ -4,23 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from gammond.rules import actions
+from gammond.rules import actions, variant_turns
 from gammond.rules.actions import Action, Adjourn, Departure, Ending
 from gammond.rules.clock import Clock, Drain
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.rules.game import (
-    Game,
-    GameResult,
-    Phase,
-    VariantState,
-    advance,
-    double_fault,
-    set_up,
-    with_seat,
-)
+from gammond.rules.game import Game, GameResult, advance, double_fault, set_up, with_seat
 from gammond.rules.position import Level
 from gammond.rules.terms import SEATS, Seat, Terms
-from gammond.rules.variants.names import Variant
 
 DECISIONS = (
     actions.Move,
@@ -215,17 +205,8 @@ def _start_game(match: Match, commitment: str) -> Match:
     if terms.setup and game.number == 1:
         game = set_up(game, terms.setup)
     if terms.is_variant:
-        game = _as_variant(game, terms.variant, match.game)
+        game = variant_turns.begin(game, terms.variant, match.game)
     return match._replace(game=game, ready=(False, False))
-
-
-def _as_variant(game: Game, variant: Variant, previous: Game | None) -> Game:
-    game = game._replace(extra=VariantState(variant.of_game(game.number)))
-    game = game._replace(sides=(game.rules.start, game.rules.start))
-    winner = previous.result.winner if previous and previous.result else None
-    if game.rules.rolls_again_to_open and winner is not None:
-        return game._replace(phase=Phase.ROLL, turn=winner)
-    return game
 
 
 def _ready(match: Match, seat: Seat) -> Match:
