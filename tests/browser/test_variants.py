@@ -185,6 +185,6 @@ async def test_a_newcomer_finds_the_rules_and_a_bot(server_with_bots, open_page)
     await button(table, "Start").click()
     await expect(table.locator("#match-title")).to_contain_text("Long Nardy")
     await expect(table.locator("#far-player")).to_contain_text("CasualBot")
-    await expect(table.locator("#far-player .rating")).to_contain_text("1500")  # in this game
+    await expect(table.locator("#far-player .rating")).to_contain_text("1660")
     await enter_play(table)
     await expect(button(table, "Hint")).to_be_hidden()

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.engine import needs_engine
 from tests.support.json_play import STEPS, act
+from tests.support.tournaments import Cup, places
 
 pytestmark = needs_engine
 
@@ -22,3 +23,23 @@ async def test_only_the_casual_bot_plays_what_the_engine_cannot_judge(start_serv
         assert await alice.refusal("hint") == "cannot_judge"
         await act(alice)
     assert alice.state["pips"][1] != start
+
+
+async def test_the_casual_bot_fills_a_place_in_a_tournament(start_server):
+    server = await start_server(no_bots=False)
+    ann = await server.register("ann", variants=True)
+    listed = (await ann.ask("bots"))["bots"]
+    assert [bot["name"] for bot in listed if "fevga" in bot["variants"]] == ["CasualBot"]
+    terms = {"length": 1, "variant": "fevga"}
+    cup = await Cup.set_up(server, ann, terms=terms, places=4, house_bots=True)
+    assert await cup.post("rulings", act="add", player="ExpertBot") == "no_bot_entrants"
+    assert "up to 1 empty place " in (await server.http.get(f"/tournaments/{cup.id}")).text
+    await cup.post("entries")
+    await cup.post("start")
+    table = await ann.expect("table")
+    assert {each["name"]: each["rating"] for each in table["players"]} == {
+        "ann": 1500,
+        "CasualBot": 1660,
+    }
+    await ann.ask("resign", level="gammon")
+    assert places(await cup.finished()) == {"CasualBot": 1, "ann": 2}

@@ -7,9 +7,11 @@ from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged
 from gammond.model.names import display_name_from, login_names_like
 from gammond.model.refusals import Reason, Refusal
+from gammond.rules.rating import Standing
 from gammond.runtime.bus import Bus
 from gammond.store import accounts
 from gammond.store.database import Database
+from gammond.store.ratings import standing_in_pool
 
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+", re.ASCII)
 _MAX_EMAIL = 80
@@ -33,6 +35,10 @@ class Accounts:
         if account is None or account.kind is Kind.DELETED:
             raise Refusal(Reason.UNKNOWN_USER, account.name if account else "")
         return account
+
+    async def standing_in(self, user_id: int, pool: str) -> Standing:
+        """Outside the live pool, whose rating is the account's own."""
+        return await standing_in_pool(self._database, user_id, pool)
 
     async def recent_logins(self, limit: int) -> list[Account]:
         return await accounts.recent_logins(self._database, limit)

@@ -118,10 +118,10 @@ class BotClient:
                 return
 
     def _objection_to(self, invitation: Invitation) -> str | None:
-        if not invitation.terms.variant.is_backgammon:
-            if self._bot.name != VARIANT_BOT:
-                return f"Only {VARIANT_BOT} plays that game, as a casual opponent."
-        elif objection := terms_objection(invitation.terms):
+        terms = invitation.terms
+        if not self._bot.plays(terms.variant):
+            return f"Only {VARIANT_BOT} plays that game, as a casual opponent."
+        if terms.variant.is_backgammon and (objection := terms_objection(terms)):
             return objection
         # The lobby warns only the invitee of this, so the bot passes the warning on.
         if (saved := invitation.replaces) and saved.info.id not in self._warned_of:

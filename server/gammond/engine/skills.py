@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gammond.engine.search import Filter
 from gammond.rules.rating import INITIAL_RATING
+from gammond.rules.variants.names import Variant
 
 
 class Skill(NamedTuple):
@@ -22,6 +23,9 @@ class HouseBot(NamedTuple):
     rating: float = INITIAL_RATING
     """Where its account starts: 2100, less 100 for each 3 of its measured PR."""
 
+    def plays(self, variant: Variant) -> bool:
+        return variant.is_backgammon or self.name == VARIANT_BOT
+
 
 ROSTER = (
     HouseBot("BeginnerBot", 25, Skill(blur=0.125), rating=1240),
@@ -36,3 +40,7 @@ ROSTER = (
 )
 VARIANT_BOT = "CasualBot"
 """The one that plays the variants which the engine cannot judge."""
+
+
+def bots_that_play(variant: Variant) -> list[str]:
+    return [bot.name for bot in ROSTER if bot.plays(variant)]

@@ -16,6 +16,7 @@ from gammond.model.happenings import PutOff
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.tournaments import Fixture
 from gammond.model.views import Accepted, SavedMatch
+from gammond.rules.rating import pool_of
 from gammond.rules.terms import Terms
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.locks import KeyedLocks
@@ -133,6 +134,7 @@ class Pairing:
         """The caller holds both users' locks."""
         for player in (inviter, invitee) if terms.rated else ():
             player.require_rated_play()
+        await self._read_standings(terms, inviter.id, invitee.id)
         await self._matches.start((Player.of(inviter), Player.of(invitee)), terms, accepted)
 
     async def resume(
@@ -145,6 +147,7 @@ class Pairing:
             self.check_seats(user, other, resuming=True)
             self.check_variant(saved.info.terms, user.id, other.id)
             players = Player.of(first.account), Player.of(second.account)
+            await self._read_standings(saved.info.terms, user.id, other.id)
             await self._matches.resume(saved.info.id, players, seat if invited else None)
 
     async def seat_fixture(self, fixture: Fixture) -> None:
@@ -159,12 +162,20 @@ class Pairing:
                 await self._put_off_bots(*users)
             if fixture.match_id:
                 players = Player.of(first), Player.of(second)
+                await self._read_standings(fixture.terms, first.id, second.id)
                 await self._matches.resume(fixture.match_id, players, None)
             else:
                 accepted = Accepted(tournament_id=fixture.tournament_id, slot=fixture.slot)
                 # An entrant who has been marked since plays on, unrated, so the event is not stuck.
                 rated = fixture.terms.rated and first.may_play_rated and second.may_play_rated
                 await self.begin(first, second, replace(fixture.terms, rated=rated), accepted)
+
+    async def _read_standings(self, terms: Terms, *user_ids: int) -> None:
+        """A live table shows these, and the lobby otherwise knows only the standard rating."""
+        if terms.is_variant and not terms.correspondence:
+            pool = pool_of(terms)
+            for user in self._roster.among(user_ids):
+                user.variant_standings[pool] = await self._accounts.standing_in(user.id, pool)
 
     async def _put_off_bots(self, *users: Presence) -> None:
         for user in users:

@@ -10,6 +10,7 @@ from gammond.model.accounts import Account, Kind
 from gammond.model.events import SavedMatchChanged
 from gammond.model.preferences import Preferences
 from gammond.model.views import Arrival, SavedMatch, SessionId, Status, TableInfo
+from gammond.rules.rating import Standing, pool_of
 from gammond.rules.terms import Terms
 
 
@@ -51,6 +52,8 @@ class Presence:
         self.has_waved = False
         self.tables: dict[int, Company] = {}
         self.saved: dict[int, SavedMatch] = {}
+        self.variant_standings: dict[str, Standing] = {}
+        """By pool, as they were when the user last sat down to that variant."""
         self.last_match: TableInfo | None = None
         self.unheard_results: list[SavedMatchChanged] = []
         self.watch: Watch | None = None
@@ -113,6 +116,11 @@ class Presence:
         keeper, opponent = (other, self) if self.account.is_house_bot else (self, other)
         shared = [saved for saved in keeper.saved.values() if opponent.id in saved.info.player_ids]
         return max(shared, key=lambda saved: saved.info.id, default=None)
+
+    def status_at(self, table: Company) -> Status:
+        """With the rating that the table's match moves."""
+        standing = self.variant_standings.get(pool_of(table.info.terms))
+        return self.status()._replace(**standing._asdict()) if standing else self.status()
 
     def status(self) -> Status:
         account, table = self.account, self.only_table

@@ -159,7 +159,7 @@ class Seating:
     ) -> TableJoined:
         info = table.info
         seat = info.seat_of((user.watch.player if user.watch else user).id)
-        players = [player.status() for player in self._roster.among(info.player_ids)]
+        players = [player.status_at(table) for player in self._roster.among(info.player_ids)]
         watchers = [watcher.name for watcher in islice(table.watchers, _WATCHERS_NAMED)]
         return TableJoined(
             info, how, seat, players, watchers, seq, match, accepted_by, missed, then

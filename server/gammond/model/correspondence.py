@@ -32,7 +32,8 @@ class Glance(NamedTuple):
     def of(cls, game: Game) -> "Glance":
         first, second = game.sides
         offer = "resignation" if game.resignation else "double" if game.offer else None
-        decision = offer or game.phase.value
+        # A restore leaves a void game, which the next sweep or visit replaces.
+        decision = offer or ("roll" if game.result else game.phase.value)
         cube = game.cube
         board, variant = (list(first), list(second)), game.variant.value
         return cls(

@@ -21,9 +21,16 @@ _INSERT_CHANGE = insert(rating_changes)
 
 async def rating_in_pool(database: Database, user_id: int, pool: str) -> float:
     """Outside the live pool."""
-    query = select(ratings.c.rating).where(ratings.c.user_id == user_id, ratings.c.pool == pool)
-    rating = select(func.coalesce(query.scalar_subquery(), _initial(user_id).scalar_subquery()))
-    return float((await database.execute(rating)).scalar_one())
+    return (await standing_in_pool(database, user_id, pool)).rating
+
+
+async def standing_in_pool(database: Database, user_id: int, pool: str) -> Standing:
+    """Outside the live pool."""
+    own = (ratings.c.user_id == users.c.id) & (ratings.c.pool == pool)
+    query = select(func.coalesce(ratings.c.rating, users.c.initial_rating), ratings.c.experience)
+    query = query.select_from(users.outerjoin(ratings, own)).where(users.c.id == user_id)
+    rating, experience = (await database.execute(query)).one()
+    return Standing(float(rating), experience or 0)
 
 
 async def set_initial_rating(database: Database, user_id: int, rating: float) -> None:

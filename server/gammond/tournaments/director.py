@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import structlog
 
+from gammond.engine.skills import bots_that_play
 from gammond.lobby.interface import Lobby
 from gammond.matches.interface import Matches
 from gammond.model.accounts import Account, Kind
 from gammond.model.facts import AccountChanged, MilestoneReached, UserLeft
-from gammond.model.names import HOUSE_BOT_NAMES
 from gammond.model.pairings import Format, Pairing, Progress
 from gammond.model.refusals import Refusal
 from gammond.model.tournaments import Attendance, Fixture, Plan, Tournament, TournamentStatus
@@ -85,9 +85,10 @@ class Director:
         self._woken.set()
 
     async def house_bots_for(self, plan: Plan) -> list[Account]:
-        """Those who are in the lobby, if the plan wants any."""
+        """Those who are in the lobby and play its game, if the plan wants any."""
         everyone = await self._lobby.logged_in() if plan.house_bots else []
-        bots = [account for account, _ in everyone if account.is_house_bot]
+        names = bots_that_play(plan.terms.variant)
+        bots = [each for each, _ in everyone if each.is_house_bot and each.name in names]
         return [await self._records.as_rated_in(plan, bot) for bot in bots]
 
     async def advance(self, tournament_id: int) -> None:
@@ -135,7 +136,8 @@ class Director:
     async def _start(self, draft: Draft) -> None:
         bots = await self.house_bots_for(draft.plan)
         just_back = draft.now < (self._in_service_since or draft.now) + _BOTS_ARRIVE_WITHIN
-        if draft.plan.house_bots and just_back and len(bots) < len(HOUSE_BOT_NAMES):
+        expected = bots_that_play(draft.plan.terms.variant)
+        if draft.plan.house_bots and just_back and len(bots) < len(expected):
             self.look_at(draft.heading.id)
             return
         try:

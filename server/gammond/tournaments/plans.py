@@ -8,6 +8,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from gammond.engine.situation import terms_objection
+from gammond.engine.skills import bots_that_play
 from gammond.model.accounts import Account
 from gammond.model.pairings import Format, Slot, Stage
 from gammond.model.refusals import Reason, Refusal
@@ -48,7 +49,8 @@ def checked(plan: Plan, now: datetime) -> Plan:
             of_round = replace(terms, length=length or terms.length)
         except InvalidTerms as error:
             raise Refusal(Reason.BAD_TOURNAMENT_TERMS, error.template, error.number or 0) from None
-        if plan.house_bots and (objection := terms_objection(of_round)):
+        needs_engine = plan.house_bots and terms.variant.is_backgammon
+        if needs_engine and (objection := terms_objection(of_round)):
             raise Refusal(Reason.BAD_TOURNAMENT_TERMS, objection)
     return plan._replace(name=name, terms=terms)
 
@@ -103,7 +105,7 @@ def check_entrant(plan: Plan, account: Account, *, invited: bool) -> None:
     if plan.terms.rated:
         account.require_rated_play()
     if account.is_house_bot:
-        if not plan.house_bots:
+        if not (plan.house_bots and account.name in bots_that_play(plan.terms.variant)):
             raise Refusal(Reason.NO_BOT_ENTRANTS)
     elif account.is_bot and not plan.declared_bots:
         raise Refusal(Reason.NO_BOT_ENTRANTS)

@@ -32,7 +32,7 @@
  * @property {string} [role] only of oneself
  * @property {boolean} [second_factor] likewise
  */
-/** @typedef {Player & {pr: number}} Bot */
+/** @typedef {Player & {pr: number, variants: string[]}} Bot */
 /** @typedef {{match: number, players: string[], terms: Terms, score: number[]}} LiveMatch */
 /** @typedef {{why: string, blamed: number | null}} Adjournment */
 /** @typedef {LiveMatch & Adjournment & {clock_runs: boolean, expires_at: string | null}} SavedMatch */

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from gammond.model.names import HOUSE_BOT_NAMES
+from gammond.engine.skills import bots_that_play
 from gammond.model.tournaments import TournamentStatus, TournamentView
 from gammond.rules.dice import commitment
 from gammond.rules.rating import pool_of
 from gammond.rules.terms import CLOCK_PRESETS, CORRESPONDENCE_PRESETS
+from gammond.rules.variants.names import Variant
 from gammond.runtime.languages import current_language
 from gammond.runtime.tasks import in_slices
 from gammond.runtime.wording import duration
@@ -53,7 +54,7 @@ async def new_tournament(services: TheServices, viewer: Viewer) -> HTMLResponse:
         viewer,
         "tournaments/new.html",
         may_direct=_may_set_up(services, viewer),
-        house_bots=0 if services.settings.no_bots else len(HOUSE_BOT_NAMES),
+        house_bots={} if services.settings.no_bots else _games_by_number_of_bots(),
         clocks=CLOCK_PRESETS,
         slow_clocks=CORRESPONDENCE_PRESETS,
         **_WORDS,
@@ -88,7 +89,7 @@ async def tournament(
         in_lobby=in_lobby,
         directs=directs,
         pool=pool_of(heading.plan.terms),
-        house_bots=len(HOUSE_BOT_NAMES),
+        house_bots=len(bots_that_play(heading.plan.terms.variant)),
         cards=sheet_of(view).cards if directs else (),
         commitment=commitment(heading.seed),
         **_WORDS,
@@ -109,3 +110,10 @@ async def _sheet(view: TournamentView) -> Markup:
 
 def _may_set_up(services: TheServices, viewer: Viewer) -> bool:
     return services.settings.tournament_directors != "staff" or bool(viewer and viewer.is_staff)
+
+
+def _games_by_number_of_bots() -> dict[int, list[Variant]]:
+    games: dict[int, list[Variant]] = {}
+    for variant in Variant:
+        games.setdefault(len(bots_that_play(variant)), []).append(variant)
+    return games

@@ -1,12 +1,9 @@
 /** The house bots. Their ratings only follow their results, so their strength is told by PR. */
 
-import { hasEngine } from "../../board/variants.js";
 import { _, pgettext } from "../../lib/words.js";
 import { request } from "../socket.js";
 
 /** @import { Bot } from "../protocol.js" */
-
-export const VARIANT_BOT = "CasualBot";
 
 const LEVELS = new Map([
   ["Advanced", pgettext("bot", "Advanced")],
@@ -26,14 +23,6 @@ const STRENGTHS = [
 /** @returns {Promise<Bot[]>} weakest first */
 export async function fetchBots() {
   return (await request("bots")).bots;
-}
-
-/**
- * @param {string} name a house bot's
- * @param {string} variant
- */
-export function playsVariant(name, variant) {
-  return name === VARIANT_BOT || hasEngine(variant);
 }
 
 /** @param {number} pr */

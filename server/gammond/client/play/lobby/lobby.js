@@ -67,7 +67,7 @@ async function followInviteLink() {
   if (!name) return;
   history.replaceState(null, "", "/");
   const player = await findPlayer(name);
-  if (player) openInvite(player);
+  if (player) await openInvite(player);
   else openCorrespondenceInvite(name);
 }
 

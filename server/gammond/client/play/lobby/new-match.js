@@ -8,7 +8,7 @@ import { checkbox, field, form, openDialog, segments, valuesOf } from "../dialog
 import { ensureLogin, session } from "../session.js";
 import { emit, request } from "../socket.js";
 import { termsFields, termsOf } from "../terms.js";
-import { fetchBots, levelWords, playsVariant, VARIANT_BOT } from "./bots.js";
+import { fetchBots, levelWords } from "./bots.js";
 import { hasLiveOffer, postOffer, showLink } from "./offers.js";
 
 /** @import { Values } from "../dialogs.js" */
@@ -21,10 +21,13 @@ export async function openBotGame() {
     return;
   }
   const chosen = bots.find(({ name }) => name === load("bot", "")) ?? bots[0];
+  const allRounder = bots.reduce((most, bot) =>
+    bot.variants.length > most.variants.length ? bot : most,
+  );
   /** @param {Values} values */
   const start = async (values) => {
     if (values.name) save("bot", values.name);
-    await invite(values.name ?? VARIANT_BOT, values, "bot");
+    await invite(values.name ?? allRounder.name, values, "bot");
   };
   const strength = segments(
     _("Strength"),
@@ -39,7 +42,7 @@ export async function openBotGame() {
   const casual = html(
     "p",
     { class: "muted small", role: "status" },
-    _("Only {name} plays this game. It is a casual opponent.", { name: VARIANT_BOT }),
+    _("Only {name} plays this game. It is a casual opponent.", { name: allRounder.name }),
   );
   const choices = form(_("Start"), start, strength, casual, fields("bot", "1", true), note);
   const showBots = () => {
@@ -52,10 +55,11 @@ export async function openBotGame() {
 }
 
 /** @param {Player} player */
-export function openInvite({ name, guest, house_bot, ready, opponent }) {
+export async function openInvite({ name, guest, house_bot, ready, opponent }) {
   if (!ready || opponent) return openCorrespondenceInvite(name, guest ? { rated: false } : {});
+  const bot = house_bot ? (await fetchBots()).find((each) => each.name === name) : undefined;
   /** @param {string} variant */
-  const isPlayed = (variant) => !house_bot || playsVariant(name, variant);
+  const isPlayed = (variant) => bot?.variants.includes(variant) ?? true;
   const terms = fields("player", "5", guest ? null : true, isPlayed);
   const send = form(house_bot ? _("Start") : _("Invite"), (values) => invite(name, values), terms);
   openDialog(_("Play {name}", { name }), send);

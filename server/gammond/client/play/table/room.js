@@ -136,11 +136,6 @@ on("table", (/** @type {Seating & Update} */ message) => {
     announce(_("{one} against {other}.", { one, other }));
     if (message.playing && message.how !== "returned" && !correspondence) sound("notice");
   }
-  if (!correspondence && (message.terms.variant ?? "standard") !== "standard") {
-    import("./variant-ratings.js")
-      .then(({ rateInVariant }) => rateInVariant(message))
-      .then(() => view.draw({}));
-  }
   if (message.how === "resumed") clearToasts(); // they may still call for it to be resumed
   const own = correspondence ? `#match=${message.match}` : "/";
   history.replaceState(null, "", message.playing ? own : `#watch=${message.match}`);

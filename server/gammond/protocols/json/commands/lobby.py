@@ -10,6 +10,7 @@ from gammond.protocols.json import shapes, wire
 from gammond.protocols.json.command_table import Access, command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Request
+from gammond.rules.variants.names import Variant
 
 _RESULTS = 8
 _PAGE = Field(default=100, ge=1, le=200)
@@ -42,6 +43,7 @@ class PlayerPage(TypedDict):
 
 class HouseBot(wire.Player):
     pr: float
+    variants: list[Variant]
 
 
 class HouseBots(TypedDict):
@@ -105,7 +107,7 @@ async def bots(connection: JsonConnection, request: Request) -> HouseBots:
     """The house bots that are logged in, weakest first."""
     return {
         "bots": [
-            {**shapes.status_json(status), "pr": bot.pr}
+            {**shapes.status_json(status), "pr": bot.pr, "variants": [*filter(bot.plays, Variant)]}
             for bot in sorted(ROSTER, key=lambda bot: -bot.pr)
             if (status := connection.services.directory.status_of(bot.name))
         ]
