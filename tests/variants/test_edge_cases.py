@@ -264,6 +264,30 @@ def test_a_nardy_run_across_13_and_12_blocks_nobody():
     assert play(match, "24/22 22/21").game.turn == 1
 
 
+def test_a_nardy_prime_may_be_made_in_passing():
+    diagram = """
+        13  14  15  16  17  18  bar 19  20  21  22  23  24
+        .   .   .   X1  X1  X1  .   X1  X1  .   X1  .   X9
+        O15 .   .   .   .   .   .   .   .   .   .   .   .
+        12  11  10  9   8   7   bar 6   5   4   3   2   1
+    """
+    match = rolled("nardy", (6, 1), diagram)
+    assert play(match, "22/21 20/14").game.turn == 1
+    assert fault(match, "22/21 24/18") is Fault.ILLEGAL_PRIME
+
+
+def test_no_checker_is_borne_off_unasked_while_a_prime_could_shut_the_opponent_in():
+    diagram = """
+        13  14  15  16  17  18  bar 19  20  21  22  23  24
+        .   .   .   .   .   .   .   .   .   .   .   .   .
+        .   .   .   .   .   O15 .   X5  X3  .   X2  X2  X3
+        12  11  10  9   8   7   bar 6   5   4   3   2   1
+    """
+    match = rolled("nardy", (6, 2), diagram)
+    assert fault(match, "6/0 6/4") is Fault.ILLEGAL_PRIME
+    assert match.game.turn_with(0, (6, 2)).race() is None
+
+
 def test_takhteh_forbids_hit_and_run_at_home_but_not_covering():
     match = rolled(
         "takhteh",

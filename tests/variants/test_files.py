@@ -2,6 +2,7 @@
 
 import pytest
 
+from gammond.formats.diagram import draw_svg
 from gammond.formats.fingerprint import fingerprint
 from gammond.formats.reading import read_match_file
 from gammond.formats.sheets import NotExportable
@@ -23,6 +24,8 @@ def test_only_the_json_record_holds_the_other_games(variant):
     for to in (Format.MAT, Format.SGF):
         with pytest.raises(NotExportable, match="JSON"):
             write_match(log, to)
+    with pytest.raises(NotExportable, match="diagram"):
+        draw_svg(log.final_state())
 
 
 @pytest.mark.parametrize("variant", [Variant.NACKGAMMON, Variant.HYPERGAMMON])

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from gammond.formats.sheets import NotExportable
 from gammond.rules.game import Game
 from gammond.rules.match import Match
 from gammond.rules.position import BAR, OFF, pips
@@ -91,6 +92,8 @@ def draw_png(match: Match) -> bytes:
 
 def _shapes(match: Match) -> Iterator[_Shape]:
     """Seat 0 is light, at the bottom. The points have the numbers of the player on turn."""
+    if not match.terms.variant.is_backgammon:
+        raise NotExportable("A diagram shows only backgammon and Nackgammon.")
     game = match.game or Game()
     yield _box(WIDTH / 2, HEIGHT / 2, WIDTH, HEIGHT, _FRAME)
     for side in (-1, 1):

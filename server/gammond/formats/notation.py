@@ -96,7 +96,10 @@ def format_turn(turn: Turn, play: Play) -> str:
     rules, layout = turn.rules, turn.layout
     if rules.hits_blots:
         return format_play(layout.position, play)
-    pinned = turn.check(play).opponent_marks.pinned - layout.opponent_marks.pinned
+    after = layout
+    for step in play if not rules.same_direction else ():
+        after = rules.after_step(after, *step)
+    pinned = after.opponent_marks.pinned - layout.opponent_marks.pinned
     return format_play(Position(layout.mover, side_of(dict.fromkeys(pinned, 1))), play)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gammond.rules import plays
 from gammond.rules.plays import Branch
-from gammond.rules.position import HOME, Dice, Play, Position, side_of
+from gammond.rules.position import Dice, Play, Position, rearmost, side_of
 from gammond.rules.variants.layout import Layout
 from gammond.rules.variants.rulesets import Backgammon
 from gammond.rules.variants.search import Search
@@ -32,7 +32,7 @@ class Turn(NamedTuple):
         """The position as backgammon's bear-off knows it, if the opponent can no longer matter."""
         layout = self.layout
         if self.rules.same_direction:
-            in_the_way = any(layout.opponent[self.rules.facing(p)] for p in range(1, HOME + 1))
+            in_the_way = rearmost(layout.opponent) >= self.rules.facing(1)
             return None if in_the_way else Position(layout.mover, side_of({}))
         pins = layout.mover_marks.pinned or layout.opponent_marks.pinned
         return None if pins or layout.position.has_contact() else layout.position

@@ -16,7 +16,7 @@ from gammond.rules.position import (
     rearmost,
     side_of,
 )
-from gammond.rules.variants.layout import Layout
+from gammond.rules.variants.layout import Layout, Marks
 from gammond.rules.variants.names import Variant
 
 HEAD = 24
@@ -100,9 +100,11 @@ class Takhteh(Portes):
     moves_as_standard = False
 
     def order_matters(self, layout: Layout) -> bool:
-        return True
+        return 1 in layout.opponent[BAR - HOME : BAR]
 
     def note_step(self, notes: Hashable, layout: Layout, start: int, end: int) -> Hashable:
+        if notes is None and not (end <= HOME and layout.position.is_hit(end)):
+            return None
         hitters, ran = notes if isinstance(notes, _HomeHits) else _HomeHits()
         if start in hitters and layout.mover[start] == 1:  # if covered, it is the cover that moves
             ran = ran or end == OFF or layout.mover[end] > 0
@@ -136,7 +138,7 @@ class Plakoto(Portes):
             pinned -= {self.facing(start)}
         if end != OFF and after.opponent[self.facing(end)]:
             pinned |= {self.facing(end)}
-        return after._replace(opponent_marks=after.opponent_marks._replace(pinned=pinned))
+        return Layout(after.mover, after.opponent, after.mover_marks, Marks(pinned))
 
     def early_end(self, layout: Layout) -> Level | bool:
         if HEAD not in layout.opponent_marks.pinned:
@@ -210,11 +212,11 @@ class AceyDeucey(Portes):
         return Fault.MUST_ENTER if layout.mover_marks.hit and start != BAR else None
 
     def after_step(self, layout: Layout, start: int, end: int) -> Layout:
-        own, other = layout.mover_marks, layout.opponent_marks
+        position, own, other = layout.position, layout.mover_marks, layout.opponent_marks
         return Layout(
-            *layout.position.after_step(start, end),
-            own._replace(hit=max(0, own.hit - 1)),
-            other._replace(hit=other.hit + layout.position.is_hit(end)),
+            *position.after_step(start, end),
+            Marks(hit=own.hit - 1) if own.hit else own,
+            Marks(hit=other.hit + 1) if position.is_hit(end) else other,
         )
 
 

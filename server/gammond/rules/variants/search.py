@@ -48,26 +48,29 @@ class Search(NamedTuple):
         raise IllegalAction(fault or Fault.LARGER_DIE, min(self.dice))
 
     def step_graph(self) -> list[list[Branch]]:
-        goals, due = self.legal_plays(), self.steps_due()
-        nodes: list[list[Branch]] = []
+        goals, due, after = self.legal_plays(), self.steps_due(), _Successors(self)
+        nodes: list[list[tuple[Step, int, bool, int]]] = []
         seen: dict[_Node, int | None] = {}
 
-        def visit(node: _Node, played: int) -> int | None:
-            if node not in seen:
-                branches = [
-                    Branch(*step, die, self.meets_enemy(node.layout, step[1]), index)
-                    for step, die in (self.steps(node) if played < due else ())
-                    if (index := visit(self.after(node, step, die), played + 1)) is not None
-                ]
-                is_whole = played == due or rearmost(node.layout.mover) == OFF
-                seen[node] = len(nodes) if branches or (is_whole and node.layout in goals) else None
-                if seen[node] is not None:
-                    nodes.append(branches)
-            return seen[node]
+        def visit(node: _Node, play: Play) -> int | None:
+            if node in seen:
+                return seen[node]
+            branches = []
+            for step, die in self.steps(node) if len(play) < due else ():
+                if (index := visit(after(node, play, step, die), (*play, step))) is not None:
+                    branches.append((step, die, self.meets_enemy(node.layout, step[1]), index))
+            is_whole = len(play) == due or rearmost(node.layout.mover) == OFF
+            if not (branches or (is_whole and node.layout in goals)):
+                return seen.setdefault(node, None)
+            nodes.append(branches)
+            return seen.setdefault(node, len(nodes) - 1)
 
-        visit(self.root(), 0)
+        visit(self.root(), ())
         last = len(nodes) - 1
-        return [[step._replace(next=last - step.next) for step in node] for node in reversed(nodes)]
+        return [
+            [Branch(*step, die, hit, last - index) for step, die, hit, index in branches]
+            for branches in reversed(nodes)
+        ]
 
     def hits(self, play: Play) -> tuple[bool, ...]:
         """For each step of a legal play, whether it hits or pins."""
@@ -117,14 +120,29 @@ class Search(NamedTuple):
         return min(fitting)
 
 
+class _Successors:
+    """As `Search.after`, but once for all the orders of the same steps."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._known: dict[Hashable, _Node] = {}
+
+    def __call__(self, node: _Node, play: Play, step: Step, die: int) -> _Node:
+        notes = self._search.rules.note_step(node.notes, node.layout, *step)
+        key = sum(node.unused) - die, notes, *sorted((*play, step))
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = self._search.after(node, step, die)
+        return known
+
+
 @lru_cache(maxsize=256)  # a turn asks when it rolls, when it lists the plays and when it moves
 def _legal_plays(search: Search) -> dict[Layout, Play]:
     """What is forbidden is dropped first; of the rest, as much of the roll is played as can be."""
-    rules = search.rules
+    rules, after = search.rules, _Successors(search)
     in_order = search.dice[0] == search.dice[1] and not rules.order_matters(search.layout)
     reached = frontier = {search.root(): Play()}
     while frontier := {
-        search.after(node, step, die): (*play, step)
+        after(node, play, step, die): (*play, step)
         for node, play in frontier.items()
         for step, die in search.steps(node, play[-1][0] if in_order and play else BAR)
     }:
