@@ -92,6 +92,8 @@ class Settings(BaseSettings):
     """Networks (CIDR, separated by commas) exempt from per-address and rate limits."""
     trusted_proxies: Networks = ()
     """Networks whose `X-Forwarded-For` and `X-Forwarded-Proto` headers are believed."""
+    proxy_protocol_from: Networks = ()
+    """Networks of balancers, which must send a PROXY header to the telnet and TLS ports."""
 
     database_url: str = Field(default_factory=_default_database_url, repr=False)
     """A `postgresql://` or `sqlite:///` URL; by default a file in the user's data folder."""
