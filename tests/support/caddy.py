@@ -10,13 +10,14 @@ from tests.support.programs import require_program
 
 
 @asynccontextmanager
-async def caddy(caddyfile, home, port, upstream_port):
+async def caddy(caddyfile, home, port, *upstream_ports, **variables):
     """Gives a client's TLS context. Caddy keeps to loopback, and out of the system's trust."""
     program = require_program("caddy")
     environment = {
         "HOME": str(home),
         "GAMMOND_PUBLIC_URL": f"https://127.0.0.1:{port}",
-        "UPSTREAM": f"127.0.0.1:{upstream_port}",
+        "UPSTREAM": " ".join(f"127.0.0.1:{each}" for each in upstream_ports),
+        **variables,
     }
     adapt = [program, "adapt", "--config", caddyfile]
     config = json.loads(await asyncio.to_thread(subprocess.check_output, adapt, env=environment))
