@@ -73,11 +73,11 @@ async def turn_cost(plan: Plan) -> AsyncIterator[Row]:
         async with target.relay() as relay, target.server(plan.postgres_url) as server:
             with ExitStack() as stack:
                 contenders = [
-                    await _racing(stack, relay, "relay", relay.new_names(players)),
-                    await _racing(stack, server, kind, await server.accounts(players)),
+                    await racing(stack, relay, "relay", relay.new_names(players)),
+                    await racing(stack, server, kind, await server.accounts(players)),
                 ]
                 rounds = [
-                    [await _sprint(*contender) for contender in contenders]
+                    [await sprint(*contender) for contender in contenders]
                     for _ in range(round(plan.seconds))
                 ]
         baseline, sample = (Sample.total(samples) for samples in zip(*rounds, strict=True))
@@ -185,10 +185,10 @@ async def soak(plan: Plan) -> AsyncIterator[Row]:
         yield Row("Soak, tasks, tables, users and sockets left", left + len(sockets), "", 0)
 
 
-async def _racing(
+async def racing(
     stack: ExitStack, server: Target, kind: Kind, names: list[str]
 ) -> tuple[Target, Remote]:
-    """Players who move at once, frozen until their `_sprint`."""
+    """Players who move at once, frozen until their `sprint`."""
     [crowd] = _crowds(stack, server, 1)
     await crowd.do(Crowd.arrive, kind, names)
     await crowd.do(Crowd.pair, names, 0)
@@ -197,7 +197,7 @@ async def _racing(
     return server, crowd
 
 
-async def _sprint(server: Target, crowd: Remote) -> Sample:
+async def sprint(server: Target, crowd: Remote) -> Sample:
     crowd.process.resume()
     sample = await _sample(server, [crowd], 1)
     crowd.process.suspend()

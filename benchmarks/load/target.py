@@ -10,6 +10,8 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 import asyncpg
 import httpx
@@ -33,6 +35,16 @@ def leave_a_core() -> None:
 def stolen_seconds() -> float:
     """How long the host of this virtual machine has kept the server's core waiting."""
     return float(psutil.cpu_times(percpu=True)[_CORES[-1]].steal)
+
+
+class Build(NamedTuple):
+    """Which code to run, and on which interpreter."""
+
+    checkout: Path = Path(__file__).parents[2]
+    python: str = sys.executable
+
+
+_THIS_BUILD = Build()
 
 
 @dataclass
@@ -115,7 +127,9 @@ async def scratch_database(postgres_url: str) -> AsyncIterator[str]:
 
 
 @asynccontextmanager
-async def server_on(database_url: str, *flags: str) -> AsyncIterator[Target]:
+async def server_on(
+    database_url: str, *flags: str, build: Build = _THIS_BUILD
+) -> AsyncIterator[Target]:
     arguments = [
         "--telnet-port=0",
         "--http-port=0",
@@ -123,7 +137,7 @@ async def server_on(database_url: str, *flags: str) -> AsyncIterator[Target]:
         "--log-level=warning",
         *flags,
     ]
-    async with _process("gammond", "serve", "--no-analyse-rated", *arguments, url=database_url) as (
+    async with _process("gammond", "serve", *arguments, url=database_url, build=build) as (
         process,
         output,
     ):
@@ -133,8 +147,10 @@ async def server_on(database_url: str, *flags: str) -> AsyncIterator[Target]:
 
 
 @asynccontextmanager
-async def server(postgres_url: str, *flags: str) -> AsyncIterator[Target]:
-    async with scratch_database(postgres_url) as url, server_on(url, *flags) as target:
+async def server(
+    postgres_url: str, *flags: str, build: Build = _THIS_BUILD
+) -> AsyncIterator[Target]:
+    async with scratch_database(postgres_url) as url, server_on(url, *flags, build=build) as target:
         yield target
 
 
@@ -146,13 +162,16 @@ async def relay() -> AsyncIterator[Target]:
 
 @asynccontextmanager
 async def _process(
-    module: str, *arguments: str, url: str = ""
+    module: str, *arguments: str, url: str = "", build: Build = _THIS_BUILD
 ) -> AsyncIterator[tuple[psutil.Process, asyncio.StreamReader]]:
     environment = {name: value for name, value in os.environ.items() if "GAMMOND_" not in name}
+    environment |= {
+        "GAMMOND_DATABASE_URL": url,
+        "GAMMOND_ANALYSE_RATED": "false",  # not a flag, which an older build would refuse
+        "PYTHONPATH": str(build.checkout / "server"),
+    }
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", module, *arguments),
-        env=environment | {"GAMMOND_DATABASE_URL": url},
-        stdout=asyncio.subprocess.PIPE,
+        build.python, "-m", module, *arguments, env=environment, stdout=asyncio.subprocess.PIPE
     )
     assert process.stdout is not None
     os.sched_setaffinity(process.pid, _CORES)
