@@ -33,3 +33,19 @@ async def test_garbage_that_has_grown_old_is_still_collected(monkeypatch, share,
         collecting.cancel()
         gc.unfreeze()
         gc.enable()
+
+
+@pytest.mark.parametrize(("calm_share", "rounds"), [(1e9, 1), (0, 7)], ids=["calm", "in a rush"])
+async def test_a_full_collection_waits_for_calm_but_not_for_ever(monkeypatch, calm_share, rounds):
+    monkeypatch.setattr(collector, "_YOUNG_SECONDS", 0.001)
+    monkeypatch.setattr(collector, "_YOUNG_BETWEEN_FULL", 1)
+    monkeypatch.setattr(collector, "_CALM_SHARE_OF_A_CORE", calm_share)
+    generations = asyncio.Queue()
+    monkeypatch.setattr(gc, "collect", lambda generation=2: generations.put_nowait(generation))
+    collecting = asyncio.create_task(collector.collect_garbage())
+    try:
+        assert [await generations.get() for _ in range(rounds + 1)] == [1] * rounds + [2]
+    finally:
+        collecting.cancel()
+        gc.unfreeze()
+        gc.enable()

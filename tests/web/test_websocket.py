@@ -71,3 +71,19 @@ async def test_a_dropped_websocket_is_freed_without_the_garbage_collector(server
     assert parts() > before
     client.writer.transport.abort()
     await eventually(lambda: parts() <= before)
+
+
+async def test_a_crowd_that_comes_and_goes_at_once_is_served_in_full(server):
+    limits = server.parts.limits
+    crowd = [await raw(server, server.http_port) for _ in range(20)]
+    for client in crowd:
+        client.write(UPGRADE.format("/ws").encode())
+    for client in crowd:
+        await client.through(b'"hello"')
+    for client in crowd:
+        client.write(frame(Opcode.TEXT, b'{"type": "ping", "id": 7}'))
+    for client in crowd:
+        await client.through(b'{"type":"ok","id":7}')
+    for client in crowd:
+        client.writer.write_eof()
+    await eventually(lambda: limits.connections == limits.http_connections.count == 0)

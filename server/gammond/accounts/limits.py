@@ -10,6 +10,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.settings import Settings
+from gammond.runtime.turnstile import Turnstile
 
 _MINUTE = 60
 _HOUR = 3600
@@ -122,6 +123,12 @@ class Limits:
         self.http_requests = Rate("requests", settings.http_requests_per_minute, _MINUTE)
         # Refusing takes time too, so an address that ignores its refusals is answered slowly.
         self.refusals = Rate("refusals", 2000, 4)
+        # Each lets a millisecond or two of work into a turn of the event loop.
+        self.requesting, self.logging_in, self.hanging_up = (
+            Turnstile(3),
+            Turnstile(4),
+            Turnstile(16),
+        )
 
     @property
     def connections(self) -> int:

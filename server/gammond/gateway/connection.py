@@ -220,6 +220,8 @@ class Connection(ABC, Generic[Command]):
         started, limits = time.perf_counter(), self.services.limits
         if self.session:
             self.session.active_at = self.session.listing.active_at = time.time()
+        else:
+            await limits.logging_in.wait()
         try:
             limits.commands.spend(self._rate_key)
             await self.handle(command)

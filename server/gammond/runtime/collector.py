@@ -13,6 +13,8 @@ _YOUNG_SECONDS = 0.5
 _YOUNG_BETWEEN_FULL = 20
 _SHARE_FOR_FULL_COLLECTIONS = 0.0005
 _MOST_GROWTH = 1.5
+_CALM_SHARE_OF_A_CORE = 0.25
+_MOST_ROUNDS_PUT_OFF = 6
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -24,17 +26,28 @@ def collect_seldom() -> None:
 async def collect_garbage() -> None:
     """Runs until cancelled, in place of the automatic collector.
 
-    The longer a full collection takes the rarer it is, unless memory has grown much since.
+    The longer a full collection takes the rarer it is, unless memory has grown much since. A
+    crowd that arrives makes it grow, so the collection waits a while for the rush to pass.
     """
     gc.freeze()  # what exists by now lives for ever, so no collection need look at it
     gc.disable()
     next_full, blocks = 0.0, 0
     while True:
-        for _ in range(_YOUNG_BETWEEN_FULL):
-            await asyncio.sleep(_YOUNG_SECONDS)
-            gc.collect(1)
+        is_calm = await _round_of_young_collections()
+        if time.monotonic() < next_full and sys.getallocatedblocks() <= blocks * _MOST_GROWTH:
+            continue
+        for _ in range(_MOST_ROUNDS_PUT_OFF):
+            is_calm = is_calm or await _round_of_young_collections()
         started = time.monotonic()
-        if started >= next_full or sys.getallocatedblocks() > blocks * _MOST_GROWTH:
-            gc.collect()
-            next_full = started + (time.monotonic() - started) / _SHARE_FOR_FULL_COLLECTIONS
-            blocks = sys.getallocatedblocks()
+        gc.collect()
+        next_full = started + (time.monotonic() - started) / _SHARE_FOR_FULL_COLLECTIONS
+        blocks = sys.getallocatedblocks()
+
+
+async def _round_of_young_collections() -> bool:
+    """Whether the event loop had little to do at the end of it."""
+    for _ in range(_YOUNG_BETWEEN_FULL):
+        used = time.thread_time()
+        await asyncio.sleep(_YOUNG_SECONDS)
+        gc.collect(1)
+    return time.thread_time() - used < _CALM_SHARE_OF_A_CORE * _YOUNG_SECONDS

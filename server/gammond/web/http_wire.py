@@ -57,6 +57,15 @@ class HttpWire(HttpToolsProtocol):
         del self.parser  # a cycle, which uvicorn breaks only when a connection is lost
 
     def data_received(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()  # it must not run out in the queue
+        turnstile = self._services.limits.requesting
+        if not turnstile.is_open:
+            self.transport.pause_reading()
+        turnstile.admit(lambda: self._consume(data))
+
+    def _consume(self, data: bytes) -> None:
+        if not (self.transport.is_closing() or self.flow.read_paused):
+            self.transport.resume_reading()
         for start in range(0, len(data), _SLICE_BYTES):
             if not self._admitted or self.transport.is_closing():
                 return

@@ -59,6 +59,10 @@ class WebSocketWire(SocketWire):
         ):  # pings, and never reads a pong
             self.abort()
 
+    def eof_received(self) -> bool:
+        self._services.limits.hanging_up.admit(self.transport.close)
+        return True
+
     def connection_lost(self, error: Exception | None) -> None:
         self._protocol.parser.close()  # a cycle, which would wait for a full collection
         if self._pinger:

@@ -41,7 +41,7 @@ class TcpWire(SocketWire):
 
     def eof_received(self) -> bool:
         if self._connection:
-            self._connection.end_of_input()
+            self._services.limits.hanging_up.admit(self._connection.end_of_input)
         return self.transport.can_write_eof()  # TLS cannot stay half open
 
     def connection_lost(self, error: Exception | None) -> None:
