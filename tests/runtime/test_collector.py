@@ -35,13 +35,21 @@ async def test_garbage_that_has_grown_old_is_still_collected(monkeypatch, share,
         gc.enable()
 
 
-@pytest.mark.parametrize(("calm_share", "rounds"), [(1e9, 1), (0, 7)], ids=["calm", "in a rush"])
-async def test_a_full_collection_waits_for_calm_but_not_for_ever(monkeypatch, calm_share, rounds):
+@pytest.mark.parametrize(
+    ("arrivals", "rounds"),
+    [(0, 1), (2 * collector._YOUNG_OBJECTS_IN_A_RUSH, 1 + collector._MOST_ROUNDS_PUT_OFF)],
+    ids=["calm", "in a rush"],
+)
+async def test_a_full_collection_waits_for_calm_but_not_for_ever(monkeypatch, arrivals, rounds):
+    def collect_and_grow(generation=2):
+        collect(generation)
+        crowd.extend([] for _ in range(arrivals))
+        generations.put_nowait(generation)
+
+    collect, crowd, generations = gc.collect, [], asyncio.Queue()
     monkeypatch.setattr(collector, "_YOUNG_SECONDS", 0.001)
     monkeypatch.setattr(collector, "_YOUNG_BETWEEN_FULL", 1)
-    monkeypatch.setattr(collector, "_CALM_SHARE_OF_A_CORE", calm_share)
-    generations = asyncio.Queue()
-    monkeypatch.setattr(gc, "collect", lambda generation=2: generations.put_nowait(generation))
+    monkeypatch.setattr(gc, "collect", collect_and_grow)
     collecting = asyncio.create_task(collector.collect_garbage())
     try:
         assert [await generations.get() for _ in range(rounds + 1)] == [1] * rounds + [2]

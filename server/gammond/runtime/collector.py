@@ -13,8 +13,8 @@ _YOUNG_SECONDS = 0.5
 _YOUNG_BETWEEN_FULL = 20
 _SHARE_FOR_FULL_COLLECTIONS = 0.0005
 _MOST_GROWTH = 1.5
-_CALM_SHARE_OF_A_CORE = 0.25
-_MOST_ROUNDS_PUT_OFF = 6
+_YOUNG_OBJECTS_IN_A_RUSH = 1000
+_MOST_ROUNDS_PUT_OFF = 12
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -45,9 +45,8 @@ async def collect_garbage() -> None:
 
 
 async def _round_of_young_collections() -> bool:
-    """Whether the event loop had little to do at the end of it."""
+    """Whether the server is calm at the end of it."""
     for _ in range(_YOUNG_BETWEEN_FULL):
-        used = time.thread_time()
-        await asyncio.sleep(_YOUNG_SECONDS)
         gc.collect(1)
-    return time.thread_time() - used < _CALM_SHARE_OF_A_CORE * _YOUNG_SECONDS
+        await asyncio.sleep(_YOUNG_SECONDS)
+    return len(gc.get_objects(0)) < _YOUNG_OBJECTS_IN_A_RUSH
