@@ -73,7 +73,7 @@ async def main() -> None:
             database_url=url, telnet_port=0, http_port=0, no_bots=True, analyse_rated=False
         )
         async with running(settings) as server:
-            address = f"http://127.0.0.1:{server.http_port}"
+            address = f"http://127.0.0.1:{server.ports.http}"
             async with httpx.AsyncClient(base_url=address, timeout=300, trust_env=False) as http:
                 await measure(http)
 

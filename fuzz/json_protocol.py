@@ -115,7 +115,9 @@ def main(folder: str) -> None:
         | {"no_bots": True, "cheap_password_hashes": True, "trusted_networks": "127.0.0.1/32"}
     )
     run, server = asyncio.Runner().run, running(settings)
-    services = run(server.__aenter__()).parts.services  # never left: the fuzzer ends the process
+    gateway = run(server.__aenter__()).gateway  # never left: the fuzzer ends the process
+    assert gateway is not None
+    services = gateway.services
     players: dict[str, Player] = {}
     turns = itertools.count()
 

@@ -22,6 +22,7 @@ from tests.support import courier, traffic
 from tests.support.databases import opened
 from tests.support.json_client import JsonClient
 from tests.support.languages import add_catalogue
+from tests.support.nats import NatsServer
 from tests.support.postgres import PostgresCluster
 from tests.support.postgres_proxy import proxied
 from tests.support.programs import require_program
@@ -33,6 +34,20 @@ structlog.configure(
     [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
 )
 collect_seldom()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cluster", action="store_true", help="run every server as several roles")
+
+
+def pytest_generate_tests(metafunc):
+    """The protocols' tests run against both arrangements, unless they are marked `single`."""
+    test = metafunc.definition
+    if "arrangement" in metafunc.fixturenames and not test.get_closest_marker("single"):
+        if metafunc.config.getoption("cluster"):
+            metafunc.parametrize("arrangement", ["cluster"], indirect=True)
+        elif "protocols" in test.path.parts or test.get_closest_marker("both_arrangements"):
+            metafunc.parametrize("arrangement", ["single", "cluster"], indirect=True)
 
 
 def pytest_collection_modifyitems(items):
@@ -87,7 +102,7 @@ async def postgres_url(postgres_server, migrated_postgres, request):
     name = f"gammond_{uuid.uuid4().hex}"
     may_need_empty = {"store", "cli", "end_to_end"} & set(Path(request.node.nodeid).parts)
     asked = set(request.fixturenames)
-    has_server = "start_server" in asked and asked & {"database_url", "proxy"}
+    has_server = "start_server" in asked and asked & {"database_url", "proxy", "nats_url"}
     template = migrated_postgres if has_server and not may_need_empty else "template1"
     admin = await asyncpg.connect(postgres_server)
     await admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
@@ -133,15 +148,40 @@ def migrated_sqlite(tmp_path_factory):
     return file
 
 
+@pytest.fixture(scope="session")
+def nats_url():
+    require_program("nats-server")
+    with NatsServer() as broker:
+        yield broker.url
+
+
 @pytest.fixture
-async def start_server(sqlite_url, migrated_sqlite, monkeypatch):
+def arrangement(request):
+    """What makes `start_server` start several processes; None for a single server."""
+    if getattr(request, "param", "single") == "single":
+        return None
+    return {
+        "roles": ("lobby", "host", "host", "gateway", "gateway"),
+        "nats_url": request.getfixturevalue("nats_url"),
+        "database_url": request.getfixturevalue("postgres_url"),
+        "lock_timeout_seconds": 60,  # they share one event loop with the test
+    }
+
+
+@pytest.fixture
+async def start_server(arrangement, sqlite_url, migrated_sqlite, monkeypatch):
     """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
-    courier.install(monkeypatch)
+    if not arrangement:
+        courier.install(monkeypatch)
     # At their usual priority, these processes would starve on a machine that is busy with tests.
     monkeypatch.setattr("gammond.app.analysis_board.NICENESS", {"positions": 0, "rollouts": 0})
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
+            if arrangement:
+                if settings.get("database_url", sqlite_url) == sqlite_url:
+                    settings.pop("database_url", None)
+                return await stack.enter_async_context(started(**arrangement | settings))
             if settings.get("database_url", sqlite_url) == sqlite_url:
                 _copy_if_missing(migrated_sqlite, Path(sqlite_url.removeprefix("sqlite:///")))
             return await stack.enter_async_context(

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from benchmarks.faults.players import DEADLINE_SLACK_SECONDS, Testimony
-from gammond.matches.tables import info_of
+from gammond.matches.saved import info_of
 from gammond.model.views import TableInfo
 from gammond.protocols.json.state import event_json, state_json
 from gammond.rules import actions, dice

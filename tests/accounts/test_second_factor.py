@@ -1,6 +1,6 @@
 """A second factor guards every way in; the password for FIBS clients carries no staff powers."""
 
-from gammond.accounts.second_factor import WRONG_CODES_AN_HOUR
+from gammond.accounts.limits import WRONG_CODES_AN_HOUR
 from gammond.model.refusals import Reason
 from tests.support import text_client as text
 from tests.support.console import submit

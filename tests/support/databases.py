@@ -30,7 +30,7 @@ async def rows_of(url):
         return {
             name: (await connection.execute(select(table).order_by(*table.primary_key))).all()
             for name, table in metadata.tables.items()
-            if name not in ("ownership", "errands")
+            if name not in ("ownership", "errands", "cluster")
         }
 
 

@@ -1,6 +1,7 @@
 """Real servers for tests: in the test's own event loop, or as a process that can be killed."""
 
 import asyncio
+import itertools
 import os
 import re
 import sys
@@ -30,8 +31,7 @@ QUICK = {
 class Reachable:
     """A server's ports, with clients that are closed when the test ends."""
 
-    def __init__(self, telnet_port, http_port, stack):
-        self.telnet_port = telnet_port
+    def __init__(self, http_port, stack):
         self.http_port = http_port
         self.url = f"http://127.0.0.1:{http_port}"
         self.stack = stack
@@ -39,8 +39,12 @@ class Reachable:
         self.http = httpx.AsyncClient(base_url=self.url, timeout=30, trust_env=False, verify=False)
         stack.push_async_callback(self.http.aclose)
 
+    @property
+    def telnet_port(self):
+        return self.next_ports()[0]
+
     async def connect(self, **options):
-        client = await JsonClient.connect(f"ws://127.0.0.1:{self.http_port}/ws", **options)
+        client = await JsonClient.connect(f"ws://127.0.0.1:{self.next_ports()[1]}/ws", **options)
         self.stack.push_async_callback(client.close)
         return client
 
@@ -56,19 +60,57 @@ class Reachable:
         return client
 
 
+class Parts:
+    """The parts of a site by name, whichever role has them. Of several, the first one's."""
+
+    def __init__(self, processes):
+        self._processes = processes
+
+    def every(self, name):
+        roles = (
+            role
+            for each in self._processes
+            for role in (each.core, each.gateway, each.lobby, each.host)
+        )
+        return [getattr(role, name) for role in roles if hasattr(role, name)]
+
+    def __getattr__(self, name):
+        if found := self.every(name):
+            return found[0]
+        raise AttributeError(name)
+
+    def table(self, match_id):
+        return next(filter(None, (tables.get(match_id) for tables in self.every("tables"))), None)
+
+    async def close(self):
+        for process in self._processes:
+            await process.close()
+
+
 class InProcess(Reachable):
-    def __init__(self, server, stack):
-        super().__init__(server.telnet_port, server.http_port, stack)
-        self.app = server
-        self.parts = server.parts
+    """A single server, or a site's processes. Each new connection goes to the next gateway."""
+
+    def __init__(self, processes, stack):
+        self.processes = sorted(processes, key=lambda each: each.gateway is None)
+        self.app, self.parts = self.processes[0], Parts(self.processes)
+        self._gateways = itertools.cycle([each for each in processes if each.gateway])
+        super().__init__(self.app.ports.http, stack)
+
+    def next_ports(self):
+        ports = next(self._gateways).ports
+        return ports.telnet, ports.http
+
+    def sessions(self):
+        return [session for sessions in self.parts.every("sessions") for session in sessions]
 
     def session_of(self, name):
         """The account's newest session, if it has one."""
-        return next((s for s in reversed(list(self.parts.sessions)) if s.name == name), None)
+        return next((each for each in reversed(self.sessions()) if each.name == name), None)
 
     async def change_account(self, name, **fields):
         await update_account(self.parts.database, self.session_of(name).id, **fields)
         self.parts.bus.publish(AccountChanged(self.session_of(name).id, fields))
+        await self.parts.bus.settle()
 
     async def stop(self):
         """Shut down as SIGTERM does, and then close the clients."""
@@ -77,19 +119,25 @@ class InProcess(Reachable):
 
 
 @asynccontextmanager
-async def started(**settings):
+async def started(roles=(None,), **settings):
+    """With `roles`, the settings name a broker and Postgres."""
     async with AsyncExitStack() as stack:
-        server = await stack.enter_async_context(running(Settings(**QUICK | settings)))
-        yield InProcess(server, stack)
+        processes = [
+            await stack.enter_async_context(running(Settings(**QUICK | settings, role=role)))
+            for role in roles
+        ]
+        yield InProcess(processes, stack)
 
 
 class Process(Reachable):
     def __init__(self, process, directions, errors, stack):
-        telnet_port = int(re.search(r"telnet \S+ (\d+)", directions)[1])
-        super().__init__(telnet_port, int(re.search(r"http://\S+:(\d+)/", directions)[1]), stack)
+        super().__init__(int(re.search(r"http://\S+:(\d+)/", directions)[1]), stack)
         self.process = process
         self.directions = directions
         self._errors = errors
+
+    def next_ports(self):
+        return int(re.search(r"telnet \S+ (\d+)", self.directions)[1]), self.http_port
 
     @property
     def log(self):

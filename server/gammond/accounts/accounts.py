@@ -71,10 +71,12 @@ class Accounts:
         stored = account.preferences.changed(**changes).model_dump(exclude_defaults=True)
         await accounts.update_account(self._database, account.id, preferences=stored)
         self._bus.publish(AccountChanged(account.id, preferences=changes))
+        await self._bus.settle()
 
     async def _change(self, account: Account, **fields: object) -> None:
         await accounts.update_account(self._database, account.id, **fields)
         self._bus.publish(AccountChanged(account.id, fields))
+        await self._bus.settle()
 
 
 def check_email(email: str, longest: int) -> None:

@@ -7,24 +7,29 @@ from ipaddress import ip_network
 
 from gammond.accounts.limits import parse_address
 from gammond.model.accounts import Account
+from gammond.model.bans import Ban, Network, Target
+from gammond.model.facts import BansChanged
 from gammond.model.phrases import with_reason
 from gammond.model.refusals import Reason, Refusal
-from gammond.store.bans import Ban, Network, Target, bans_in_force
+from gammond.runtime.bus import Bus
+from gammond.store.bans import bans_in_force
 from gammond.store.database import Database
 
 
 class Bans:
-    def __init__(self) -> None:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
         self._bans: dict[Target, Ban] = {}
         self._networks: list[Network] = []
+        bus.subscribe(BansChanged, self._changed)
 
     async def load(self, database: Database) -> None:
         self.update(await bans_in_force(database))
 
     def update(self, changes: Mapping[Target, Ban | None]) -> None:
         """None lifts a ban."""
-        self._bans = {target: ban for target, ban in {**self._bans, **changes}.items() if ban}
-        self._networks = [target for target in self._bans if not isinstance(target, int)]
+        merged = {**self.in_force(), **changes}
+        self._bus.publish(BansChanged({target: ban for target, ban in merged.items() if ban}))
 
     def on(self, target: Target) -> Ban | None:
         ban = self._bans.get(target)
@@ -44,6 +49,10 @@ class Bans:
     def check(self, account: Account | None, address: str | None) -> None:
         if ban := self.against(account, address):
             raise _refusal_for(ban)
+
+    def _changed(self, fact: BansChanged) -> None:
+        self._bans = dict(fact.in_force)
+        self._networks = [target for target in self._bans if not isinstance(target, int)]
 
 
 def _refusal_for(ban: Ban) -> Refusal:

@@ -2,14 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from zlib import crc32
 
-from gammond.accounts.limits import Limits, Rate
+from gammond.accounts.limits import Limits
 from gammond.accounts.passwords import Passwords
 from gammond.model.accounts import Account
 from gammond.model.refusals import Refusal
 from gammond.runtime.locks import KeyedLocks
-
-_HOUR = 3600
 
 
 class Guesses:
@@ -23,7 +22,6 @@ class Guesses:
         self._hides_names = hides_names
         self._passwords = passwords
         self._limits = limits
-        self._suspects = Rate("failed logins", 1, _HOUR)
         self._targets = KeyedLocks()
 
     async def judge(
@@ -42,7 +40,7 @@ class Guesses:
         limits.logins.spend(source)
         target = account.id if account and not self._is_home(account, source) else None
         if account is None and self._hides_names and source:
-            target = -abs(hash(name.strip().lower()))  # no account's id is negative
+            target = -crc32(ascii(name.strip().lower()).encode())  # no account's id is negative
         # In turn, so that every guess sees the count of those before it. Counting guesses in
         # advance would refuse a crowd of honest logins from one address.
         async with self._passwords.turn(source), self._targets.hold(*([target] if target else [])):
@@ -50,7 +48,7 @@ class Guesses:
             try:
                 limits.failed_logins_to_account.check(target)
             except Refusal:
-                self._suspects.check((target, source))
+                limits.suspects.check((target, source))
             if await is_right():
                 return True
             if account is None and self._hides_names:
@@ -59,11 +57,8 @@ class Guesses:
             with suppress(Refusal):
                 limits.failed_logins_to_account.spend(target)
             with suppress(Refusal):
-                self._suspects.spend(target and (target, source))
+                limits.suspects.spend(target and (target, source))
             return False
-
-    async def prune(self) -> None:
-        self._suspects.prune()
 
     def _is_home(self, account: Account, source: str | None) -> bool:
         return source is None or source == self._limits.source(account.last_address)

@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -15,6 +15,7 @@ from gammond.runtime.turnstile import Turnstile
 _MINUTE = 60
 _HOUR = 3600
 _LONGEST_DELAY_SECONDS = 5
+WRONG_CODES_AN_HOUR = 10
 
 
 def parse_address(address: str) -> IPv4Address | IPv6Address:
@@ -34,6 +35,7 @@ class Rate:
         self._seconds = seconds
         self._cost = seconds / count
         self._paid_off_at: dict[Hashable, float] = {}
+        self.on_charge: Callable[[Hashable, float], None] | None = None
 
     def check(self, key: Hashable, count: float = 1) -> None:
         """Refuse if `key` has less than `count` left to spend."""
@@ -54,6 +56,11 @@ class Rate:
             if wait > 0:
                 await asyncio.sleep(min(wait, _LONGEST_DELAY_SECONDS))
 
+    def note(self, key: Hashable, count: float) -> None:
+        """Count what was spent, here or in another process."""
+        paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
+        self._paid_off_at[key] = paid_off_at + count * self._cost
+
     def refund(self, key: Hashable, count: int = 1) -> None:
         if key in self._paid_off_at:
             self._paid_off_at[key] -= count * self._cost
@@ -67,8 +74,9 @@ class Rate:
         return debt + count * self._cost - self._seconds if debt > 0 else 0
 
     def _charge(self, key: Hashable, count: float) -> None:
-        paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
-        self._paid_off_at[key] = paid_off_at + count * self._cost
+        self.note(key, count)
+        if self.on_charge:
+            self.on_charge(key, count)
 
 
 class Occupancy:
@@ -77,30 +85,36 @@ class Occupancy:
     def __init__(self, settings: Settings) -> None:
         self.count = 0
         self._settings = settings
-        self._count_from: Counter[str] = Counter()
+        self.count_from: Counter[str] = Counter()
+        self.elsewhere: dict[int, dict[str, int]] = {}
+        """The same counts at each other gateway."""
+        self.on_change: Callable[[str], None] = lambda source: None
 
     def admit(self, source: str | None) -> None:
         """Count a new connection, or refuse it. The caller calls `release` when it closes."""
         if self.count >= self._settings.max_connections:
             raise Refusal(Reason.SERVER_FULL)
         if source:
-            if self._count_from[source] >= self._settings.max_connections_per_address:
+            held = sum(each.get(source, 0) for each in (self.count_from, *self.elsewhere.values()))
+            if held >= self._settings.max_connections_per_address:
                 raise Refusal(Reason.TOO_MANY_CONNECTIONS)
-            self._count_from[source] += 1
+            self.count_from[source] += 1
+            self.on_change(source)
         self.count += 1
 
     def release(self, source: str | None) -> None:
         self.count -= 1
         if source:
-            self._count_from[source] -= 1
-            if not self._count_from[source]:
-                del self._count_from[source]
+            self.count_from[source] -= 1
+            if not self.count_from[source]:
+                del self.count_from[source]
+            self.on_change(source)
 
 
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._players = Occupancy(settings)
+        self.players = Occupancy(settings)
         self.http_connections = Occupancy(settings)
         self.tls_handshakes = Occupancy(settings)
         self.source = lru_cache(maxsize=4096)(self._source)
@@ -111,6 +125,13 @@ class Limits:
         self.failed_logins_to_account = Rate(
             "failed logins", settings.failed_logins_per_account_per_hour, _HOUR
         )
+        self.suspects = Rate("failed logins", 1, _HOUR)
+        """By account and address, once the account's budget is spent."""
+        # For the account, from all addresses: six digits would not stand up to many of those.
+        # Only who knows the password can use it up, and backup codes work regardless.
+        self.wrong_codes = Rate("wrong codes", WRONG_CODES_AN_HOUR, _HOUR)
+        # Failed jobs and deleted imports leave the quota's count, but not without limit.
+        self.analyses = Rate("analyses", 2 * settings.analysis_quota, 24 * _HOUR)
         self.commands = Rate("commands", settings.commands_per_minute, _MINUTE)
         self.chat = Rate("messages", settings.chat_per_minute, _MINUTE)
         self.invitations = Rate("invitations", settings.invitations_per_minute, _MINUTE)
@@ -133,22 +154,24 @@ class Limits:
     @property
     def connections(self) -> int:
         """Telnet and websocket connections, logged in or not."""
-        return self._players.count
+        return self.players.count
 
     def unless_trusted(self, address: str | None, key: Hashable) -> Hashable:
         """`key`, or None where `address` is exempt from limits."""
         return key if self.source(address) else None
 
     def admit(self, address: str) -> None:
-        self._players.admit(self.source(address))
+        self.players.admit(self.source(address))
 
     def release(self, address: str) -> None:
-        self._players.release(self.source(address))
+        self.players.release(self.source(address))
+
+    def rates(self) -> dict[str, Rate]:
+        return {name: rate for name, rate in vars(self).items() if isinstance(rate, Rate)}
 
     async def prune(self) -> None:
-        for rate in vars(self).values():
-            if isinstance(rate, Rate):
-                rate.prune()
+        for rate in self.rates().values():
+            rate.prune()
 
     def _source(self, address: str | None) -> str | None:
         """What an address is counted as; None for one that is exempt."""

@@ -46,7 +46,7 @@ class Login:
         self._bans = bans
         self._rules = rules
         self.passwords = Passwords(settings.cheap_password_hashes)
-        self.second_factors = SecondFactors(database, bus)
+        self.second_factors = SecondFactors(database, bus, limits.wrong_codes)
         self.guesses = Guesses(limits, self.passwords, hides_names=settings.private)
 
     async def check_name_is_free(self, name: str) -> None:
@@ -121,6 +121,7 @@ class Login:
             changed = ("name", "display_name", "kind", "password_hash")
             fields = {field: getattr(account, field) for field in changed}
             self._bus.publish(AccountChanged(account.id, fields))
+            await self._bus.settle()
         return account
 
     async def new_guest(self, address: str) -> Account:
@@ -227,10 +228,6 @@ class Login:
     async def revoke_all_tokens(self, account: Account, spared: SessionId) -> None:
         await tokens.revoke_all_tokens(self._database, account.id)
         self._bus.publish(TokensRevoked(account.id, spared=spared))
-
-    async def prune(self) -> None:
-        await self.guesses.prune()
-        self.second_factors.wrong_codes.prune()
 
     async def forget_expired_tokens(self) -> None:
         await tokens.forget_expired_tokens(self._database)

@@ -23,7 +23,6 @@ from gammond.store import accounts, second_factors, tokens
 from gammond.store.database import Database, Transaction
 
 STEP_SECONDS = 30
-WRONG_CODES_AN_HOUR = 10
 _BACKUP_CODES = 8
 _FIBS_PASSWORD_LENGTH = 16  # 79 bits
 
@@ -44,12 +43,10 @@ class Asker(NamedTuple):
 class SecondFactors:
     """Whoever calls a method that changes something has confirmed the account's password."""
 
-    def __init__(self, database: Database, bus: Bus) -> None:
+    def __init__(self, database: Database, bus: Bus, wrong_codes: Rate) -> None:
         self._database = database
         self._bus = bus
-        # For the account, from all addresses: six digits would not stand up to many of those.
-        # Only who knows the password can use it up, and backup codes work regardless.
-        self.wrong_codes = Rate("wrong codes", WRONG_CODES_AN_HOUR, 3600)
+        self._wrong_codes = wrong_codes
 
     async def prove(self, transaction: Transaction, account: Account, otp: str) -> None:
         """Spend a code from the app or a backup code, or refuse."""
@@ -115,12 +112,12 @@ class SecondFactors:
     async def _step_of(self, transaction: Transaction, account: Account, digits: str) -> int:
         """The half minute that the code belongs to. The phone's clock may be one off."""
         secret = await second_factors.secret_of(transaction, account.id)
-        self.wrong_codes.check(account.id)  # no wait from here on, so no guess goes uncounted
+        self._wrong_codes.check(account.id)  # no wait from here on, so no guess goes uncounted
         present = int(time.time()) // STEP_SECONDS
         for step in (present - 1, present, present + 1):
             if secret and strings_equal(pyotp.HOTP(secret).at(step), digits):
                 return step
-        self.wrong_codes.spend(account.id)
+        self._wrong_codes.spend(account.id)
         raise Refusal(Reason.BAD_OTP)
 
     def _close_others(self, account: Account, asker: Asker) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gammond.accounts.limits import Rate
+from gammond.accounts.limits import Limits
 from gammond.analysis.backlog import Backlog
 from gammond.analysis.jobs import JobRunner
 from gammond.analysis.unfinished import is_unfinished
@@ -28,26 +28,28 @@ _BACKLOG_SECONDS = 3
 
 
 class AnalysisRequests:
-    def __init__(self, settings: Settings, database: Database, pool: EnginePool, bus: Bus) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, pool: EnginePool, limits: Limits, bus: Bus
+    ) -> None:
         self._settings = settings
         self._database = database
         self._bus = bus
         self._runner = JobRunner(database, pool, beside_bots=True)
         self._backlog = Backlog(database, rated=settings.analyse_rated)
         self._admitting = asyncio.Lock()
-        # Failed jobs and deleted imports leave the quota's count, but not without limit.
-        self._attempts = Rate(
-            "analyses", 2 * settings.analysis_quota, jobs.QUOTA_PERIOD.total_seconds()
-        )
+        self._attempts = limits.analyses
         self._waiting: dict[int, set[int]] = {}
         """For each match being analysed, the users to tell when it is done."""
 
     def start(self, tasks: Tasks) -> None:
         if self._settings.analyse_here and not unavailable_reason():
             tasks.repeat(_POLL_SECONDS, self._runner.run)
+        tasks.repeat(_POLL_SECONDS, self._tell_the_waiting)
+
+    def start_backlog(self, tasks: Tasks) -> None:
+        """In one process of a site."""
         if not (self._settings.analyse_here and unavailable_reason()):
             tasks.repeat(_BACKLOG_SECONDS, self._queue_unasked)
-        tasks.repeat(_POLL_SECONDS, self._tell_the_waiting)
 
     async def request(self, account: Account, match: MatchSummary) -> Job:
         """The match's job, queued now if need be. The user is told when a pending one ends."""
@@ -81,7 +83,6 @@ class AnalysisRequests:
             quota = min(quota, GUEST_QUOTA)
         if await jobs.count_requests(self._database, account.id) >= quota:
             raise Refusal(Reason.QUOTA_SPENT, number=quota)
-        self._attempts.prune()
         self._attempts.spend(account.id)
 
     async def _tell_the_waiting(self) -> None:

@@ -44,11 +44,13 @@ class Notifying:
             database, self._site, addresses, self._push, self._tallies
         )
 
-    async def start(self, is_on: IsOn, http_port: int) -> None:
+    async def load(self, http_port: int) -> None:
+        self._site.url = self._settings.browser_url(http_port)
+        await self._push.load_key(self._database)
+
+    def start(self, is_on: IsOn) -> None:
         """Mail and push each have a task, so that neither waits for the other's server."""
         settings, database, site, tasks = self._settings, self._database, self._site, self._tasks
-        site.url = settings.browser_url(http_port)
-        await self._push.load_key(database)
         backlog = Backlog(database, is_on, timedelta(seconds=settings.notify_after_seconds))
         period = max(0.1, min(1, settings.notify_after_seconds / 4))
         if settings.push_services:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 
+from gammond.app.core import Core
 from gammond.app.parts import Parts
 from gammond.cli.errors import CommandError
 from gammond.runtime.settings import Settings
@@ -60,7 +61,7 @@ async def _stand_in_for_the_server(settings: Settings, database: Database) -> No
         writing = asyncio.create_task(writer.run())
         stack.push_async_callback(asyncio.wait, [writing])
         stack.callback(writing.cancel)
-        parts = Parts(settings, database, writer)
+        parts = Parts(Core(settings, database, writer))
         stack.push_async_callback(parts.close)
-        await parts.load()
-        await parts.staff.run_errands()
+        await parts.lobby.load()
+        await parts.lobby.staff.run_errands()

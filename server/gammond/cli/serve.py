@@ -42,41 +42,43 @@ async def _serve(settings: Settings) -> None:
         loop.add_signal_handler(number, task.cancel)
     if settings.tls_port is not None or not sys.stdout.isatty():
         loop.add_signal_handler(signal.SIGHUP, lambda: None)  # a reload must never stop a server
-    if settings.standby:
+    if settings.standby and not settings.role:  # a lobby says so itself
         print("gammond is standing by.", flush=True)
     async with running(settings) as server:
         for number in _STOP_SIGNALS:
-            loop.add_signal_handler(number, server.parts.lifecycle.stop_requested.set)
-        if server.certificate:
-            loop.add_signal_handler(signal.SIGHUP, server.certificate.reload)
-        server.parts.tasks.supervise(collect_garbage)
-        setup_code = await server.parts.services.first_run.new_code()
-        print(_directions(settings, server, setup_code), flush=True)
-        log.info("serving", database=str(server.parts.database))
+            loop.add_signal_handler(number, server.core.lifecycle.stop_requested.set)
+        if certificate := server.ports.certificate:
+            loop.add_signal_handler(signal.SIGHUP, certificate.reload)
+        server.core.tasks.supervise(collect_garbage)
+        print("gammond is ready.", *await _directions(settings, server), sep="\n", flush=True)
+        log.info("serving", database=str(server.core.database))
         await server.until_stopped()
     log.info("stopped")
 
 
-def _directions(settings: Settings, server: "Server", setup_code: str | None) -> str:
-    host = settings.local_host
+async def _directions(settings: Settings, server: "Server") -> list[str]:
+    host, ports = settings.local_host, server.ports
     site = f"[{host}]" if ":" in host else host
-    url = settings.browser_url(server.http_port)
-    registration = server.parts.house_rules.registration
+    role = [f"  Role       {settings.role}"] if settings.role else []
+    database = f"  Database   {server.core.database}"
+    if server.gateway is None:
+        return [*role, f"  Metrics    http://{site}:{ports.http}/metrics", database]
+    setup_code = await server.gateway.services.first_run.new_code() if server.leads else None
+    url = settings.browser_url(ports.http)
+    registration = server.core.house_rules.registration
     optional = " (optional)" if registration == "open" else ""
     socket_url = url.replace("http", "ws", 1)
-    return "\n".join(
-        [
-            "gammond is ready.",
-            f"  Browser    {url}/",
-            f"  Telnet     telnet {host} {server.telnet_port}",
-            *([f"  TLS        {site}:{server.tls_port}"] if server.tls_port else []),
-            f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
-            *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
-            *([f"  Set up     {url}/setup?code={setup_code}{optional}"] if setup_code else []),
-            *([_ANYONE_MAY_JOIN] if settings.private and registration == "open" else []),
-            f"  Database   {server.parts.database}",
-        ]
-    )
+    return [
+        *role,
+        f"  Browser    {url}/",
+        f"  Telnet     telnet {host} {ports.telnet}",
+        *([f"  TLS        {site}:{ports.tls}"] if ports.tls else []),
+        f"  Websocket  {socket_url}/ws (JSON), {socket_url}/fibs (text)",
+        *([f"  No bots    {server.why_no_bots}"] if server.why_no_bots else []),
+        *([f"  Set up     {url}/setup?code={setup_code}{optional}"] if setup_code else []),
+        *([_ANYONE_MAY_JOIN] if settings.private and registration == "open" else []),
+        database,
+    ]
 
 
 def _raise_open_file_limit() -> None:

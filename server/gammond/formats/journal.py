@@ -55,11 +55,7 @@ class StoredLog(NamedTuple):
     """Kind, seat, detail, automatic, wall time and time charged."""
 
     def decode(self) -> MatchLog:
-        entries = [
-            Entry(decode_action(*action), at_ms, charged_ms, automatic and Automatic(automatic))
-            for *action, automatic, at_ms, charged_ms in self.rows
-        ]
-        return replace(self.heading, entries=entries)
+        return replace(self.heading, entries=[decode_entry(*row) for row in self.rows])
 
 
 def seat_of(action: Action) -> Seat | None:
@@ -85,6 +81,13 @@ def decode_action(kind: str, seat: Seat | None, detail: str) -> Action:
     if parse := _DETAIL_PARSERS.get(kind):
         arguments.append(parse(detail))
     return _CLASSES[kind](*arguments)
+
+
+def decode_entry(
+    kind: str, seat: Seat | None, detail: str, automatic: str | None, at_ms: int, charged_ms: int
+) -> Entry:
+    why = Automatic(automatic) if automatic else None
+    return Entry(decode_action(kind, seat, detail), at_ms, charged_ms, why)
 
 
 def encode_terms(terms: Terms) -> dict[str, Any]:

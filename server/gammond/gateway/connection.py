@@ -17,7 +17,7 @@ from gammond.gateway.session import Session
 from gammond.model.accounts import Account
 from gammond.model.events import Event
 from gammond.model.phrases import Words
-from gammond.model.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal, reason_for
 from gammond.model.views import Arrival, Welcome
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction, InvalidTerms
@@ -230,8 +230,8 @@ class Connection(ABC, Generic[Command]):
             if isinstance(error, Refusal) and error.reason is Reason.RATE_LIMITED:
                 # Or a client that ignores the answer could keep the server busy refusing.
                 await limits.refusals.pace(limits.source(self.address))
-        except Outage:
-            self._refuse(Refusal(Reason.UNAVAILABLE), command)
+        except Outage as outage:
+            self._refuse(Refusal(reason_for(outage)), command)
         except Exception:
             log.exception("command failed", user=self.session and self.session.name)
             self._refuse(Refusal(Reason.SERVER_ERROR), command)

@@ -1,6 +1,5 @@
 """What a front end may call. There is no database here, no table, and no inside of the lobby."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from gammond.accounts.accounts import Accounts
@@ -28,6 +27,7 @@ from gammond.privacy.personal_data import PersonalData
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.settings import Settings
 from gammond.runtime.tasks import Tasks
+from gammond.runtime.vitals import Vitals
 from gammond.study.coaching import Coaching
 from gammond.study.playing_out import PlayingOut
 from gammond.tournaments.bulletin import Bulletin
@@ -40,7 +40,7 @@ class Services:
     lifecycle: Lifecycle
     tasks: Tasks
     limits: Limits
-    queue_lengths: Mapping[str, Callable[[], int]]
+    vitals: Vitals
 
     sessions: Sessions
     directory: Directory

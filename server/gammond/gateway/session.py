@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -15,7 +16,7 @@ from gammond.model.events import Event
 from gammond.model.phrases import Words
 from gammond.model.preferences import Preferences
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Arrival, SessionId, TableInfo
+from gammond.model.views import Arrival, Attendee, SessionId, TableInfo
 from gammond.rules.actions import Departure
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.game import dice_to_play
@@ -45,7 +46,8 @@ class Feed:
     info: TableInfo
     seq: int
     match: Match
-    sessions: dict[Session, None] = field(default_factory=dict)
+    sessions: dict[Session, int] = field(default_factory=dict)
+    """Each with the `seq` at which it joined, which among several processes may be yet to come."""
 
 
 class Session:
@@ -68,6 +70,8 @@ class Session:
         self.settled_in = False
         """Whether the client has been greeted, and so can make sense of a table."""
         self.active_at = time.time()
+        self.gagged: Sequence[str] = ()
+        self.blinded: Sequence[str] = ()
         self.tables: dict[int, Feed] = {}
         self.watched: Feed | None = None
         self.watched_seat: Seat = 0
@@ -137,6 +141,19 @@ class Session:
             raise IllegalAction(Fault.NO_GAME)
         seat = table.info.seat_of(self.id)
         return game.turn_with(seat, dice_to_play(game, seat))
+
+    def describe(self) -> Attendee:
+        return Attendee(
+            session=self.key,
+            account=self.stored_account,
+            arrival=self.arrival,
+            status=self.listing.status,
+            greeted=self.settled_in,
+            tables=list(self.tables),
+            watched=self.watched.info.id if self.watched else None,
+            gagged=self.gagged,
+            blinded=self.blinded,
+        )
 
     def send(self, event: Event) -> None:
         """Never raises: a fault in one front end must not keep an event from the others."""

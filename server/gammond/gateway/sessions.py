@@ -48,6 +48,7 @@ class Sessions:
         bus.subscribe(facts.Addressed, self._addressed)
         bus.subscribe(facts.Broadcast, self._broadcast)
         bus.subscribe(facts.AccountChanged, self._account_changed)
+        bus.subscribe(facts.ListsChanged, self._lists_changed)
         bus.subscribe(facts.TokensRevoked, self._tokens_revoked)
         bus.subscribe(facts.Dismissed, self._dismissed)
         bus.subscribe(facts.WatchStopped, self._watch_stopped)
@@ -141,8 +142,9 @@ class Sessions:
                     continue
                 if not session.settled_in:  # it is told when it settles in
                     continue
-                self._fan_out.follow(session, event)
-            session.send(event)
+                session.send(self._fan_out.follow(session, event))
+            else:
+                session.send(event)
 
     def _broadcast(self, fact: facts.Broadcast) -> None:
         for session in self:
@@ -151,6 +153,10 @@ class Sessions:
     def _account_changed(self, change: facts.AccountChanged) -> None:
         for session in self.of(change.user_id):
             session.stored_account = change.applied_to(session.stored_account)
+
+    def _lists_changed(self, change: facts.ListsChanged) -> None:
+        for session in self.of(change.user_id):
+            session.gagged, session.blinded = change.gagged, change.blinded
 
     def _tokens_revoked(self, revoked: facts.TokensRevoked) -> None:
         for session in self.of(revoked.user_id):

@@ -146,7 +146,10 @@ class Arrivals:
                 self._post.send(user, told, only=session)
 
     async def leave(self, session: SessionId, why: Departure) -> None:
-        """Does nothing if the lobby has already let go of the connection."""
+        """Does nothing if the lobby has already let go of the connection.
+
+        `Departure.RESTART` says that its gateway has gone, for which nobody is blamed.
+        """
         async with self._turnstile:  # when thousands drop at once, play goes on between them
             await asyncio.sleep(0)
         if (user := self._roster.with_session(session)) is None:
@@ -154,14 +157,25 @@ class Arrivals:
         async with self._user_locks.hold(user.id):
             if session not in user.devices or self._lifecycle.closing:
                 return
+            by_server = why is Departure.RESTART
+            why = Departure.SERVER_ERROR if by_server else why
             self._detach(user, session, why)
             if user.devices:
                 await self._leave_unshown_tables(user, why)
                 return
-            if user.tables and user.arrival.reconnects and why in _BREAKS:
+            if user.tables and user.arrival.reconnects and (by_server or why in _BREAKS):
+                user.is_stranded = by_server
                 await self._hold(user)
             else:
                 await self._depart(user, why)
+
+    async def hold_stranded(self, user: Presence) -> None:
+        """Unless the user is back by now."""
+        async with self._user_locks.hold(user.id):
+            if user in self._roster and not user.devices:
+                user.is_stranded = True
+                self._end_hold(user)
+                await self._hold(user)
 
     async def remove(self, user_id: int, words: Words) -> None:
         async with self._user_locks.hold(user_id):
@@ -216,7 +230,8 @@ class Arrivals:
         if not user.devices:
             kept = arrival.seats if user.arrival.reconnects else 0
             tables = list(user.tables.values())
-            await self._leave_tables(user, tables[: max(0, len(tables) - kept)], Departure.REPLACED)
+            why = Departure.SERVER_ERROR if user.is_stranded else Departure.REPLACED
+            await self._leave_tables(user, tables[: max(0, len(tables) - kept)], why)
         return bool(replaced)
 
     def _dismiss(
@@ -238,7 +253,8 @@ class Arrivals:
 
     async def _hold(self, user: Presence) -> None:
         for table in list(user.tables.values()):
-            await self._matches.report(table.info.id, happenings.Dropped(_seat(user, table)))
+            dropped = happenings.Dropped(_seat(user, table), by_server=user.is_stranded)
+            await self._matches.report(table.info.id, dropped)
         deadline = self._stopwatch.seconds() + self._hold_seconds
         self._holds[user] = self._tasks.spawn(self._give_up_at(deadline, user))
 
@@ -249,7 +265,8 @@ class Arrivals:
         async with self._user_locks.hold(user.id):
             del self._holds[user]
             if not self._lifecycle.closing:
-                await self._depart(user, Departure.DROPPED)
+                why = Departure.SERVER_ERROR if user.is_stranded else Departure.DROPPED
+                await self._depart(user, why)
 
     def _end_hold(self, user: Presence) -> None:
         if hold := self._holds.pop(user, None):

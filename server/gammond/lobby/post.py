@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gammond.lobby.presence import Presence
 from gammond.model.events import Event, NewsItem
-from gammond.model.facts import Addressed, Announced, SaidToWatchers, StatusChanged
+from gammond.model.facts import Addressed, Announced, ListsChanged, SaidToWatchers, StatusChanged
 from gammond.model.views import SessionId
 from gammond.runtime.bus import Bus
 
@@ -33,6 +33,9 @@ class Post:
 
     def announce(self, item: NewsItem, but_not: Iterable[Presence] = ()) -> None:
         self._bus.publish(Announced(item, [user.id for user in but_not]))
+
+    def lists_changed(self, user: Presence) -> None:
+        self._bus.publish(ListsChanged(user.id, list(user.gagged), list(user.blinded)))
 
     def status_changed(self, *users: Presence) -> None:
         """`users` are one user, or the players of a match. They and their opponents hear first."""

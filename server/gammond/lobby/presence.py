@@ -50,6 +50,8 @@ class Presence:
         """The latest login, by the stopwatch."""
         self.away: str | None = None
         self.has_waved = False
+        self.is_stranded = False
+        """Whether the seats are held because the user's gateway has gone."""
         self.tables: dict[int, Company] = {}
         self.saved: dict[int, SavedMatch] = {}
         self.variant_standings: dict[str, Standing] = {}

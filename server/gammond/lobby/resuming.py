@@ -105,6 +105,10 @@ class Resuming:
         if blamed := [saved for saved in user.saved.values() if saved.blames(user.id)]:
             self._post.send(user, Blamed(blamed, self._policy.days), only=session)
 
+    def owe_welcome(self, user: Presence) -> None:
+        if user.saved:
+            self._welcome_owed.add(user)
+
     async def review(self) -> None:
         """Report the calls and the absences that have lasted, and renew the calls that lapsed."""
         for user in list(self._welcome_owed):

@@ -25,6 +25,9 @@ class Roster:
         """Over a copy, so the caller may wait between users."""
         return iter(list(self._by_id.values()))
 
+    def __len__(self) -> int:
+        return len(self._by_id)
+
     def __contains__(self, user: Presence) -> bool:
         return self._by_id.get(user.id) is user
 
@@ -54,6 +57,7 @@ class Roster:
     def attach(self, user: Presence, session: SessionId, arrival: Arrival) -> None:
         self._by_session[session] = user
         user.devices[session] = user.arrival = arrival
+        user.is_stranded = False
 
     def detach(self, user: Presence, session: SessionId) -> None:
         del self._by_session[session], user.devices[session]

@@ -11,7 +11,7 @@ from gammond.lobby.watching import Watching
 from gammond.model import events
 from gammond.model.events import Joining, SavedMatchChanged, TableJoined
 from gammond.model.facts import AccountChanged, MatchChanged, MilestoneReached, PlayersSeated
-from gammond.model.views import LiveMatch, SessionId, TableView
+from gammond.model.views import LiveMatch, SessionId, TableInfo, TableView
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
@@ -45,6 +45,18 @@ class Seating:
         tables = map(self._tables.__getitem__, heapq.nlargest(limit, older))
         return [LiveMatch(table.info, table.score, len(table.watchers)) for table in tables]
 
+    def sit_down(self, info: TableInfo, score: tuple[int, int]) -> Company:
+        """Tells nobody."""
+        players = self._roster.among(info.player_ids)
+        table = self._tables[info.id] = Company(info, score)
+        is_casual = not (info.terms.clock or info.tournament_id)
+        table.can_wait = is_casual and any(user.account.is_house_bot for user in players)
+        for user_id in set(info.player_ids) - {user.id for user in players}:
+            self._of_absent.setdefault(user_id, set()).add(info.id)
+        for user in players:
+            user.tables[info.id] = table
+        return table
+
     def take_seats(self, user: Presence) -> None:
         """A user has just come into the lobby."""
         for match_id in sorted(self._of_absent.pop(user.id, ())):
@@ -71,9 +83,12 @@ class Seating:
                 user.last_match = info
         self._credit(change)
         if not match.in_play:
-            (self._unseat if change.was_in_play else self._tell_of_saved)(change, players)
+            if info.id in self._tables:
+                self._unseat(change, players)
+            elif not change.was_in_play:
+                self._tell_of_saved(change, players)
             return
-        if not change.was_in_play:
+        if info.id not in self._tables:
             self._seat(change, players, milestone.accepted_by)
         self._tables[info.id].score = match.score
         if not change.transitions[0].before.game_in_play and match.game_in_play:
@@ -88,14 +103,9 @@ class Seating:
         resumed = first.number > 1
         how = Joining.RESUMED if resumed else Joining.STARTED
         seq, match = (first.number, first.after) if resumed else (0, first.before)
-        table = self._tables[info.id] = Company(info, match.score)
-        is_casual = not (info.terms.clock or info.tournament_id)
-        table.can_wait = is_casual and any(user.account.is_house_bot for user in players)
-        for user_id in set(info.player_ids) - {user.id for user in players}:
-            self._of_absent.setdefault(user_id, set()).add(info.id)
         for user in players:
             self._watching.stop_quietly(user)
-            user.tables[info.id] = table
+        table = self.sit_down(info, match.score)
         for user in players:
             self._watching.follow(user, table)
         then = change.transitions[resumed:]
@@ -108,9 +118,7 @@ class Seating:
 
     def _unseat(self, change: MatchChanged, players: list[Presence]) -> None:
         info, match = change.info, change.match
-        table = self._tables.pop(info.id, None)
-        if table is None:  # it was interrupted before this server started
-            return
+        table = self._tables.pop(info.id)
         audience = [*players, *table.watchers]
         for user_id in self._of_absent.keys() & info.player_ids:
             self._of_absent[user_id].discard(info.id)

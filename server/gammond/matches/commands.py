@@ -2,14 +2,30 @@
 
 from typing import assert_never
 
+from gammond.formats.journal import seat_of
 from gammond.model import commands
 from gammond.model.commands import Command
 from gammond.rules import actions, dice
 from gammond.rules.actions import Action, Ending
 from gammond.rules.game import Game
+from gammond.rules.journal import Entry
 from gammond.rules.match import Match
 from gammond.rules.position import Dice
 from gammond.rules.terms import Seat
+
+_ACTIONS: dict[type, tuple[type, ...]] = {
+    commands.Move: (actions.Move,),
+    commands.Roll: (actions.Roll,),
+    commands.Choose: (actions.Choose,),
+    commands.Double: (actions.Double,),
+    commands.Redouble: (actions.Redouble,),
+    commands.Accept: (actions.AcceptResignation, actions.Take),
+    commands.Reject: (actions.RejectResignation, actions.Drop),
+    commands.Resign: (actions.Resign,),
+    commands.NextGame: (actions.Ready,),
+    commands.AddNonce: (actions.AddNonce,),
+    commands.EndSession: (actions.EndSession,),
+}
 
 
 def action_for(command: Command, seat: Seat, match: Match, seed: bytes) -> Action:
@@ -42,6 +58,16 @@ def action_for(command: Command, seat: Seat, match: Match, seed: bytes) -> Actio
             return actions.EndSession(seat)
         case _:
             assert_never(command)
+
+
+def was_given(command: Command, seat: Seat, entry: Entry) -> bool:
+    """Whether a row of the journal comes from such a command by that player."""
+    action = entry.action
+    if entry.automatic or seat_of(action) != seat:
+        return False
+    if isinstance(action, actions.Forfeit):
+        return isinstance(command, commands.Concede) and action.ending is Ending.CONCEDED
+    return isinstance(action, _ACTIONS.get(type(command), ()))
 
 
 def next_dice(seed: bytes, game: Game) -> Dice:

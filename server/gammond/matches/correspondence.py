@@ -14,10 +14,10 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import Terms
+from gammond.runtime.errors import Outage
 from gammond.runtime.locks import KeyedLocks
 from gammond.store import turns
 from gammond.store.database import Database
-from gammond.store.errors import DatabaseUnavailable
 from gammond.store.holidays import anyone_on_holiday
 
 log = structlog.get_logger()
@@ -63,14 +63,15 @@ class Correspondence:
         await self.holidays.end_those_over()
         if earliest_ms is not None and earliest_ms <= (now_ms := self._uptime.now_ms()):
             for match_id in await turns.overdue(database, now_ms):
-                await self._check_flag(match_id)
+                if match_id in self._tables.share:
+                    await self._check_flag(match_id)
 
     async def _check_flag(self, match_id: int) -> None:
         try:
             async with self._tables.borrow(match_id) as table:
                 with suppress(IllegalAction):  # the flag has fallen
                     await table.perform(lambda _: None)
-        except DatabaseUnavailable:
+        except Outage:
             raise
         except Exception:  # one unreadable match must not keep the rest waiting for ever
             log.exception("cannot end a match on time", match=match_id)

@@ -92,7 +92,7 @@ class CorrespondenceTable(Table):
             self._shared.bus.publish(started)
         super()._publish(change, write)
 
-    def _watch_flag(self) -> None:
+    def watch_flag(self) -> None:
         """The sweep does that, whether or not the table is in memory."""
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from gammond.matches.correspondence_table import end_of
+from gammond.matches.share import Share
 from gammond.matches.uptime import Uptime
 from gammond.model.correspondence import HOLIDAY_DAYS, Holiday
 from gammond.model.events import HolidayChanged
@@ -21,7 +22,8 @@ _YEARLY_MS = HOLIDAY_DAYS * _DAY_MS
 
 
 class Holidays:
-    def __init__(self, database: Database, uptime: Uptime, bus: Bus) -> None:
+    def __init__(self, database: Database, uptime: Uptime, share: Share, bus: Bus) -> None:
+        self._share = share
         self._database = database
         self._uptime = uptime
         self._bus = bus
@@ -37,6 +39,7 @@ class Holidays:
         if not 0 <= days <= HOLIDAY_DAYS:
             raise Refusal(Reason.BAD_HOLIDAY, number=HOLIDAY_DAYS)
         async with self._locks.hold(user_id):
+            self._share.require(user_id)
             now_ms = self._uptime.now_ms()
             if ended := (await self._record(user_id)).leave:
                 await holidays.end_holiday(self._database, user_id, ended, now_ms)
@@ -46,7 +49,8 @@ class Holidays:
 
     async def end_those_over(self) -> None:
         now_ms = self._uptime.now_ms()
-        for user_id in await holidays.holidays_over(self._database, now_ms):
+        over = await holidays.holidays_over(self._database, now_ms)
+        for user_id in filter(self._share.__contains__, over):
             async with self._locks.hold(user_id):
                 if (leave := (await self._record(user_id)).leave) and leave.ends_ms <= now_ms:
                     await holidays.end_holiday(self._database, user_id, leave, now_ms)

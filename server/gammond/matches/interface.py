@@ -5,8 +5,9 @@ from contextlib import suppress
 from gammond.matches.correspondence import Correspondence
 from gammond.matches.correspondence_table import CorrespondenceTable
 from gammond.matches.policies import Policies
+from gammond.matches.saved import saved_as
 from gammond.matches.table import Table
-from gammond.matches.tables import Tables, info_of
+from gammond.matches.tables import Tables
 from gammond.model.accounts import Player
 from gammond.model.commands import Command, Concede, EndSession
 from gammond.model.correspondence import Holiday, OpenedMatch, OpenMatch
@@ -14,13 +15,11 @@ from gammond.model.happenings import Happening
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.views import Accepted, AuditNote, SavedMatch, TableView
 from gammond.rules import actions
-from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import Seat, Terms
 from gammond.store import matches, turns
 from gammond.store.database import Database
-from gammond.store.matches import MatchStatus, MatchSummary
 
 _ALSO_WHEN_SAVED = (Concede, EndSession)
 
@@ -116,7 +115,7 @@ class Matches:
     async def saved_of(self, user_id: int) -> list[SavedMatch]:
         """Newest first."""
         return [
-            self._as_saved(summary)
+            saved_as(summary, self._policies)
             for summary in await matches.unfinished_live_matches(self._database, user_id)
             if not ((table := self._tables.get(summary.id)) and table.match.in_play)
         ]
@@ -150,16 +149,6 @@ class Matches:
     async def take_holiday(self, user_id: int, days: int) -> Holiday:
         """From now, for `days` or for as long as is left of the year's. With 0, come back."""
         return await self._correspondence.holidays.take(user_id, days)
-
-    def _as_saved(self, summary: MatchSummary) -> SavedMatch:
-        settled = summary.status is MatchStatus.SETTLED
-        expiry = self._policies.of(info_of(summary)).expiry(
-            summary.absent_since or summary.changed_at
-        )
-        why = summary.saved_why or Departure.SERVER_ERROR
-        return SavedMatch(
-            info_of(summary), summary.score, why, summary.blamed, None if settled else expiry
-        )
 
 
 def _seat(table: Table, user_id: int) -> Seat:

@@ -6,7 +6,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from itertools import takewhile
 from typing import NamedTuple
 
 import structlog
@@ -16,12 +16,14 @@ from gammond.matches.automatic import unfold
 from gammond.matches.commands import action_for
 from gammond.matches.policies import Policies
 from gammond.matches.recent import Recent
+from gammond.matches.saved import saved_in
+from gammond.matches.share import Elsewhere, Share
 from gammond.model.accounts import Player
 from gammond.model.commands import Command
 from gammond.model.facts import MatchChanged, MilestoneReached
-from gammond.model.happenings import Happening, Interrupted
+from gammond.model.happenings import Dropped, Happening, Interrupted, Returned
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Accepted, AuditNote, SavedMatch, TableInfo, TableView
+from gammond.model.views import Accepted, AuditNote, TableInfo, TableView
 from gammond.rules import actions
 from gammond.rules.actions import Action, Departure, Ending
 from gammond.rules.errors import Fault, IllegalAction
@@ -51,6 +53,7 @@ class Shared(NamedTuple):
     tasks: Tasks
     bus: Bus
     policies: Policies
+    share: Share
     keep_or_drop: Callable[[Table], None]
     """Called at each milestone, before anyone hears of it."""
 
@@ -89,8 +92,11 @@ class Table:
         self._seed = seed
         self._lock = asyncio.Lock()
         self._abandoned_commit: asyncio.Task[None] | None = None
-        self._asked_at_seq = self.seq
-        self._idle_since = shared.stopwatch.seconds()
+        asides = takewhile(lambda each: isinstance(each.action, _ASIDES), reversed(latest))
+        self._asked_at_seq = self.seq - len(list(asides))
+        self._stranded: tuple[Seat, ...] = ()
+        self._seconds: Callable[[], float] = shared.stopwatch.seconds
+        self._idle_since = self._seconds()
         self._thought_ms = [0, 0]
         self._flag_timer: asyncio.TimerHandle | None = None
 
@@ -119,6 +125,10 @@ class Table:
         return self.perform(lambda match: action_for(command, seat, match, self._seed), answering)
 
     def report(self, happening: Happening, at_ms: int | None = None) -> Awaitable[None]:
+        if isinstance(happening, Dropped) and happening.by_server and self.match.in_play:
+            self._strand(*self._stranded, happening.seat)
+        elif isinstance(happening, Returned) and self._stranded:
+            self._strand(*(seat for seat in self._stranded if seat != happening.seat))
         return self.perform(lambda _: self._policy.judge(happening, self.situation()), at_ms=at_ms)
 
     async def perform(
@@ -139,6 +149,8 @@ class Table:
                 await self._settle()
             if self.failed:
                 raise Refusal(Reason.TABLE_FAILED)
+            if self._shared.share.shards is not None:
+                self._shared.share.require(self._key)
             elapsed = self._idle_ms()
             if (flag := self.match.next_flag()) and flag[0] <= elapsed:
                 await self._commit(Entry(self._loss_on_time(flag[1]), _now_ms(), flag[0]))
@@ -146,6 +158,26 @@ class Table:
             self.check_fresh(answering)
             if action := choose(self.match):
                 await self._commit(Entry(action, at_ms or _now_ms(), elapsed), audit)
+
+    def watch_flag(self) -> None:
+        if self._flag_timer:
+            self._flag_timer.cancel()
+            self._flag_timer = None
+        if (flag := self.match.next_flag()) and not self.failed and self._key in self._shared.share:
+            wait_ms = max(flag[0] - self._idle_ms(), _SHORTEST_WAIT_MS)
+            self._flag_timer = asyncio.get_running_loop().call_later(
+                wait_ms / 1000, lambda: self._shared.tasks.spawn(self._check_flag())
+            )
+
+    @property
+    def _key(self) -> int:
+        return self.info.id or (self.accepted and self.accepted.match_id) or 0
+
+    def _strand(self, *seats: Seat) -> None:
+        """Time stands at the table while it waits for anyone whose gateway has gone."""
+        stood_at, running = self._seconds(), self._shared.stopwatch.seconds
+        self._stranded, self._seconds = seats, (lambda: stood_at) if seats else running
+        self._idle_since += self._seconds() - stood_at
 
     def _loss_on_time(self, seat: Seat) -> Action:
         """A tournament starts its matches unasked, so one who never came loses no rating."""
@@ -159,7 +191,7 @@ class Table:
             self._abandoned_commit = None
 
     def _idle_ms(self) -> int:
-        return int((self._shared.stopwatch.seconds() - self._idle_since) * 1000)
+        return int((self._seconds() - self._idle_since) * 1000)
 
     async def _commit(self, entry: Entry, audit: AuditNote | None = None) -> None:
         try:
@@ -207,19 +239,23 @@ class Table:
             self._seed = seed
         for transition in write.transitions:
             self._note(transition)
-        self._idle_since = self._shared.stopwatch.seconds()
+        if self._stranded and not self.match.in_play:
+            self._strand()
+        self._idle_since = self._seconds()
         if self.match.clocks:
-            self._watch_flag()
-        self._publish(MatchChanged(self.info, write.transitions, receipt.rating), write)
+            self.watch_flag()
+        change = MatchChanged(self.info, write.transitions, receipt.rating, not is_routine(write))
+        self._publish(change, write)
 
     def _publish(self, change: MatchChanged, write: MatchWrite) -> None:
         shared = self._shared
-        if is_routine(write):
+        if not change.is_milestone:
             shared.bus.publish(change)
             return
         shared.keep_or_drop(self)
         shared.bus.publish(change)
-        shared.bus.publish(MilestoneReached(change, self._as_saved(), self.accepted_by))
+        saved = saved_in(self.info, self.match, self._absence, shared.policies)
+        shared.bus.publish(MilestoneReached(change, saved, self.accepted_by))
 
     def _note(self, transition: Transition) -> None:
         self.match, self.seq = transition.after, transition.number
@@ -231,14 +267,6 @@ class Table:
             self._thought_ms = [0, 0]
         elif transition.entry.charged_ms and (seat := _holding_up(transition.before)) is not None:
             self._thought_ms[seat] += transition.entry.charged_ms
-
-    def _as_saved(self) -> SavedMatch | None:
-        match, since_ms = self.match, self._absence.since_ms
-        if match.adjournment is None or since_ms is None:
-            return None
-        expiry = self._policy.expiry(datetime.fromtimestamp(since_ms / 1000, UTC))
-        why, blamed = match.adjournment.why, match.adjournment.blamed
-        return SavedMatch(self.info, match.score, why, blamed, None if match.is_settled else expiry)
 
     async def _fail(self) -> None:
         """Stop this table alone. Its journal is whole, so the match can be resumed from there."""
@@ -254,20 +282,10 @@ class Table:
             await self._shared.writer.commit(write).outcome()
         self._adopt(write, Receipt(self.info.id))
 
-    def _watch_flag(self) -> None:
-        if self._flag_timer:
-            self._flag_timer.cancel()
-            self._flag_timer = None
-        if not self.failed and (flag := self.match.next_flag()):
-            wait_ms = max(flag[0] - self._idle_ms(), _SHORTEST_WAIT_MS)
-            self._flag_timer = asyncio.get_running_loop().call_later(
-                wait_ms / 1000, lambda: self._shared.tasks.spawn(self._check_flag())
-            )
-
     async def _check_flag(self) -> None:
-        with suppress(IllegalAction, Refusal):
+        with suppress(IllegalAction, Refusal, Elsewhere):
             await self.perform(lambda _: None)
-        self._watch_flag()  # the stopwatch may have stood still
+        self.watch_flag()  # the stopwatch may have stood still
 
 
 def _now_ms() -> int:

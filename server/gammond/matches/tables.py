@@ -11,9 +11,11 @@ from gammond.matches.automatic import new_seed
 from gammond.matches.correspondence_table import CorrespondenceTable
 from gammond.matches.policies import Policies
 from gammond.matches.recent import REMEMBERED
+from gammond.matches.saved import info_of
+from gammond.matches.share import Share
 from gammond.matches.table import Replayed, Shared, Table
 from gammond.matches.uptime import Uptime
-from gammond.model.accounts import Player
+from gammond.model.accounts import Account, Player
 from gammond.model.facts import AccountChanged
 from gammond.model.happenings import Interrupted
 from gammond.model.refusals import Reason, Refusal
@@ -28,9 +30,9 @@ from gammond.runtime.locks import KeyedLocks
 from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks, in_slices
 from gammond.store import matches
+from gammond.store.accounts import accounts_by_id
 from gammond.store.checkpoints import load_recent_play
 from gammond.store.database import Database
-from gammond.store.matches import MatchSummary
 from gammond.store.writer import Writer
 
 _IDLE_SECONDS = 300
@@ -52,7 +54,9 @@ class Tables:
         bus: Bus,
         policies: Policies,
         uptime: Uptime,
+        share: Share,
     ) -> None:
+        self.share = share
         self._database = database
         self._tables: dict[int, Table] = {}
         self._of_user: defaultdict[int, set[Table]] = defaultdict(set)
@@ -60,7 +64,7 @@ class Tables:
         """Correspondence tables with the time of their last use, oldest first."""
         self._uptime = uptime
         self._borrowing = KeyedLocks()
-        self._shared = Shared(writer, stopwatch, tasks, bus, policies, self._keep_or_drop)
+        self._shared = Shared(writer, stopwatch, tasks, bus, policies, share, self._keep_or_drop)
         bus.subscribe(AccountChanged, self._account_changed)
 
     def __iter__(self) -> Iterator[Table]:
@@ -92,6 +96,7 @@ class Tables:
         Whatever may change a saved match goes through here, so no match ever has two tables.
         """
         async with self._borrowing.hold(match_id):
+            self.share.require(match_id)
             _, visited = self._visited.pop(match_id, (0, None))
             table = visited or self._tables.get(match_id) or await self._load(match_id)
             try:
@@ -104,6 +109,16 @@ class Tables:
                 elif table.is_committing:  # its borrower was cancelled
                     self._tables[match_id] = table
 
+    async def let_go(self) -> None:
+        """Of those that are no longer in the share, once their last writes are committed."""
+        await self._shared.writer.catch_up()
+        for table in self:
+            if table.info.id not in self.share:
+                self._keep_or_drop(table)
+                table.watch_flag()
+        for match_id in [each for each in self._visited if each not in self.share]:
+            del self._visited[match_id]
+
     async def drop_idle(self, seconds: float = _IDLE_SECONDS) -> None:
         long_ago = time.monotonic() - seconds
         for match_id, (used_at, table) in list(self._visited.items()):
@@ -111,6 +126,8 @@ class Tables:
                 del self._visited[match_id]
 
     def _keep_for_a_while(self, table: Table) -> None:
+        if table.info.id not in self.share:
+            return
         if table.is_committing or not (table.failed or table.match.outcome):
             self._visited[table.info.id] = time.monotonic(), table
         if len(self._visited) > _MOST_VISITED:
@@ -143,7 +160,8 @@ class Tables:
             raise Refusal(Reason.NO_SUCH_MATCH)
         log = await matches.load_log(self._database, summary)
         match, absence = Match.start(log.terms), Absence()
-        latest: deque[Transition] = deque(maxlen=REMEMBERED if log.terms.correspondence else 0)
+        goes_on = log.terms.correspondence or self.share.shards is not None
+        latest: deque[Transition] = deque(maxlen=REMEMBERED if goes_on else 0)
         async for transition in in_slices(log.replay()):
             latest.append(transition)
             match, absence = transition.after, absence.after(transition)
@@ -152,14 +170,20 @@ class Tables:
         first, second = map(Player, info.player_ids, info.players)
         replayed = Replayed(match, len(log.entries), absence, latest)
         table = self._build(info, (first, second), replayed, seed)
-        if _belongs_in_memory(match):  # so the server that held it was killed
+        if _belongs_in_memory(match) and goes_on:  # from another host
+            accounts = await accounts_by_id(self._database, info.player_ids)
+            first, second = (_without_toggles(accounts[each]) for each in info.player_ids)
+            table.players = first, second
+            self._keep_or_drop(table)
+            table.watch_flag()
+        elif _belongs_in_memory(match):  # so the server that held it was killed
             noticed_ms = int(summary.changed_at.timestamp() * 1000) if match.in_play else None
             await table.report(Interrupted(Departure.RESTART), noticed_ms)
         return table
 
     def _keep_or_drop(self, table: Table) -> None:
         info = table.info
-        if _belongs_in_memory(table.match) and not table.failed:
+        if _belongs_in_memory(table.match) and not table.failed and info.id in self.share:
             self._tables[info.id] = table
             for user_id in info.player_ids:
                 self._of_user[user_id].add(table)
@@ -185,16 +209,10 @@ class Tables:
             table.players = first, second
 
 
-def info_of(summary: MatchSummary) -> TableInfo:
-    first, second = summary.player_ids
-    return TableInfo(
-        summary.id,
-        summary.players,
-        (first, second),
-        summary.terms,
-        summary.first_o,
-        summary.tournament_id,
-    )
+def _without_toggles(account: Account) -> Player:
+    """Those for one game may be stored from an earlier one, so the lobby repeats them."""
+    preferences = account.preferences.changed(**account.preferences.reset_for_new_game())
+    return Player.of(account)._replace(preferences=preferences)
 
 
 def _belongs_in_memory(match: Match) -> bool:

@@ -17,9 +17,9 @@ from gammond.model.phrases import Phrase
 from gammond.rules.actions import Departure
 from gammond.rules.terms import SEATS
 from gammond.runtime.bus import Bus
+from gammond.runtime.errors import Outage
 from gammond.runtime.tasks import in_slices
 from gammond.store.database import Database
-from gammond.store.errors import DatabaseUnavailable
 from gammond.store.matches import saved_before
 
 log = structlog.get_logger()
@@ -48,8 +48,9 @@ class Upkeep:
         checked = DateChecked(int(now.timestamp() * 1000))
         for match_id in await saved_before(self._database, now - timedelta(days=self._policy.days)):
             try:
-                await self._matches.report(match_id, checked)
-            except DatabaseUnavailable:
+                if match_id in self._tables.share:
+                    await self._matches.report(match_id, checked)
+            except Outage:
                 raise
             except Exception:  # one unreadable match must not keep the rest waiting for ever
                 log.exception("cannot expire a saved match", match=match_id)

@@ -27,6 +27,12 @@ class Uptime:
         """What passes between the last call and a crash is charged to nobody."""
         await save_uptime(self._database, self.now_ms())
 
+    async def agree(self) -> None:
+        """With the other hosts: all go by the one that is furthest on."""
+        await self.save()
+        stored = await load_uptime(self._database)
+        self._start_ms += max(0, stored - self.now_ms())
+
     def now_ms(self) -> int:
         return self._start_ms + int(self._stopwatch.seconds() * 1000)
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from gammond.model.accounts import Account
+from gammond.model.bans import Ban, Target
 from gammond.model.events import Closure, Entrance, Event, NewsItem
 from gammond.model.phrases import Words
 from gammond.model.views import Invitation, SavedMatch, SessionId, Status, TableInfo
@@ -22,6 +23,8 @@ class MatchChanged(NamedTuple):
     info: TableInfo
     transitions: Sequence[Transition]
     rating: RatingCalculation | None
+    is_milestone: bool = False
+    """Whether `MilestoneReached` follows."""
 
     @property
     def match(self) -> Match:
@@ -69,6 +72,26 @@ class TokensRevoked(NamedTuple):
     spared: SessionId | None = None
     why: Departure = Departure.LOGGED_OUT
     words: Words | None = None
+
+
+class BansChanged(NamedTuple):
+    in_force: Mapping[Target, Ban]
+
+
+class HouseRulesChanged(NamedTuple):
+    rules: Mapping[str, str]
+
+
+class StopOrdered(NamedTuple):
+    """The staff's countdown has run out."""
+
+
+class ListsChanged(NamedTuple):
+    """Gateways keep these, which are not stored, for a lobby that takes over."""
+
+    user_id: int
+    gagged: Sequence[str]
+    blinded: Sequence[str]
 
 
 class UserArrived(NamedTuple):
@@ -147,7 +170,7 @@ class Blinded(NamedTuple):
 
 
 class EndAttended(NamedTuple):
-    """These users had a correspondence match open as it ended. Comes before its milestone."""
+    """These users had a correspondence match open as it ended."""
 
     match_id: int
     user_ids: Sequence[int]

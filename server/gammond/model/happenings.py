@@ -25,6 +25,8 @@ class Dropped:
     """The player's last connection broke, and their seat is held."""
 
     seat: Seat
+    by_server: bool = False
+    """Their gateway has gone, so the clocks stand until they are back."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,11 @@ class Phrase(StrEnum):
 
     PAUSED = "paused", "The database is out of reach. Play is paused and the clocks are stopped."
     UNPAUSED = "unpaused", "The database is back. Play goes on."
+    CUT_OFF = (
+        "cut_off",
+        "Part of the server is out of reach. Play is paused and the clocks are stopped.",
+    )
+    IN_TOUCH = "in_touch", "The server is whole again. Play goes on."
     SHUTDOWN_CANCELLED = "shutdown_cancelled", "The shutdown is cancelled."
 
     OPPONENT_STALLS = "opponent_stalls", "{name} is stalling. You may leave without blame."

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from gammond.runtime.errors import Unreachable
 from gammond.runtime.languages import ENGLISH, Language, _, speaking
 from gammond.runtime.wording import duration
 
@@ -253,6 +254,10 @@ class Reason(StrEnum):
     TOO_MANY_POSITIONS = "too_many_positions", "You may save {number} positions. Delete one first."
     DAY_OVER = "day_over", "That day is over, and there is a new problem."
     NOTHING_TO_HINT = "nothing_to_hint", "You have no play or cube decision to make."
+
+
+def reason_for(outage: Exception) -> Reason:
+    return Reason.BUSY if isinstance(outage, Unreachable) else Reason.UNAVAILABLE
 
 
 class Refusal(Exception):

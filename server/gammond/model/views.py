@@ -206,6 +206,8 @@ class Accepted(NamedTuple):
     tournament_id: int | None = None
     slot: Slot | None = None
     """Of the tournament's pairing."""
+    match_id: int | None = None
+    """An id that was reserved for it."""
 
 
 class Wanted(NamedTuple):
@@ -264,6 +266,20 @@ class Welcome(NamedTuple):
     matches: Sequence[int]
     """The ids of the matches that the account is playing."""
     saved: Sequence[SavedMatch]
+
+
+class Attendee(NamedTuple):
+    """A logged-in connection, as its gateway describes it to a new lobby."""
+
+    session: SessionId
+    account: Account
+    arrival: Arrival
+    status: Status
+    greeted: bool
+    tables: Sequence[int]
+    watched: int | None
+    gagged: Sequence[str]
+    blinded: Sequence[str]
 
 
 class Said(NamedTuple):

@@ -49,6 +49,18 @@ class Powers(NamedTuple):
     backups: Backups
 
 
+def require_role(actor: Account | None, role: Role | None) -> None:
+    """An actor of None is the operator, and a role of None is the operator's alone."""
+    if not _holds(actor, role):
+        withheld = actor and actor.withheld_role
+        would_do = withheld and role and withheld.includes(role)
+        raise Refusal(Reason.POWERS_WITHHELD if would_do else Reason.FORBIDDEN)
+
+
+def _holds(actor: Account | None, role: Role | None) -> bool:
+    return actor is None or (role is not None and actor.role.includes(role))
+
+
 class Context(NamedTuple):
     powers: Powers
     actor: Account | None
@@ -60,13 +72,10 @@ class Context(NamedTuple):
         return self.actor.name if self.actor else OPERATOR
 
     def holds(self, role: Role | None) -> bool:
-        return self.actor is None or (role is not None and self.actor.role.includes(role))
+        return _holds(self.actor, role)
 
     def require(self, role: Role | None) -> None:
-        if not self.holds(role):
-            withheld = self.actor and self.actor.withheld_role
-            would_do = withheld and role and withheld.includes(role)
-            raise Refusal(Reason.POWERS_WITHHELD if would_do else Reason.FORBIDDEN)
+        require_role(self.actor, role)
 
     def require_server(self) -> None:
         if not self.powers.lifecycle.serving:

@@ -3,18 +3,16 @@
 import asyncio
 
 from gammond.model.events import ShutdownWarning
-from gammond.model.facts import Broadcast
+from gammond.model.facts import Broadcast, StopOrdered
 from gammond.runtime.bus import Bus
-from gammond.runtime.lifecycle import Lifecycle
 
 _REMINDERS = (1800, 600, 300, 120, 60, 30, 10)
 _SHORTEST_SECONDS = 0.5  # whoever gave the order still gets its answer
 
 
 class Countdown:
-    def __init__(self, bus: Bus, lifecycle: Lifecycle) -> None:
+    def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._stop = lifecycle.stop_requested.set
         self._timers: list[asyncio.TimerHandle] = []
 
     @property
@@ -31,7 +29,7 @@ class Countdown:
             for left in _REMINDERS
             if left < seconds
         ]
-        self._timers.append(later(max(seconds, _SHORTEST_SECONDS), self._stop))
+        self._timers.append(later(max(seconds, _SHORTEST_SECONDS), publish, StopOrdered()))
 
     def cancel(self) -> None:
         while self._timers:

@@ -2,13 +2,14 @@
 
 from gammond.accounts.bans import parse_network
 from gammond.model.accounts import Account, Role
+from gammond.model.bans import Ban, Target
 from gammond.model.phrases import Phrase, with_reason
 from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.times import end_of, in_words
 from gammond.store import accounts
-from gammond.store.bans import Ban, Target, set_ban
+from gammond.store.bans import set_ban
 
 
 @order(Role.MODERATOR)

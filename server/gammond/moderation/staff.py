@@ -22,7 +22,7 @@ from gammond.moderation import (
     site,
     suspects,
 )
-from gammond.moderation.context import Context, Powers
+from gammond.moderation.context import Context, Powers, require_role
 from gammond.moderation.orders import ORDERS, Answer
 from gammond.store import accounts, errands
 from gammond.store.errands import Errand, ErrandState
@@ -48,7 +48,7 @@ _DECLARING_ORDERS = (
 
 
 class Staff:
-    """Every order runs in the process that owns the database, so its memory is never stale."""
+    """Every order runs in the lobby's process, so its memory is never stale."""
 
     def __init__(self, powers: Powers) -> None:
         self._powers = powers
@@ -56,16 +56,17 @@ class Staff:
         """Held by each order, so that memory changes in the same sequence as the database."""
         self._one_survey_at_a_time = asyncio.Lock()
 
-    @property
-    def is_counting_down(self) -> bool:
+    async def is_counting_down(self) -> bool:
         return self._powers.countdown.running
 
-    def admit(self, actor: Account, role: Role) -> None:
+    @staticmethod
+    def admit(actor: Account, role: Role) -> None:
         """Refuse someone who does not have the powers of the role."""
-        Context(self._powers, actor, "").require(role)
+        require_role(actor, role)
 
-    def check_role(self, name: str, actor: Account | None) -> None:
-        Context(self._powers, actor, name).require(ORDERS[name].role)
+    @staticmethod
+    def check_role(name: str, actor: Account | None) -> None:
+        require_role(actor, ORDERS[name].role)
 
     async def give(
         self, name: str, actor: Account | None, arguments: Mapping[str, object]

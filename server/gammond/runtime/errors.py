@@ -7,3 +7,7 @@ class OperatorError(Exception):
 
 class Outage(Exception):
     """Something that the server depends on does not answer now, and may again."""
+
+
+class Unreachable(Outage):
+    """Another process of the site does not answer."""

@@ -46,10 +46,10 @@ def _parse_origins(value: object) -> object:
     return tuple(host if "://" in host else f"https://{host}" for host in hosts)
 
 
-def _is_smtp_url(text: str) -> bool:
+def _is_url(text: str, *schemes: str) -> bool:
     try:
         url = urlsplit(text)
-        return url.scheme in ("smtp", "smtps") and bool(url.hostname) and url.port != 0
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0
     except ValueError:
         return False
 
@@ -108,6 +108,20 @@ class Settings(BaseSettings):
     backups_kept: Count = 7
     """How many of them are kept, unless staff set otherwise."""
 
+    nats_url: str | None = Field(default=None, repr=False)
+    """The broker of a site with several processes: `nats://USER:PASSWORD@HOST:PORT` or `tls://`.
+    Commas separate the servers of one NATS cluster."""
+    role: Literal["gateway", "host", "lobby"] | None = None
+    """With a broker, what this process is: `gateway`, `host` or `lobby`."""
+    nats_credentials: FilePath | None = None
+    """A `.creds` file for the broker."""
+    nats_ca: FilePath | None = None
+    """PEM certificates that vouch for the broker, in place of the system's."""
+    nats_cert: FilePath | None = None
+    """PEM certificate that this process shows the broker."""
+    nats_key: FilePath | None = None
+    """PEM private key for that certificate."""
+
     no_bots: bool = False
     """Run without house bots."""
     engine_workers: Count = 2
@@ -163,7 +177,7 @@ class Settings(BaseSettings):
     """Mails to confirm an address or reset a password that one network address may ask for."""
 
     max_connections: Count = 12_000
-    """Telnet and websocket connections in all. As many again may be plain HTTP."""
+    """Telnet and websocket connections to one process. As many again may be plain HTTP."""
     max_connections_per_address: Count = 100
     """The same, from one address; an IPv6 /64 counts as one address."""
     login_seconds: Duration = 180
@@ -227,9 +241,25 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _smtp_url_is_usable(self) -> "Settings":
         """Not the field's own check, whose message would show the password."""
-        if self.smtp_url and not _is_smtp_url(self.smtp_url):
+        if self.smtp_url and not _is_url(self.smtp_url, "smtp", "smtps"):
             raise ValueError("--smtp-url is smtp://USER:PASSWORD@HOST:PORT, or the same with smtps")
         return self
+
+    @model_validator(mode="after")
+    def _cluster_is_complete(self) -> "Settings":
+        if self.role and not self.nats_url:
+            raise ValueError("--role needs --nats-url; leave both out for a single server")
+        if not all(_is_url(url, "nats", "tls") for url in self.nats_urls):
+            raise ValueError("--nats-url is nats://USER:PASSWORD@HOST:PORT, or the same with tls")
+        if self.nats_key and not self.nats_cert:
+            raise ValueError("--nats-key needs --nats-cert")
+        if self.role and self.smtp_url and not self.public_url:
+            raise ValueError("with --role, --smtp-url needs --public-url for the links in mails")
+        return self
+
+    @property
+    def nats_urls(self) -> list[str]:
+        return [url.strip() for url in self.nats_url.split(",")] if self.nats_url else []
 
     @property
     def who_may_join(self) -> str:

@@ -1,23 +1,13 @@
 """Stored bans."""
 
-from datetime import datetime
-from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import NamedTuple, TypeAlias
+from ipaddress import ip_network
 
 from sqlalchemy import delete, insert, select
 
+from gammond.model.bans import Ban, Target
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.base import now
 from gammond.store.tables.moderation import bans
-
-Network: TypeAlias = IPv4Network | IPv6Network
-Target: TypeAlias = int | Network
-"""A user's id, or a network."""
-
-
-class Ban(NamedTuple):
-    ends_at: datetime
-    reason: str
 
 
 async def bans_in_force(database: Database) -> dict[Target, Ban]:

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from gammond.formats.journal import FORMAT_VERSION, decode_action, decode_terms
+from gammond.formats.journal import FORMAT_VERSION, decode_entry, decode_terms
 from gammond.model.views import TableInfo
 from gammond.rules.actions import Ending, StartGame
 from gammond.rules.clock import Clock
 from gammond.rules.game import Game, GameResult
-from gammond.rules.journal import Automatic, Entry, Transition
+from gammond.rules.journal import Entry, Transition
 from gammond.rules.match import Match
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
@@ -98,10 +98,7 @@ async def load_recent_play(database: Database, match_id: int, rows: int) -> Rece
         return None
     terms, seq = decode_terms(found.terms), found.seq or 0
     stored = await database.execute(_ROWS, {"match": match_id, "after": seq})
-    entries = [
-        Entry(decode_action(*action), at_ms, charged_ms, automatic and Automatic(automatic))
-        for *action, automatic, at_ms, charged_ms in stored
-    ]
+    entries = [decode_entry(*row) for row in stored]
     players = found.player0_id, found.player1_id
     info = TableInfo(match_id, ("", ""), players, terms, found.first_o, found.tournament_id)
     match = _match_in(found.state, terms) if seq else Match.start(terms)

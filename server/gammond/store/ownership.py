@@ -8,20 +8,25 @@ import fcntl
 import os
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import asyncpg
-from sqlalchemy import func, insert, select, text, update
+from sqlalchemy import case, delete, func, insert, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gammond.store import schema
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseInUse, StoreError, describe, is_outage
+from gammond.store.layout import ALIVE
 from gammond.store.postgres import lift_timeouts
+from gammond.store.tables.cluster import cluster
 from gammond.store.tables.matches import ownership
 
-_LOCK_KEY = int.from_bytes(b"gammond")
+LOCK_KEY = int.from_bytes(b"gammond")
+EVERYONE = 0
+"""In place of a node's id: several processes share this lock, and a single server has it alone."""
 _POLL_SECONDS = 0.2
 _DYING_OWNER_SECONDS = 1.5  # the lock of a server that was just killed takes a moment to go
 _MIGRATING_SECONDS = 60  # how long an owner may be silent before its heartbeat starts
@@ -55,7 +60,9 @@ class Ownership:
         assert self._connection is not None, "the database is not owned"
         return self._connection
 
-    async def acquire(self, *, wait: bool = False) -> None:
+    async def acquire(
+        self, *, wait: bool = False, on_waiting: Callable[[], None] = lambda: None
+    ) -> None:
         """Take the lock, migrate, and raise the epoch. With `wait`, however long it takes."""
         deadline = time.monotonic() + _DYING_OWNER_SECONDS
         reached = False
@@ -64,6 +71,8 @@ class Ownership:
                 if await self._try_lock():
                     await self._take_over()
                     return
+                if not reached:
+                    on_waiting()
                 reached = True
             except Exception as error:
                 await self._disconnect()
@@ -113,15 +122,20 @@ class Ownership:
         if file is not None:
             return True
         self.driver = (await self._connection.get_raw_connection()).driver_connection
-        locked = await self._connection.scalar(select(func.pg_try_advisory_lock(_LOCK_KEY)))
+        locked = await self._try_advisory_locks()
         if locked:
             await lift_timeouts(self._connection, for_session=True)
             limit = self.lock_timeout_seconds
             await self._limit_silence(limit and max(limit, _MIGRATING_SECONDS))
         else:
+            await self._connection.execute(select(func.pg_advisory_unlock_all()))
             await self._connection.execute(_END_A_SILENT_OWNER)
         await self._connection.commit()
-        return bool(locked)
+        return locked
+
+    async def _try_advisory_locks(self) -> bool:
+        both = func.pg_try_advisory_lock(LOCK_KEY), func.pg_try_advisory_lock(ALIVE, EVERYONE)
+        return bool(await self.connection.scalar(select(case(both, else_=False))))
 
     def _try_file_lock(self, file: Path) -> bool:
         try:
@@ -139,6 +153,10 @@ class Ownership:
 
     async def _take_over(self) -> None:
         await schema.bring_up_to_date(self.connection)
+        await self.connection.execute(delete(cluster))  # whoever is left of one must not come back
+        await self._begin_epoch()
+
+    async def _begin_epoch(self) -> None:
         if await self.connection.scalar(select(ownership.c.epoch)) is None:
             await self.connection.execute(insert(ownership).values(epoch=0, owner=self._name))
         await self._raise_epoch()

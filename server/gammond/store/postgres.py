@@ -51,6 +51,8 @@ class _Connection(asyncpg.Connection):  # type: ignore[misc]
 class Postgres:
     def __init__(self, url: PostgresUrl) -> None:
         self.url = url
+        self.greeting: str | None = None
+        """A statement with which every session begins."""
         self._addresses = url.addresses
 
     async def connect(self, **driver_options: object) -> asyncpg.Connection:
@@ -69,6 +71,8 @@ class Postgres:
                     **driver_options,
                 )
                 connection.tune(self.url.numbers)
+                if self.greeting:
+                    await connection.execute(self.greeting)
             except Exception as error:
                 causes.append(describe(error))
             else:

@@ -46,6 +46,12 @@ _INSERT_SEAT, _INSERT_GAME = insert(seats), insert(games)
 _UPDATE_MATCH = update(matches).where(matches.c.id == _MATCH)
 _UPDATE_SEAT = update(seats).where(seats.c.user_id == _USER, seats.c.match_id == _MATCH)
 _UPDATE_GAME = update(games).where(games.c.match_id == _MATCH, games.c.number == bindparam("game"))
+_LOCK_USERS = (
+    select(users.c.id)
+    .where(users.c.id.in_(bindparam("users", expanding=True)))
+    .order_by(users.c.id)
+    .with_for_update(key_share=True)
+)
 _COUNT_RESULT = (
     update(users)
     .where(users.c.id == _USER)
@@ -85,6 +91,7 @@ class Receipt(NamedTuple):
 
 async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> list[Receipt]:
     """Store a batch in the caller's transaction. Ratings change in the order of the batch."""
+    await _lock_players(connection, writes)
     ids = [write.match_id or await _insert_match(connection, write) for write in writes]
     rows = [
         journal_row(match_id, transition)
@@ -170,12 +177,21 @@ def is_routine(write: MatchWrite) -> bool:
     )
 
 
+async def _lock_players(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> None:
+    """Those who get a result, in one order, so that the batches of two hosts cannot deadlock."""
+    ended = [write for write in writes if write.transitions[-1].after.outcome]
+    if ended and connection.dialect.name == "postgresql":
+        user_ids = [user_id for write in ended for user_id in write.player_ids]
+        await connection.execute(_LOCK_USERS, {"users": user_ids})
+
+
 async def _insert_match(connection: AsyncConnection, write: MatchWrite) -> int:
     first = write.transitions[0]
     started_at, accepted = _moment(first), write.accepted or Accepted()
     inserted = await connection.execute(
         _INSERT_MATCH,
         {
+            **({"id": accepted.match_id} if accepted.match_id else {}),
             "format_version": FORMAT_VERSION,
             "terms": encode_terms(first.before.terms),
             "correspondence": first.before.terms.correspondence,

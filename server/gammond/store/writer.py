@@ -46,6 +46,7 @@ class Writer:
         """Called whenever the database has answered, and so several times a second."""
         self._ownership = ownership
         self._queue: list[Commit] = []
+        self._onlookers: list[asyncio.Event] = []
         self._wake = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
@@ -59,6 +60,12 @@ class Writer:
         self._wake.set()
         return commit
 
+    async def catch_up(self) -> None:
+        """Return once all that is queued now has its outcome."""
+        self._onlookers.append(done := asyncio.Event())
+        self._wake.set()
+        await done.wait()
+
     async def run(self) -> None:
         """Write until cancelled; raises `DatabaseInUse` if another server takes over."""
         pulse = asyncio.create_task(self._pulse())
@@ -66,10 +73,14 @@ class Writer:
             while True:
                 await self._wake.wait()
                 batch, self._queue = self._queue[:_LARGEST_BATCH], self._queue[_LARGEST_BATCH:]
+                onlookers = 0
                 if not self._queue:
                     self._wake.clear()
+                    onlookers = len(self._onlookers)
                 await (self._write(batch) if batch else self._heartbeat())
                 self.on_answer()
+                for _ in range(onlookers):
+                    self._onlookers.pop(0).set()
         finally:
             pulse.cancel()
 

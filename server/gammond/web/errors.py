@@ -8,11 +8,11 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from gammond.model.refusals import Reason, Refusal
+from gammond.model.refusals import Reason, Refusal, reason_for
 from gammond.model.text import printable
+from gammond.runtime.errors import Outage
 from gammond.runtime.languages import ENGLISH, N_
 from gammond.runtime.metrics import REFUSALS
-from gammond.store.errors import DatabaseUnavailable
 from gammond.web import invalid_requests
 from gammond.web.languages import asked_language
 from gammond.web.templating import render
@@ -93,7 +93,7 @@ def handle_errors(site: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> Response:
         return respond(request, error)
 
-    for kind in (Refusal, DatabaseUnavailable, HTTPException, RequestValidationError):
+    for kind in (Refusal, Outage, HTTPException, RequestValidationError):
         site.add_exception_handler(kind, handle)
 
 
@@ -144,7 +144,7 @@ def _explain(error: Exception) -> tuple[HTTPStatus, str, str, dict[str, str]]:
     if isinstance(error, RequestValidationError):
         message = invalid_requests.for_a_program(error)
         return HTTPStatus.UNPROCESSABLE_ENTITY, "bad_request", message, {}
-    refusal = error if isinstance(error, Refusal) else Refusal(Reason.UNAVAILABLE)
+    refusal = error if isinstance(error, Refusal) else Refusal(reason_for(error))
     status = status_for(refusal)
     headers = {"Retry-After": str(refusal.number)} if refusal.reason is Reason.RATE_LIMITED else {}
     return status, refusal.reason.value, str(refusal), headers

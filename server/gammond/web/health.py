@@ -1,16 +1,14 @@
 """What a supervisor asks."""
 
-import asyncio
 import hmac
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from gammond.accounts.limits import parse_address
 from gammond.model.refusals import Reason, Refusal
-from gammond.runtime import metrics
-from gammond.web.context import TheServices
+from gammond.runtime.vitals import Vitals
 
 router = APIRouter(tags=["operation"], default_response_class=PlainTextResponse)
 
@@ -24,30 +22,33 @@ async def health() -> str:
 
 
 @router.get("/readyz", responses={503: {"description": "No database, or shutting down."}})
-async def readiness(services: TheServices) -> PlainTextResponse:
+async def readiness(request: Request) -> PlainTextResponse:
     """A move made now would be committed."""
     return (
         PlainTextResponse("ok\n")
-        if services.lifecycle.is_ready
+        if request.app.state.vitals.lifecycle.is_ready
         else PlainTextResponse("not ready\n", 503)
     )
 
 
 @router.get("/metrics", responses={403: {"description": "Neither local nor with the token."}})
-async def read_metrics(services: TheServices, request: Request) -> PlainTextResponse:
+async def read_metrics(request: Request) -> PlainTextResponse:
     """For Prometheus: from the server's own machine, or with the metrics token as a bearer."""
-    if not (_is_local(request) or _has_token(request, services.settings.metrics_token)):
+    vitals: Vitals = request.app.state.vitals
+    if not (_is_local(request) or _has_token(request, vitals.metrics_token)):
         raise Refusal(Reason.FORBIDDEN)
-    metrics.READY.set(services.lifecycle.is_ready)
-    metrics.USERS.set(len(services.directory))
-    metrics.TABLES.set(await services.lobby.count_live_matches())
-    metrics.TASKS.set(len(asyncio.all_tasks()))
-    metrics.CONNECTIONS.labels("players").set(services.limits.connections)
-    metrics.CONNECTIONS.labels("http").set(services.limits.http_connections.count)
-    metrics.CONNECTIONS.labels("tls_handshakes").set(services.limits.tls_handshakes.count)
-    for queue, length in services.queue_lengths.items():
-        metrics.QUEUED.labels(queue).set(length())
+    for measure in vitals.measurements:
+        measure()
     return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def vitals_alone(vitals: Vitals) -> FastAPI:
+    """All that a host or a lobby serves."""
+    app = FastAPI(openapi_url=None)
+    app.state.vitals = vitals
+    app.include_router(router)
+    app.add_exception_handler(Refusal, lambda _, error: PlainTextResponse(f"{error}\n", 403))
+    return app
 
 
 def _is_local(request: Request) -> bool:

@@ -3,12 +3,16 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 
 from gammond.gateway.services import Services
 from gammond.runtime.ports import BACKLOG
+from gammond.runtime.vitals import Vitals
+from gammond.web.health import vitals_alone
 from gammond.web.http_wire import HttpWire
 from gammond.web.site import create_site
 from gammond.web.websocket import WebSocketWire
@@ -21,14 +25,24 @@ class _Server(uvicorn.Server):
         yield
 
 
+Serving = AbstractAsyncContextManager[asyncio.Task[None]]
+
+
+def serving(services: Services, sockets: list[socket.socket]) -> Serving:
+    return _serving(create_site(services), sockets, http=HttpWire, ws=WebSocketWire)
+
+
+def serving_vitals(vitals: Vitals, sockets: list[socket.socket]) -> Serving:
+    return _serving(vitals_alone(vitals), sockets, ws="none")
+
+
 @asynccontextmanager
-async def serving(
-    services: Services, sockets: list[socket.socket]
+async def _serving(
+    app: FastAPI, sockets: list[socket.socket], **protocols: Any
 ) -> AsyncIterator[asyncio.Task[None]]:
     config = uvicorn.Config(
-        create_site(services),
-        http=HttpWire,
-        ws=WebSocketWire,
+        app,
+        **protocols,
         lifespan="off",
         backlog=BACKLOG,
         log_config=None,

@@ -31,7 +31,7 @@ def create_site(services: Services) -> FastAPI:
         redoc_url=None,
     )
     site.router.routes.extend(_ROUTER.routes)
-    site.state.services = services
+    site.state.services, site.state.vitals = services, services.vitals
     site.state.console_sections = console.SECTIONS
     site.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "client"))
     handle_errors(site)

@@ -62,13 +62,16 @@ class Stage:
     def arrange(self, alice=None, bob=None, score=None, **game):
         """Give alice the turn, before her roll. Checkers are in each player's own numbers."""
         feed = self.server.session_of("alice").newest_table
-        table = self.server.parts.tables.get(feed.info.id)
+        table = self.server.parts.table(feed.info.id)
         game = {"phase": Phase.ROLL, "turn": 0, "dice": None, "steps_due": 0} | game
         if alice:
             game["sides"] = tuple(Position.of(alice, bob))
         match = table.match
         table.match = match._replace(game=match.game._replace(**game), score=score or match.score)
-        feed.match = table.match
+        for session in self.server.sessions():
+            for feed in (session.tables.get(table.info.id), session.watched):
+                if feed and feed.info.id == table.info.id:
+                    feed.match = table.match
 
     async def play(self, script):
         steps = []

@@ -91,7 +91,7 @@ async def test_the_header_comes_before_the_tls_handshake_which_counts_for_the_pl
     context = issue(**files)
     server = await start(tls_port=0, max_connections_per_address=1, **files)
     await server.register("alice")
-    port = server.app.tls_port
+    port = server.app.ports.tls
     await sending(server, version_2("192.0.2.1"), port)
     await eventually(lambda: server.parts.limits.tls_handshakes.count == 1)
     assert await (await sending(server, version_2("192.0.2.1"), port)).rest() == b""

@@ -25,7 +25,7 @@ async def greeted(server, port, context, host="127.0.0.1"):
 async def test_a_renewed_certificate_is_used_and_a_broken_one_is_not(start_server, files):
     first = issue(**files)
     server = await start_server(tls_port=0, **files)
-    port = server.app.tls_port
+    port = server.app.ports.tls
     early = await greeted(server, port, first)
 
     second = issue(**files)
@@ -46,7 +46,7 @@ async def test_a_renewed_certificate_is_used_and_a_broken_one_is_not(start_serve
 async def test_a_line_that_never_ends_closes_the_connection(start_server, files):
     context = issue(**files)
     server = await start_server(tls_port=0, **files)
-    client = await greeted(server, server.app.tls_port, context)
+    client = await greeted(server, server.app.ports.tls, context)
     client.write(b"x" * 65537)
     await client.through(b"** No line end in 65536 bytes.")
     assert await client.rest() == b"\r\n"
@@ -93,7 +93,7 @@ async def test_unfinished_handshakes_are_counted_and_ended(start_server, files):
     context = issue(**files)
     limits = {"trusted_networks": "", "max_connections_per_address": 2, "request_seconds": 1}
     server = await start_server(tls_port=0, **files, **limits)
-    port, handshakes = server.app.tls_port, server.parts.limits.tls_handshakes
+    port, handshakes = server.app.ports.tls, server.parts.limits.tls_handshakes
     *silent, one_too_many = await asyncio.gather(*(raw(server, port) for _ in range(3)))
     assert await one_too_many.rest() == b""
     assert handshakes.count == 2
@@ -110,7 +110,7 @@ async def test_every_port_listens_on_ipv6_too(start_server, files):
     except CannotListen as error:
         pytest.skip(str(error))
     await server.register("alice")
-    await greeted(server, server.app.tls_port, context, "::1")
+    await greeted(server, server.app.ports.tls, context, "::1")
     telnet = await raw(server, server.telnet_port, "::1")
     telnet.write(f"login test 1008 alice {PASSWORD}\r\n".encode())
     await telnet.through(b"1 alice ")

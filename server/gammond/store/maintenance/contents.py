@@ -15,6 +15,7 @@ from gammond.store.maintenance.counters import read_counters
 from gammond.store.postgres import lift_timeouts
 from gammond.store.schema import is_known, revision_of, tables_at
 from gammond.store.tables.base import Moment
+from gammond.store.tables.cluster import cluster
 from gammond.store.tables.matches import ownership
 from gammond.store.tables.moderation import errands
 
@@ -22,7 +23,8 @@ Progress = Callable[[int, int], None]
 """Told how much is done, and of how much."""
 
 _BATCH_ROWS = 1000
-_NOT_DATA = ("alembic_version", ownership.name, errands.name)  # the last two are of one run only
+_OF_ONE_RUN = (ownership.name, errands.name, cluster.name)
+_NOT_DATA = ("alembic_version", *_OF_ONE_RUN)
 
 
 class Batch(NamedTuple):

@@ -3,6 +3,7 @@
 from gammond.store.tables import (
     accounts,
     analysis,
+    cluster,
     company,
     correspondence,
     fair_play,
@@ -19,6 +20,7 @@ from gammond.store.tables.base import metadata
 __all__ = [
     "accounts",
     "analysis",
+    "cluster",
     "company",
     "correspondence",
     "fair_play",

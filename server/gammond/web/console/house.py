@@ -14,7 +14,9 @@ backups = Section("/backups", N_("Backups"), Role.ADMINISTRATOR)
 async def run_the_server(console: TheConsole) -> HTMLResponse:
     services = console.services
     return console.page(
-        "console/server.html", rules=services.house_rules, stopping=services.staff.is_counting_down
+        "console/server.html",
+        rules=services.house_rules,
+        stopping=await services.staff.is_counting_down(),
     )
 
 

@@ -1,0 +1,140 @@
+"""A lobby that takes over from another, and what a table lacks after a move to another host."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from gammond.lobby.arrivals import Arrivals
+from gammond.lobby.offers import Offers
+from gammond.lobby.presence import Presence, Watch
+from gammond.lobby.resuming import Resuming
+from gammond.lobby.roster import Roster
+from gammond.lobby.seating import Seating
+from gammond.matches.interface import Matches
+from gammond.matches.policies import Policies
+from gammond.matches.saved import info_of, saved_as
+from gammond.model.accounts import Account
+from gammond.model.events import Joining
+from gammond.model.facts import AccountChanged
+from gammond.model.layout import shard_of
+from gammond.model.refusals import Refusal
+from gammond.model.views import Arrival, Attendee
+from gammond.runtime.bus import Bus
+from gammond.runtime.tasks import Tasks, in_slices
+from gammond.store import rereading
+from gammond.store.accounts import accounts_by_id
+from gammond.store.database import Database
+
+_UNKNOWN_CLIENT = Arrival(reconnects=True, variants=True)
+
+
+class Recovery:
+    def __init__(
+        self,
+        *,
+        database: Database,
+        roster: Roster,
+        seating: Seating,
+        arrivals: Arrivals,
+        offers: Offers,
+        resuming: Resuming,
+        matches: Matches,
+        policies: Policies,
+        tasks: Tasks,
+        bus: Bus,
+    ) -> None:
+        self._database = database
+        self._roster = roster
+        self._seating = seating
+        self._arrivals = arrivals
+        self._offers = offers
+        self._resuming = resuming
+        self._matches = matches
+        self._policies = policies
+        self._tasks = tasks
+        self._bus = bus
+
+    async def restore(self, attendees: Sequence[Attendee]) -> None:
+        """From the gateways' word and the database. Nobody hears of it."""
+        database, roster = self._database, self._roster
+        playing = await rereading.in_play(database)
+        user_ids = {each.account.id for each in attendees}
+        user_ids.update(user_id for summary in playing for user_id in summary.player_ids)
+        accounts = await accounts_by_id(database, user_ids)
+        people = [account.id for account in accounts.values() if not account.is_house_bot]
+        saved = await rereading.saved_among(database, people)
+
+        for attendee in sorted(attendees, key=lambda each: each.status.logged_in_at):
+            self._attach(attendee, accounts[attendee.account.id])
+        for account in accounts.values():
+            if roster.with_id(account.id) is None:
+                roster.add(absent := Presence(account))
+                absent.arrival = _UNKNOWN_CLIENT
+        for summary in playing:
+            self._seating.sit_down(info_of(summary), summary.score)
+        for summary in saved:
+            for user in roster.among(summary.player_ids):
+                if not user.account.is_house_bot:
+                    user.saved[summary.id] = saved_as(summary, self._policies)
+        for attendee in sorted(attendees, key=lambda each: each.watched is None):
+            self._watch_again(attendee)
+
+    def go_on(self, attendees: Sequence[Attendee]) -> None:
+        """Make up for what happened while there was no lobby."""
+        for user in self._roster:
+            if user.devices:
+                self._offers.arrived(user)
+                self._resuming.owe_welcome(user)
+            else:
+                self._tasks.spawn(self._arrivals.hold_stranded(user))
+        for attendee in attendees:
+            if attendee.greeted and (present := self._roster.with_session(attendee.session)):
+                self._tasks.spawn(self._bring_up_to_date(present, attendee))
+
+    async def tables_moved(self, shards: Collection[int]) -> None:
+        """A journal tells neither of the toggles for one game, nor of whose gateway has gone."""
+        async for user in in_slices(self._roster):
+            moved = [match_id for match_id in user.tables if shard_of(match_id) in shards]
+            if moved and user.is_stranded:
+                self._tasks.spawn(self._arrivals.hold_stranded(user))
+            if moved and user.preferences.reset_for_new_game():
+                self._tasks.spawn(self._repeat_toggles(user, moved))
+
+    def _attach(self, attendee: Attendee, stored: Account) -> None:
+        user, status = self._roster.with_id(stored.id), attendee.status
+        if user is None:
+            # What lasts for one game is not stored.
+            toggles = AccountChanged(stored.id, {}, attendee.account.preferences.model_dump())
+            self._roster.add(user := Presence(toggles.applied_to(stored)))
+            user.logged_in_at, user.away = status.logged_in_at, status.away
+        self._roster.attach(user, attendee.session, attendee.arrival)
+        user.gagged.update(attendee.gagged)
+        user.blinded.update(attendee.blinded)
+        if attendee.greeted:
+            user.greeted.add(attendee.session)
+
+    def _watch_again(self, attendee: Attendee) -> None:
+        user, name = self._roster.with_session(attendee.session), attendee.status.watching
+        if user and name and not (user.watch or user.tables):
+            with suppress(Refusal):  # the player has left
+                player = self._roster.require(name)
+                table = self._seating.get(attendee.watched) if attendee.watched else None
+                user.watch = Watch(player, attendee.session, table)
+                player.watchers.add(user)
+                if table:
+                    table.watchers[user] = None
+
+    async def _bring_up_to_date(self, user: Presence, attendee: Attendee) -> None:
+        account = user.account
+        if attendee.account.experience != account.experience:
+            standing = {"rating": account.rating, "experience": account.experience}
+            self._bus.publish(AccountChanged(user.id, standing))
+        for match_id in user.tables.keys() - attendee.tables:
+            view = await self._matches.view(match_id)
+            self._seating.show(user, attendee.session, Joining.RETURNED, view)
+
+    async def _repeat_toggles(self, user: Presence, match_ids: Sequence[int]) -> None:
+        for match_id in match_ids:
+            await self._matches.view(match_id)  # which loads the table
+        names = user.preferences.reset_for_new_game()
+        toggles = {name: getattr(user.preferences, name) for name in names}
+        self._bus.publish(AccountChanged(user.id, preferences=toggles))
