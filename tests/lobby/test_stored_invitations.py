@@ -130,7 +130,7 @@ async def test_export_has_them_and_deletion_takes_them_away(server):
     await invite(alice, "bob")
     await invite(bob, "alice", length=5)
     offer = (await alice.ask("seek", **SLOW))["offer"]["id"]
-    data = await server.parts.personal_data.export(server.session_of("alice").account)
+    data = await server.parts.services.personal_data.export(server.session_of("alice").account)
     assert [each["name"] for each in data["invitations_sent"]] == ["bob"]
     assert [each["terms"]["length"] for each in data["invitations_received"]] == [5]
     assert [each["id"] for each in data["offers"]] == [offer]

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from gammond.cluster.codec import NotPlain
 from gammond.model import commands
 from gammond.model.accounts import Player
 from gammond.model.facts import MatchChanged
@@ -12,7 +13,7 @@ from gammond.rules.plays import distinct_plays
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
 from gammond.store import matches as stored
-from tests.support.courier import NotPlain, through_bytes
+from tests.support.courier import through_bytes
 from tests.support.databases import problems_in
 from tests.support.server import PASSWORD
 

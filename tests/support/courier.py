@@ -1,7 +1,7 @@
 """Sends whatever crosses the interfaces or the bus through bytes.
 
-Every single server that a test runs in its own process works this way, so a value that is not plain, or
-code that counts on sharing one, fails the test that meets it.
+Every single server that a test runs in its own process works this way, so a value that is not
+plain, or code that counts on sharing one, fails the test that meets it.
 """
 
 from functools import wraps

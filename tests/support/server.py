@@ -122,9 +122,11 @@ class InProcess(Reachable):
 async def started(roles=(None,), **settings):
     """With `roles`, the settings name a broker and Postgres."""
     async with AsyncExitStack() as stack:
+        stacks = [AsyncExitStack() for _ in roles]
+        stack.push_async_callback(lambda: asyncio.gather(*(each.aclose() for each in stacks)))
         processes = [
-            await stack.enter_async_context(running(Settings(**QUICK | settings, role=role)))
-            for role in roles
+            await own.enter_async_context(running(Settings(**QUICK | settings, role=role)))
+            for own, role in zip(stacks, roles, strict=True)
         ]
         yield InProcess(processes, stack)
 

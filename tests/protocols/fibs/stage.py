@@ -123,8 +123,10 @@ class Stage:
 
 async def news_is_out(server):
     """Wait for the next edition of the news. A lobby of under a dozen gets it all at once."""
-    while server.parts.news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
-        await asyncio.sleep(0.005)
+    await server.parts.bus.settle()
+    for news in server.parts.every("news"):
+        while news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
+            await asyncio.sleep(0.005)
 
 
 def _pattern(text):
