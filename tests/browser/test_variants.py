@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.support import text_client as text
 from tests.support.browser import (
     UPRIGHT,
     accessibility_violations,
@@ -16,19 +17,6 @@ from tests.support.browser import (
     spot,
 )
 
-ENDINGS_OF_PLAKOTO = """async () => {
-    const {Narrator} = await import("/static/play/table/narrator.js");
-    const told = new Narrator({seat: 0, playing: true}, ["alice", "bob"]);
-    const won = {winner: 0, points: 2, level: "gammon", ending: "mother_pinned"};
-    const tied = {winner: null, points: 0, level: "single", ending: "tied"};
-    return [
-        told.event({kind: "move", seat: 0, variant: "plakoto", steps: [[7, 1]], hits: [true]}),
-        told.gameHeadline(won), told.ending(won),
-        told.gameHeadline(tied), told.ending(tied, [[24], [24]]),
-    ];
-}"""
-"""A real game takes too many turns to come to these."""
-
 
 async def hears(page, *sentences):
     await expect(page.locator("#announcements p")).to_contain_text(list(sentences))
@@ -42,9 +30,9 @@ async def drag(page, start, end):
     await page.mouse.up()
 
 
-async def answer(bob, notation):
-    await bob.until(lambda: "move" in bob.allowed)
-    await bob.ask("move", notation=notation)
+async def answer(player, notation):
+    await player.until(lambda: player.state and "move" in player.allowed)
+    await player.ask("move", notation=notation)
 
 
 async def middle(locator):
@@ -100,13 +88,44 @@ async def test_a_match_of_tavli_on_a_phone(server, open_page, rolls):
     await expect(page.locator(".diagram .checker.pinned")).to_have_count(1)
     await expect(page.locator("#what-if")).to_be_hidden()
     await expect(page.locator("#verdict")).to_contain_text("only backgammon and Nackgammon")
-    assert await page.evaluate(ENDINGS_OF_PLAKOTO) == [
-        "You play 7 to 1, pinning the mother.",
-        "You win 2 points",
-        "The mother checker of bob is pinned.",
-        "The game is a tie",
-        "Both mothers are pinned.",
-    ]
+
+
+async def test_mothers_are_pinned_by_keyboard_and_over_telnet(server, page, rolls):
+    """Sixes take each side past the other, and leave one checker on 6 and the mother on 24."""
+    await register(page, server, "alice")
+    alice = await server.login("alice", variants=True, alongside=True)
+    bob = await text.player(server, "bob", "telnet")
+
+    async def run_to_the_mothers():
+        for play in ["24/18(4)"] * 3 + ["24/18 24/6"]:
+            await answer(alice, play)
+            await bob.expect("Please move")
+            await bob.ask(play)
+        await hears(page, "You roll 5 and 6.")
+
+    async def move_from(*points):
+        for point in points:
+            await checkers_that_can_move(page).filter(has_text=f"From {point} ").press("Enter")
+        await button(page, "Confirm").press("Enter")
+
+    rolls += [(1, 6), *[(6, 6)] * 8, (5, 6), (5, 6), (1, 6), *[(6, 6)] * 8, (5, 6)]
+    await bob.ask("variants on")
+    await bob.ask("invite alice 3 plakoto")
+    await button(page, "Accept").click()
+    await run_to_the_mothers()
+    await move_from(18, 6)
+    await hears(page, "You play 18 to 12; 6 to 1, pinning the mother.")
+    await bob.expect("Please move")
+    assert "The game is a tie, for no points." in await bob.ask("6/1 18/12")
+    await expect(page.locator("#result")).to_contain_text("Both mothers are pinned.")
+
+    await button(page, "Next game").click()
+    await bob.ask("join")
+    await run_to_the_mothers()
+    await move_from(24, 6)
+    await expect(page.locator("#result")).to_contain_text("You win 2 points")
+    await expect(page.locator("#result")).to_contain_text("The mother checker of bob is pinned.")
+    await bob.expect("The mother is pinned. alice wins 2 points.")
 
 
 async def test_acey_deucey_by_mouse_and_keyboard(server, open_page, rolls):

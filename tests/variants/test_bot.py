@@ -1,7 +1,12 @@
 """The house bots in variants."""
 
+from math import exp
+from random import Random
+
 import pytest
 
+from benchmarks import train_hypergammon as training
+from gammond.bots import hypergammon
 from tests.support.engine import needs_engine
 from tests.support.json_play import STEPS, act
 from tests.support.tournaments import Cup, places
@@ -43,3 +48,23 @@ async def test_the_casual_bot_fills_a_place_in_a_tournament(start_server):
     }
     await ann.ask("resign", level="gammon")
     assert places(await cup.finished()) == {"CasualBot": 1, "ann": 2}
+
+
+def test_the_hypergammon_network_beats_random_play():
+    random, won = Random(1), 0
+    for game in range(200):
+        position, is_bot = training.START, game % 2 == 0
+        while not training.is_won(position.flipped()):
+            reached = training.rolled(position, random)
+            played = (
+                max(reached, key=hypergammon.network().merit) if is_bot else random.choice(reached)
+            )
+            position, is_bot = played.flipped(), not is_bot
+        won += not is_bot
+    assert won >= 176
+
+
+def test_the_bot_reads_its_network_as_the_trainer_wrote_it():
+    learner, positions = training.Learner(1), training.rolled(training.START, Random(1))
+    chances = [1 / (1 + exp(-learner.network().merit(each))) for each in positions]
+    assert chances == pytest.approx(learner.chances(training.encoded(positions)), abs=0.002)

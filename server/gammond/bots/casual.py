@@ -1,12 +1,13 @@
 """What a bot does in a variant that the engine cannot judge. This runs in the workers.
 
-Where checkers move as in backgammon, the engine's first impression is good enough to pick a play.
+Where fifteen checkers move as in backgammon, the engine's first impression picks the play.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from gammond.bots import hypergammon
 from gammond.bots.heuristics import merit
 from gammond.bots.strategy import Choice
 from gammond.engine.situation import Situation
@@ -16,6 +17,7 @@ from gammond.rules.match import Match
 from gammond.rules.position import OFF, Play, Position, full_side, rearmost
 from gammond.rules.terms import Seat
 from gammond.rules.turn import Turn
+from gammond.rules.variants.rulesets import Hypergammon
 
 if TYPE_CHECKING:
     from gammond.engine.sage import Sage
@@ -58,7 +60,9 @@ def _best(sage: Sage, turn: Turn) -> tuple[float, Play]:
     for layout, play in turn.outcomes().items():
         if rearmost(layout.mover) == OFF:
             return float("inf"), play
-        if is_like_backgammon:
+        if isinstance(rules, Hypergammon):
+            ranked.append((hypergammon.network().merit(layout.position), play))
+        elif is_like_backgammon:
             ranked.append((-_chance(sage, layout.position.flipped()), play))
         else:
             ranked.append((merit(rules, layout), play))
