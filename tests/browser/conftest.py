@@ -12,9 +12,6 @@ from tests.support.programs import require_program
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 """Even headless, chromium would spend a second on each window's address bar."""
 
-UNFETCHED = "Failed to fetch dynamically imported module"
-"""A test that stops its server may do so while a page loads a script."""
-
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
@@ -32,8 +29,7 @@ async def open_page():
             problems.append(message.text)
 
     def note_error(thrown):
-        if UNFETCHED not in thrown.error.message:
-            problems.append(thrown.error.stack or thrown.error.message)
+        problems.append(thrown.error.stack or thrown.error.message)
 
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=[NO_ADDRESS_BAR])

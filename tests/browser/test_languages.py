@@ -5,12 +5,14 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from gammond.web.console import SECTIONS
 from tests.support.browser import UPRIGHT, button, overflow
 from tests.support.engine import needs_engine
 from tests.support.languages import pseudo
 from tests.support.practice import import_blunders
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
+from tests.support.staff import appoint, operator
 from tests.support.tournaments import one_of_each_status
 
 SCREENS = [
@@ -19,6 +21,9 @@ SCREENS = [
     ["/", "Challenge a friend", "Get the link"],
     ["/", "#account button", "Notifications"],
     ["/", "#account button", "Change password"],
+    ["/", "#account button", "Display name"],
+    ["/", "#account button", "Recovery code"],
+    ["/", "#account button", "Second factor"],
     ["/", "#account button", "Delete account"],
     ["/#player=bob", "Report"],
     ["/#player=bob", "Message"],
@@ -45,8 +50,17 @@ STUDY_SCREENS = [
     ["/daily"],
 ]
 
+CONSOLE_SCREENS = [
+    *([section.path] for section in SECTIONS),
+    ["/admin/reports/1", "Mute for a day"],
+    ["/admin/players/bob"],
+    ["/admin/fair-play?name=bob"],
+    ["/admin/invitations/list"],
+]
+
 SAME_IN_ANY_LANGUAGE = re.compile(
     r"alice|bob|nobody|gammond|json|API|UTC|XGID|Esc|Enter|bar[/:]|/off|(windows-|cp|gb|big)\d+"
+    r"|MB|/about|/privacy|/rules"
 )
 TEXTS = """() => {
     const skipped = "script, noscript, pre, code, kbd, time, [translate=no]";
@@ -115,6 +129,10 @@ async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     await button(page, pseudo("Accept")).wait_for()
     found |= await untranslated(page)
     await press(page, "Accept")
+    await press(page, "#resign")
+    await button(page, pseudo("A single game")).wait_for()
+    found |= await untranslated(page)
+    await page.keyboard.press("Escape")
     await press(page, "#table-menu")
     await press(page, "Keys")
     found |= await untranslated(page)
@@ -125,6 +143,22 @@ async def test_no_text_bypasses_the_catalogue(add_language, server, open_page):
     await button(page, pseudo("Rematch")).wait_for()
 
     assert sorted(found | await untranslated(page)) == []
+
+
+@pytest.mark.timeout(300)
+async def test_no_text_of_the_console_bypasses_it(add_language, server, open_page):
+    add_language("fa")
+    alice, bob = await appoint(server, "alice"), await server.register("bob")
+    await finished_match(alice, bob)
+    await bob.ask("tell", name="alice", text="سلام")
+    await alice.ask("report", name="bob", text="سلام")
+    await alice.ask("note", name="bob", text="سلام")
+    await operator(server, "ban", target="203.0.113.0/24", duration="1d")
+    await operator(server, "invitecode")
+    page = await open_page(viewport=UPRIGHT, locale="fa-IR")
+    cookie = {"name": "gammond_token", "value": alice.token, "url": server.url}
+    await page.context.add_cookies([cookie])
+    assert sorted(await walk(page, server, CONSOLE_SCREENS)) == []
 
 
 @needs_engine

@@ -8,6 +8,7 @@ from tests.support.browser import (
     enter_play,
     pass_turn_to_browser,
     plays_heard,
+    register,
     sit_down,
 )
 from tests.support.json_play import act, awaited, resign_game, seated_pair
@@ -165,3 +166,14 @@ async def test_a_replaced_window_waits_to_be_asked_back(server, page):
     await page.get_by_role("dialog").get_by_role("button", name="Concede").click()
     await expect(saved).to_be_hidden()
     assert (await server.http.get("/api/v1/matches/1")).json()["winner"] == "bob"
+
+
+async def test_a_script_that_failed_to_load_is_asked_for_again(server, page):
+    await register(page, server, "alice")
+    await page.route("**/account/own.js*", lambda route: route.abort())
+    await button(page, "alice").click()
+    await expect(page.locator("#toasts")).to_contain_text("Part of the page did not load")
+
+    await page.unroute("**/account/own.js*")
+    await button(page, "alice").click()
+    await expect(button(page, "Change password")).to_be_visible()

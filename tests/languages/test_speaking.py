@@ -9,12 +9,14 @@ from gammond.model.phrases import Phrase
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.translation import translate
 from gammond.rules.errors import Fault, IllegalAction
-from gammond.runtime.languages import speaking
+from gammond.runtime.languages import language_for, speaking
 from gammond.runtime.wording import duration
+from gammond.web.pages.charts import Chart, Sample
 from gammond.web.templating import environment
 from tests.support.json_client import JsonClient
 from tests.support.notifications import leave, mail_server
 from tests.support.server import PASSWORD
+from tests.support.stored_matches import add_player, add_recent_win
 
 GERMAN = {
     "Learn": "Lernen",
@@ -136,3 +138,27 @@ def test_neither_a_translation_nor_a_value_brings_markup(add_language):
         page = environment.from_string("{{ _(text, one='<b>', other='x') }}").render(text=text)
 
     assert page == "<bdi>&lt;b&gt;</bdi> &lt;i&gt;&#34;x&#34;"
+
+
+def test_a_persian_name_is_isolated_on_an_english_page():
+    page = environment.from_string("{{ _('{name} 3, {other} 5', name='بیژن', other='bob') }}")
+
+    assert page.render() == "\u2068بیژن\u2069 3, bob 5"
+
+
+def test_a_chart_has_the_decimal_mark_of_its_language():
+    chart = Chart.of([Sample(4.25, datetime(2030, 3, 14, tzinfo=UTC))])
+    with speaking(language_for("de")):
+        page = environment.get_template("review/chart.html").module.line_chart(chart, "PR", "0.00")
+
+    assert 'data-value="4,25"' in page
+    assert "4.25" not in page
+
+
+async def test_a_history_has_display_names_that_reorder_nothing(server):
+    database = server.parts.database
+    alice = await add_player(database, "alice")
+    await add_recent_win(database, alice, await add_player(database, "bob", display_name="<بیژن>"))
+    page = await server.http.get("/players/alice")
+
+    assert '<bdi>&lt;بیژن&gt;</bdi> <small dir="ltr">@bob' in page.text

@@ -6,6 +6,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.position import Play
+from gammond.runtime.sentences import Sentence
 
 
 def position_in(text: str) -> Match:
@@ -18,7 +19,7 @@ def position_in(text: str) -> Match:
 def play_in(notation: str, match: Match) -> Play:
     game = match.game
     if game is None or game.dice is None:
-        raise Refusal(Reason.BAD_NOTATION, "The position has no dice to play.")
+        raise Refusal(Reason.BAD_NOTATION, Sentence("The position has no dice to play."))
     try:
         return parse_play(notation, game.position(game.turn), game.dice)
     except (NotationError, IllegalAction) as error:

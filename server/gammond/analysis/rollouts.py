@@ -19,6 +19,7 @@ from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.match import Match
 from gammond.rules.position import Play
+from gammond.runtime.sentences import Sentence
 from gammond.runtime.settings import Settings
 from gammond.store import rollouts
 from gammond.store.database import Database
@@ -127,10 +128,16 @@ class Rollouts:
 
 def check_size(trials: int, plays: Sequence[str]) -> None:
     if not 0 < trials <= MOST_TRIALS or trials % GAMES_A_ROUND:
-        limits = f"A rollout's trials are a multiple of {GAMES_A_ROUND}, up to {MOST_TRIALS}."
+        limits = Sentence(
+            "A rollout's trials are a multiple of {step}, up to {most}.",
+            step=GAMES_A_ROUND,
+            most=MOST_TRIALS,
+        )
         raise Refusal(Reason.BAD_ROLLOUT, limits)
     if len(plays) > MOST_PLAYS:
-        raise Refusal(Reason.BAD_ROLLOUT, f"A rollout compares up to {MOST_PLAYS} plays.")
+        raise Refusal(
+            Reason.BAD_ROLLOUT, Sentence("A rollout compares up to {most} plays.", most=MOST_PLAYS)
+        )
 
 
 def distinct_plays_in(notations: Sequence[str], match: Match) -> list[Play]:

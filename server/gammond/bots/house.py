@@ -28,6 +28,7 @@ from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
 from gammond.runtime.errors import Outage
+from gammond.runtime.languages import ENGLISH
 
 log = structlog.get_logger()
 
@@ -122,7 +123,7 @@ class BotClient:
         if not self._bot.plays(terms.variant):
             return f"Only {VARIANT_BOT} plays that game, as a casual opponent."
         if terms.variant.is_backgammon and (objection := terms_objection(terms)):
-            return objection
+            return ENGLISH.translate(objection)
         # The lobby warns only the invitee of this, so the bot passes the warning on.
         if (saved := invitation.replaces) and saved.info.id not in self._warned_of:
             self._warned_of.add(saved.info.id)

@@ -25,6 +25,8 @@ _OPTIONS = {
 _KEYWORDS = {
     "_": None,
     "N_": None,
+    "Sentence": None,
+    "counted": (1, 2),
     "ngettext": (1, 2),
     "pgettext": ((1, "c"), 2),
 }

@@ -35,6 +35,7 @@ from gammond.rules.journal import MatchLog
 from gammond.rules.match import Match
 from gammond.rules.position import Dice, Position, pips
 from gammond.rules.terms import Seat
+from gammond.runtime.languages import ENGLISH
 
 if TYPE_CHECKING:
     from gammond.engine.sage import Sage
@@ -79,7 +80,7 @@ class Question(NamedTuple):
 def list_turns(_: Sage, log: MatchLog) -> list[list[Question]]:
     """The decisions of a match, in groups that share work: a roll goes with its play."""
     if objection := terms_objection(log.terms):
-        raise CannotJudge(objection)
+        raise CannotJudge(ENGLISH.translate(objection))
     turns: list[list[Question]] = []
     questions = (question_of(t.number, t.before, t.action, t.after) for t in log.replay())
     for question in filter(None, questions):

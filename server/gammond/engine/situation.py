@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gammond.rules.match import Match
 from gammond.rules.position import Level, Play, Position
 from gammond.rules.terms import Seat, Terms
-from gammond.runtime.languages import _
+from gammond.runtime.sentences import Sentence
 
 MAX_AWAY = 25
 """The size of the engine's match equity table."""
@@ -17,9 +17,9 @@ MAX_AWAY = 25
 def terms_objection(terms: Terms) -> str | None:
     """Why the engine cannot judge a match on these terms; None if it can."""
     if not terms.variant.is_backgammon:
-        return _("The engine can judge only backgammon and Nackgammon.")
+        return Sentence("The engine can judge only backgammon and Nackgammon.")
     if terms.length - min(terms.head_start) > MAX_AWAY:
-        return _(
+        return Sentence(
             "The engine can judge matches of up to {most} points, and unlimited sessions.",
             most=MAX_AWAY,
         )

@@ -9,6 +9,7 @@ from gammond.rules.game import Game
 from gammond.rules.match import Match
 from gammond.rules.position import BAR, OFF, pips
 from gammond.rules.terms import SEATS, Seat
+from gammond.runtime.sentences import Sentence
 
 WIDTH, HEIGHT = 1200, 630
 _LEFT, _RIM, _POINT, _RADIUS, _STACK = 30, 30, 62, 26, 5
@@ -169,10 +170,17 @@ def _caption(match: Match, game: Game) -> Iterator[str]:
 
 
 def describe_turn(game: Game) -> str:
-    colour = ("Light", "Dark")[game.turn]
     if game.dice:
-        return f"{colour} to play {max(game.dice)}-{min(game.dice)}"
-    return f"{colour} doubles" if game.offer else f"{colour} on roll"
+        dice = f"{max(game.dice)}-{min(game.dice)}"
+        sides = (
+            Sentence("Light to play {dice}", dice=dice),
+            Sentence("Dark to play {dice}", dice=dice),
+        )
+    elif game.offer:
+        sides = Sentence("Light doubles"), Sentence("Dark doubles")
+    else:
+        sides = Sentence("Light on roll"), Sentence("Dark on roll")
+    return sides[game.turn]
 
 
 def _box(x: float, y: float, width: float, height: float, fill: str) -> _Polygon:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from itertools import accumulate, pairwise, permutations, product
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from gammond.rules.turn import Turn
 from gammond.rules.variants.layout import Layout
 from gammond.rules.variants.names import Variant
 from gammond.rules.variants.rulesets import RULESETS
+from gammond.runtime.sentences import Sentence
 
 MAX_PLAY_CHARACTERS = 200
 _MAX_STEPS = 4
@@ -55,7 +57,10 @@ class UnreadablePlay(NotationError):
         """How many segments were read before it."""
 
     def __str__(self) -> str:
-        return f"Cannot read {self.text[:20]!r} as a move; write moves like 8/5 6/5 or bar/22."
+        return Sentence(
+            "Cannot read {text} as a move; write moves like 8/5 6/5 or bar/22.",
+            text=repr(self.text[:20]),
+        )
 
 
 class AmbiguousPlay(NotationError):
@@ -66,7 +71,10 @@ class AmbiguousPlay(NotationError):
         self.ways = ways
 
     def __str__(self) -> str:
-        return f"That can be played in two ways: {' or '.join(self.ways)}."
+        ways = reduce(
+            lambda one, other: Sentence("{one} or {other}", one=one, other=other), self.ways
+        )
+        return Sentence("That can be played in two ways: {ways}.", ways=ways)
 
 
 def format_play(position: Position, play: Play) -> str:

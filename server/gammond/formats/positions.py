@@ -11,6 +11,7 @@ from gammond.rules.errors import InvalidTerms
 from gammond.rules.match import Match, apply
 from gammond.rules.setup import Setup
 from gammond.rules.terms import Terms
+from gammond.runtime.sentences import Sentence
 
 MAX_CHARACTERS = 20_000
 
@@ -44,7 +45,9 @@ def read_position(text: str) -> Match:
     (3, 1)
     """
     if len(text) > MAX_CHARACTERS:
-        raise InvalidPosition(f"A position and its text are at most {MAX_CHARACTERS} characters.")
+        raise InvalidPosition(
+            Sentence("A position and its text are at most {most} characters.", most=MAX_CHARACTERS)
+        )
     plain = unicodedata.normalize("NFKC", unquote(text))
     plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
     try:
@@ -68,7 +71,9 @@ def _find_terms(text: str) -> Terms:
     try:
         described = parse_ids(*ids)
     except ValueError as error:
-        raise InvalidPosition(f"The GNU position id is impossible: {error}.") from None
+        raise InvalidPosition(
+            Sentence("The GNU position id is impossible: {cause}.", cause=error)
+        ) from None
     return _terms(described, cubeless=False)
 
 
@@ -83,13 +88,13 @@ def _find_gnu_ids(text: str) -> tuple[str, str | None]:
             return position[1], match[1] if match else None
     if ids := _GNU_PAIR.search(text):
         return ids[1], ids[2]
-    raise NoPosition("There is no XGID or GNU Backgammon id in that text.")
+    raise NoPosition(Sentence("There is no XGID or GNU Backgammon id in that text."))
 
 
 def _terms(xgid: Xgid, *, cubeless: bool) -> Terms:
     one_away = xgid.score.count(xgid.length - 1)
     if xgid.crawford and not one_away:
-        raise InvalidPosition("In the Crawford game, a player is one point from winning.")
+        raise InvalidPosition(Sentence("In the Crawford game, a player is one point from winning."))
     first, second = xgid.position if xgid.turn == 0 else xgid.position.flipped()
     cube = not cubeless or xgid.doubled or xgid.cube.value > 1
     return Terms(

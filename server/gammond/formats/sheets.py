@@ -11,6 +11,7 @@ from gammond.rules.plays import legal_plays
 from gammond.rules.position import OFF, Dice, Level, Play, Position, rearmost
 from gammond.rules.terms import Seat, Terms
 from gammond.rules.variants.names import Variant
+from gammond.runtime.sentences import Sentence
 
 PLAYED_ENDINGS = (Ending.BORNE_OFF, Ending.DROPPED)
 _IN_FILES = (Variant.STANDARD, Variant.NACKGAMMON, Variant.HYPERGAMMON)
@@ -86,9 +87,11 @@ def sheets_of(log: MatchLog) -> list[Sheet]:
 
 def require_usual_start(terms: Terms) -> None:
     if terms.variant not in _IN_FILES:
-        raise NotExportable("That format cannot hold this variant. The JSON record can.")
+        raise NotExportable(Sentence("That format cannot hold this variant. The JSON record can."))
     if terms.setup:
-        raise NotExportable("This match began from a set position, which only JSON can record.")
+        raise NotExportable(
+            Sentence("This match began from a set position, which only JSON can record.")
+        )
 
 
 def is_exportable(terms: Terms) -> bool:

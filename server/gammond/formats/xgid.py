@@ -7,6 +7,7 @@ from gammond.rules.game import Cube, Game
 from gammond.rules.match import Match
 from gammond.rules.position import BAR, Dice, Play, Position
 from gammond.rules.terms import MAX_CUBE, MAX_LENGTH, Seat
+from gammond.runtime.sentences import Sentence
 
 _MAX_CUBE_POWER = MAX_CUBE.bit_length() - 1
 _MAX_SCORE = 999_999
@@ -94,16 +95,20 @@ def parse_xgid(text: str) -> Xgid:
     text = text.strip()
     fields = (text[5:] if text[:5].upper() == "XGID=" else text).split(":")
     if len(fields) not in (9, 10):
-        raise InvalidXgid(f"An XGID has 10 fields joined by ':', not {len(fields)}.")
+        raise InvalidXgid(
+            Sentence("An XGID has 10 fields joined by ':', not {count}.", count=len(fields))
+        )
     board, power, owner, sign, dice, first, second, rules, points, *limit = fields
     position = _parse_board(board)
     cube_value = 1 << _number("cube", power, 0, _MAX_CUBE_POWER)
     cube = Cube(cube_value, _SEATS[_number("cube owner", owner, -1, 1)])
     turn = _SEATS[_number("turn", sign, -1, 1)]
     if turn is None:
-        raise InvalidXgid("The XGID's turn must be 1 or -1.")
+        raise InvalidXgid(Sentence("The XGID's turn must be 1 or -1."))
     if not re.fullmatch(f"00|[1-6][1-6]|[{_OFFERS}]", dice):
-        raise InvalidXgid("The XGID's dice must be two digits from 1 to 6, or 00, D, B or R.")
+        raise InvalidXgid(
+            Sentence("The XGID's dice must be two digits from 1 to 6, or 00, D, B or R.")
+        )
     length = _number("match length", points, 0, MAX_LENGTH)
     most = length - 1 if length else _MAX_SCORE
     flags = _number("Crawford or Jacoby field", rules, 0, 1 if length else _JACOBY + _BEAVERS)
@@ -130,19 +135,30 @@ def _letter(checkers: int) -> str:
 
 def _number(name: str, text: str, least: int, most: int) -> int:
     if not re.fullmatch(r"-?[0-9]{1,6}", text) or not least <= int(text) <= most:
-        raise InvalidXgid(f"The XGID's {name} must be a number from {least} to {most}.")
+        raise InvalidXgid(
+            Sentence(
+                "The XGID's {field} must be a number from {least} to {most}.",
+                field=name,
+                least=least,
+                most=most,
+            )
+        )
     return int(text)
 
 
 def _parse_board(board: str) -> Position:
     if not _BOARD.fullmatch(board):
         raise InvalidXgid(
-            "An XGID's board is 26 characters: '-', A to O for the bottom player (whose bar is "
-            "last) and a to o for the top player (whose bar is first)."
+            Sentence(
+                "An XGID's board is 26 characters: '-', A to O for the bottom player (whose bar"
+                " is last) and a to o for the top player (whose bar is first)."
+            )
         )
     bottom = {p: ord(c) - ord("A") + 1 for p, c in enumerate(board) if c.isupper()}
     top = {BAR - p: ord(c) - ord("a") + 1 for p, c in enumerate(board) if c.islower()}
     try:
         return Position.of(bottom, top)
     except ValueError as error:
-        raise InvalidXgid(f"The XGID's board is impossible: {error}.") from None
+        raise InvalidXgid(
+            Sentence("The XGID's board is impossible: {cause}.", cause=error)
+        ) from None

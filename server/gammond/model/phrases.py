@@ -6,9 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from gammond.runtime.languages import ENGLISH, Language, _, speaking
+from gammond.runtime.sentences import Sentence
 from gammond.runtime.wording import duration
 
 _UNTIL = "until {until:%Y-%m-%d %H:%M} UTC"
+ROLE_NAMES = {"administrator": Sentence("administrator"), "moderator": Sentence("moderator")}
 
 
 class Phrase(StrEnum):
@@ -191,6 +193,8 @@ class Words(NamedTuple):
 
     def in_language(self, language: Language) -> str:
         values = dict(self.values)
+        if "role" in values:
+            values["role"] = ROLE_NAMES[str(values["role"])]
         with speaking(language):
             if isinstance(seconds := values.get("seconds"), int | float):
                 values["seconds"] = duration(math.ceil(seconds))

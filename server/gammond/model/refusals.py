@@ -282,6 +282,6 @@ class Refusal(Exception):
         if reason is Reason.BAD_TOURNAMENT_TERMS and number:  # an `InvalidTerms`
             return language.say(self.name, {"number": number})
         if reason.template == "{name}":
-            return language.template(self.name)
+            return language.translate(self.name)
         values = {"name": self.name, "number": number, **times}
         return language.say(reason.template, values, reason.singular)

@@ -10,21 +10,27 @@ from gammond.moderation.member_list import read_people
 from gammond.moderation.orders import Answer, file_content, order
 from gammond.moderation.times import end_of, in_words
 from gammond.notifications.wording import invitation_link
+from gammond.runtime.languages import languages
 from gammond.store import house_rules, invitation_mails
 
 _COUNTS = "Being mailed: {mailed}. Links to hand out: {links}. Already members or invited: {known}."
 
 
 @order(Role.ADMINISTRATOR)
-async def invitelist(context: Context, file: str, duration: str = "14d") -> Answer:
+async def invitelist(
+    context: Context, file: str, duration: str = "14d", language: str = "en"
+) -> Answer:
     """Invite each person in a CSV file, by mail or else with a link to hand out.
 
-    The file has a column headed Name, one headed Email, or both.
+    The file has a column headed Name, one headed Email, or both. The language is that of the
+    mails, as a code such as de.
     """
     context.require_server()  # which knows the site's address, and whether it can send mail
     database, notifications = context.powers.database, context.powers.notifications
     if context.powers.house_rules.registration == "closed":
         raise Refusal(Reason.REGISTRATION_CLOSED)
+    if language not in languages():
+        raise Refusal(Reason.BAD_REQUEST, f"language: it is one of {', '.join(languages())}")
     expires_at = end_of(duration)
     listed = await asyncio.to_thread(read_people, file_content(file))
     taken = await invitation_mails.known_addresses(database, [each.address for each in listed])
@@ -35,6 +41,8 @@ async def invitelist(context: Context, file: str, duration: str = "14d") -> Answ
 
     counts = _COUNTS.format(mailed=len(mailed), links=len(codes), known=len(known))
     async with context.recording(None, counts) as transaction:
+        if mailed:
+            await invitation_mails.set_language(transaction, language)
         for person in mailed:
             await invitation_mails.add(transaction, person.address, expires_at)
         for _, code in codes:

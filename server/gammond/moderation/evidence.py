@@ -12,6 +12,7 @@ from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Number, Text, order
 from gammond.moderation.oversight import open_report
 from gammond.moderation.times import in_words
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts, chat, history, staff_notes
 from gammond.store.history import MatchFilter
 from gammond.store.matches import MatchSummary
@@ -73,7 +74,7 @@ async def note(context: Context, name: str, text: str) -> Answer:
     async with context.recording(subject) as transaction:
         author_id = context.actor.id if context.actor else None
         await staff_notes.add_note(transaction, author_id, subject.id, line)
-    return Answer(f"Your note about {subject.name} is kept.")
+    return Answer(Sentence("Your note about {name} is kept.", name=subject.name))
 
 
 @order(Role.MODERATOR)
@@ -83,7 +84,7 @@ async def unnote(context: Context, name: str, number: Number) -> Answer:
     async with context.recording(subject, f"note #{number}") as transaction:
         if not await staff_notes.remove_note(transaction, subject.id, number):
             raise Refusal(Reason.NO_SUCH_NOTE, subject.name, number)
-    return Answer("The note is removed.")
+    return Answer(Sentence("The note is removed."))
 
 
 @order(Role.MODERATOR)

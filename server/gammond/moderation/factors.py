@@ -10,6 +10,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.house import set_rule
 from gammond.moderation.orders import Answer, order
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts, second_factors
 
 
@@ -25,8 +26,8 @@ async def stafffactor(context: Context, required: Literal["on", "off"] | None = 
             if not member.second_factor:
                 context.tell(member, Phrase.SECOND_FACTOR_REQUIRED())
     if context.powers.house_rules.staff_need_second_factor:
-        return Answer("The staff need a second factor.", {"required": True})
-    return Answer("The staff need no second factor.", {"required": False})
+        return Answer(Sentence("The staff need a second factor."), {"required": True})
+    return Answer(Sentence("The staff need no second factor."), {"required": False})
 
 
 @order(Role.ADMINISTRATOR, asks_password=True)
@@ -39,4 +40,4 @@ async def resetfactor(context: Context, name: str) -> Answer:
         await second_factors.remove_factor(transaction, subject.id)
     context.powers.bus.publish(AccountChanged(subject.id, {"second_factor": False}))
     context.tell(subject, Phrase.SECOND_FACTOR_REMOVED())
-    return Answer(f"{subject.name} has no second factor now.")
+    return Answer(Sentence("{name} has no second factor now.", name=subject.name))

@@ -14,6 +14,7 @@ from gammond.moderation.house import set_rule
 from gammond.moderation.orders import Answer, order
 from gammond.moderation.times import in_words
 from gammond.runtime.languages import N_, _, ngettext
+from gammond.runtime.sentences import Sentence
 from gammond.store.activity import JobQueue, job_queue, latest_days
 
 _DAYS = 30
@@ -69,7 +70,7 @@ async def backup(context: Context) -> Answer:
     context.require_server()
     context.powers.backups.start()
     await context.record(None)
-    return Answer("The backup has started.")
+    return Answer(Sentence("The backup has started."))
 
 
 @order(Role.ADMINISTRATOR)
@@ -84,13 +85,13 @@ async def backups(
         hours = rules.backup_hours if hours is None else hours
         await set_rule(context, BACKUP_SCHEDULE, f"{hours} {keep or rules.backups_kept}")
     hours, keep, kept = rules.backup_hours, rules.backups_kept, folder.kept()
-    schedule = ngettext(
+    schedule = Sentence.counted(
         "A backup is made every hour. Backups kept: {keep}.",
         "A backup is made every {number} hours. Backups kept: {keep}.",
         hours,
         keep=keep,
     )
-    lines = [schedule if hours else "No backups are scheduled."]
+    text = schedule if hours else Sentence("No backups are scheduled.")
     data = {
         "hours": hours,
         "keep": keep,
@@ -100,8 +101,9 @@ async def backups(
         "backups": [each._asdict() for each in kept],
     }
     if kept:
-        lines.append(f"The latest is {folder.folder / kept[0].name}.")
-    return Answer("\n".join(lines), data)
+        latest = str(folder.folder / kept[0].name)
+        text = Sentence("{schedule}\nThe latest is {path}.", schedule=text, path=latest)
+    return Answer(text, data)
 
 
 def _analysis(queue: JobQueue) -> Finding:

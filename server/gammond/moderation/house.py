@@ -15,7 +15,15 @@ from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, order
 from gammond.moderation.times import end_of, in_words
 from gammond.runtime import wording
+from gammond.runtime.sentences import Sentence
 from gammond.store import house_rules
+
+_REGISTRATION = {
+    # Translators: this and the next two follow "Registration:".
+    "open": Sentence("open"),
+    "invitation": Sentence("invitation"),
+    "closed": Sentence("closed"),
+}
 
 
 @order(Role.ADMINISTRATOR)
@@ -24,7 +32,9 @@ async def alert(context: Context, name: str, text: str) -> Answer:
     listener, line = await context.logged_in(name), spoken(text)
     await context.record(listener, line)
     context.send(listener, Chat(Channel.ALERT, context.actor_name, line))
-    return Answer(f"You alerted {listener.name}.", {"to": listener.name, "text": line})
+    return Answer(
+        Sentence("You alerted {name}.", name=listener.name), {"to": listener.name, "text": line}
+    )
 
 
 @order(Role.ADMINISTRATOR)
@@ -34,7 +44,7 @@ async def announce(context: Context, text: str) -> Answer:
     line = spoken(text)
     await context.record(None, line)
     context.tell_everyone(Chat(Channel.ALERT, context.actor_name, line))
-    return Answer("You alerted everyone.")
+    return Answer(Sentence("You alerted everyone."))
 
 
 @order(Role.ADMINISTRATOR)
@@ -44,7 +54,9 @@ async def setmotd(
     r"""Set the message of the day; \n starts a new line. With no text, restore the default."""
     lines = [printable(line) for line in re.split(r"\n|\\n", text)]
     await set_rule(context, "motd", "\n".join(lines).strip() or None)
-    return Answer("The message of the day is set.", {"motd": context.powers.house_rules.motd})
+    return Answer(
+        Sentence("The message of the day is set."), {"motd": context.powers.house_rules.motd}
+    )
 
 
 @order(Role.ADMINISTRATOR)
@@ -58,7 +70,7 @@ async def registration(
     if mode:
         await set_rule(context, "registration", None if mode == "default" else mode)
     now = context.powers.house_rules.registration
-    return Answer(f"Registration: {now}.", {"registration": now})
+    return Answer(Sentence("Registration: {mode}.", mode=_REGISTRATION[now]), {"registration": now})
 
 
 @order(Role.MODERATOR)
@@ -72,7 +84,14 @@ async def invitecode(
     )
     async with context.recording(None, terms, _label(hash_code(code))) as transaction:
         await house_rules.add_invitation(transaction, hash_code(code), uses, expires_at)
-    return Answer(f"Invitation code, for {terms}: {code}", {"code": code, "until": expires_at})
+    text = Sentence.counted(
+        "Invitation code, for {number} use until {until:%Y-%m-%d %H:%M} UTC: {code}",
+        "Invitation code, for {number} uses until {until:%Y-%m-%d %H:%M} UTC: {code}",
+        uses,
+        until=expires_at,
+        code=code,
+    )
+    return Answer(text, {"code": code, "until": expires_at})
 
 
 @order(Role.MODERATOR)
@@ -99,7 +118,7 @@ async def revokecode(context: Context, code: str) -> Answer:
     async with context.recording(None, _label(digest)) as transaction:
         if not await house_rules.revoke_invitation(transaction, digest):
             raise Refusal(Reason.BAD_INVITATION_CODE)
-    return Answer("The code is revoked.")
+    return Answer(Sentence("The code is revoked."))
 
 
 @order(Role.ADMINISTRATOR)
@@ -112,13 +131,13 @@ async def shutdown(
     if seconds != "cancel":
         await context.record(None, f"in {wording.duration(seconds)}")
         countdown.start(seconds)
-        return Answer(f"The server stops in {wording.duration(seconds)}.")
+        return Answer(Sentence("The server stops in {wait}.", wait=wording.Duration(seconds)))
     if not countdown.running:
         raise Refusal(Reason.NO_SHUTDOWN)
     await context.record(None, "cancelled")
     countdown.cancel()
     context.tell_everyone(Notice(Topic.SHUTDOWN_CANCELLED, Phrase.SHUTDOWN_CANCELLED()))
-    return Answer("You cancelled the shutdown.")
+    return Answer(Sentence("You cancelled the shutdown."))
 
 
 def _label(code_hash: bytes) -> str:

@@ -9,6 +9,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.results import refresh_rating
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts, refunds
 from gammond.store.refunds import Correction
 
@@ -24,7 +25,12 @@ async def mark(context: Context, name: str, reason: Text = "") -> Answer:
         raise Refusal(Reason.ALREADY_MARKED, subject.name)
     correction = await _set_mark(context, subject, datetime.now(UTC), reason)
     context.tell(subject, Phrase.MARKED().because(reason))
-    return _answer(f"{subject.name} is marked. Wins taken back: {correction.matches}.", correction)
+    return _answer(
+        Sentence(
+            "{name} is marked. Wins taken back: {wins}.", name=subject.name, wins=correction.matches
+        ),
+        correction,
+    )
 
 
 @order(Role.MODERATOR)
@@ -35,7 +41,11 @@ async def unmark(context: Context, name: str, reason: Text = "") -> Answer:
         raise Refusal(Reason.NO_SANCTION, subject.name)
     correction = await _set_mark(context, subject, None, reason)
     context.tell(subject, Phrase.UNMARKED().because(reason))
-    text = f"{subject.name} is no longer marked. Wins restored: {correction.matches}."
+    text = Sentence(
+        "{name} is no longer marked. Wins restored: {wins}.",
+        name=subject.name,
+        wins=correction.matches,
+    )
     return _answer(text, correction)
 
 

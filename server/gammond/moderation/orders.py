@@ -31,7 +31,7 @@ def file_content(file: str) -> bytes:
 
 class Answer(NamedTuple):
     text: str
-    """For a person; it may have several lines."""
+    """For a person; it may have several lines. The console translates it if it is a `Sentence`."""
     data: Mapping[str, object] = {}
     """For a program."""
 

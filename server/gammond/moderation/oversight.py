@@ -7,6 +7,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Number, Text, order
 from gammond.moderation.times import in_words
+from gammond.runtime.sentences import Sentence
 from gammond.store.accounts import staff
 from gammond.store.audit import ABOUT_REPORTS, AuditEntry, latest_entries
 from gammond.store.reports import Report, open_reports, resolve_report
@@ -38,7 +39,7 @@ async def resolve(context: Context, report: Number, reason: Text = "") -> Answer
     async with context.recording(subject, f"report #{report}", reason) as transaction:
         await resolve_report(transaction, report)
     context.tell(reporter, Phrase.REPORT_RESOLVED(name=subject.name))
-    return Answer(f"Report #{report} is closed.")
+    return Answer(Sentence("Report #{report} is closed.", report=report))
 
 
 @order(Role.MODERATOR)

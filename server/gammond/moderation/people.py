@@ -7,11 +7,12 @@ from pydantic_core import to_json
 from gammond.accounts.codes import hash_code, new_code
 from gammond.accounts.house_rules import SETUP_CODE
 from gammond.model.accounts import Account, Kind, Role
-from gammond.model.phrases import Phrase, with_reason
+from gammond.model.phrases import ROLE_NAMES, Phrase, with_reason
 from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.times import in_words
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts, house_rules, tokens
 
 
@@ -28,7 +29,9 @@ async def grant(
     context.tell(subject, Phrase.ROLE_GRANTED(role=role))
     if context.powers.house_rules.staff_need_second_factor and not subject.second_factor:
         context.tell(subject, Phrase.SECOND_FACTOR_REQUIRED())
-    return Answer(f"The role of {subject.name} is now {role}.")
+    return Answer(
+        Sentence("The role of {name} is now {role}.", name=subject.name, role=ROLE_NAMES[role])
+    )
 
 
 @order(Role.ADMINISTRATOR, asks_password=True)
@@ -37,7 +40,7 @@ async def revoke(context: Context, name: str) -> Answer:
     subject = await _registered(context, name)
     await context.change(subject, role=Role.PLAYER)
     context.tell(subject, Phrase.ROLE_REVOKED())
-    return Answer(f"{subject.name} is now an ordinary player.")
+    return Answer(Sentence("{name} is now an ordinary player.", name=subject.name))
 
 
 @order(Role.MODERATOR)
@@ -79,7 +82,9 @@ async def reset(context: Context, name: str) -> Answer:
     async with context.recording(subject) as transaction:
         await tokens.replace_secrets(transaction, subject.id, None, hash_code(code))
     await context.powers.lobby.remove(subject.id, Phrase.PASSWORD_RESET())
-    return Answer(f"Recovery code for {subject.name}: {code}", {"code": code})
+    return Answer(
+        Sentence("Recovery code for {name}: {code}", name=subject.name, code=code), {"code": code}
+    )
 
 
 @order(Role.MODERATOR)
@@ -88,7 +93,7 @@ async def clearname(context: Context, name: str, reason: Text = "") -> Answer:
     subject = await _registered(context, name)
     await context.change(subject, reason, display_name=None)
     context.tell(subject, Phrase.DISPLAY_NAME_CLEARED())
-    return Answer(f"{subject.name} has no display name now.")
+    return Answer(Sentence("{name} has no display name now.", name=subject.name))
 
 
 @order(None)

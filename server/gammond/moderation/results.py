@@ -8,6 +8,7 @@ from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Number, Text, order
 from gammond.rules.actions import Ending, Forfeit, VoidMatch
 from gammond.rules.errors import IllegalAction
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts, matches, voiding
 from gammond.store.matches import MatchSummary
 
@@ -96,4 +97,4 @@ async def refresh_rating(context: Context, user_id: int) -> None:
 def _announce(context: Context, players: list[Account], words: Words, reason: str) -> Answer:
     for player in players:
         context.tell(player, words.because(reason))
-    return Answer(words.in_english())
+    return Answer(Sentence(words.phrase.template, **words.values))

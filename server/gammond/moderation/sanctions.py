@@ -8,6 +8,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, order
 from gammond.moderation.times import end_of, in_words
+from gammond.runtime.sentences import Sentence
 from gammond.store import accounts
 from gammond.store.bans import set_ban
 
@@ -19,7 +20,7 @@ async def kick(context: Context, name: str, reason: Text = "") -> Answer:
     await context.logged_in(subject.name)
     await context.record(subject, reason)
     await context.powers.lobby.remove(subject.id, Phrase.KICKED().because(reason))
-    return Answer(f"You kicked {subject.name}.")
+    return Answer(Sentence("You kicked {name}.", name=subject.name))
 
 
 @order(Role.MODERATOR)
@@ -29,7 +30,12 @@ async def mute(context: Context, name: str, duration: str, reason: Text = "") ->
     until = f"until {in_words(ends_at)}"
     await context.change(subject, until, reason, muted_until=ends_at)
     context.tell(subject, Phrase.MUTED(until=ends_at).because(reason))
-    return Answer(f"{subject.name} is muted {until}.", {"until": ends_at})
+    return Answer(
+        Sentence(
+            "{name} is muted until {until:%Y-%m-%d %H:%M} UTC.", name=subject.name, until=ends_at
+        ),
+        {"until": ends_at},
+    )
 
 
 @order(Role.MODERATOR)
@@ -40,7 +46,7 @@ async def unmute(context: Context, name: str) -> Answer:
         raise Refusal(Reason.NO_SANCTION, subject.name)
     await context.change(subject, muted_until=None)
     context.tell(subject, Phrase.UNMUTED())
-    return Answer(f"{subject.name} is no longer muted.")
+    return Answer(Sentence("{name} is no longer muted.", name=subject.name))
 
 
 @order(Role.MODERATOR)
@@ -62,7 +68,12 @@ async def ban(context: Context, target: str, duration: str, reason: Text = "") -
         if any(context.powers.bans.against(account, address) for address in addresses):
             await lobby.remove(account.id, farewell)
     banned = subject.name if subject else key
-    return Answer(f"{banned} is banned {until}.", {"until": verdict.ends_at})
+    return Answer(
+        Sentence(
+            "{name} is banned until {until:%Y-%m-%d %H:%M} UTC.", name=banned, until=verdict.ends_at
+        ),
+        {"until": verdict.ends_at},
+    )
 
 
 @order(Role.MODERATOR)
@@ -75,7 +86,7 @@ async def unban(context: Context, target: str) -> Answer:
     async with context.recording(subject, "" if subject else banned) as transaction:
         await set_ban(transaction, key, None)
     context.powers.bans.update({key: None})
-    return Answer(f"{banned} is no longer banned.")
+    return Answer(Sentence("{name} is no longer banned.", name=banned))
 
 
 @order(Role.MODERATOR)

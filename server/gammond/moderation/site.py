@@ -16,6 +16,7 @@ from gammond.model.text import printable
 from gammond.moderation.context import Context
 from gammond.moderation.orders import Answer, Text, file_content, order
 from gammond.runtime import wording
+from gammond.runtime.sentences import Sentence
 from gammond.runtime.settings import LONGEST_SITE_NAME
 from gammond.store import house_rules
 
@@ -29,7 +30,7 @@ async def sitename(context: Context, text: Text = "") -> Answer:
         raise Refusal(Reason.NAME_TOO_LONG, number=LONGEST_SITE_NAME)
     await _set(context, text or "default", {site_rules.NAME: text})
     name = context.powers.house_rules.site.name
-    return Answer(f"The site is called {name}.", {"name": name})
+    return Answer(Sentence("The site is called {name}.", name=name), {"name": name})
 
 
 @order(Role.ADMINISTRATOR)
@@ -38,12 +39,12 @@ async def siteaccent(context: Context, colour: Text = "") -> Answer:
     found = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", colour.lower())
     if not colour:
         await _set(context, "default", {site_rules.ACCENT: ""})
-        return Answer("The accent colour is the default.", {"accent": None})
+        return Answer(Sentence("The accent colour is the default."), {"accent": None})
     if not found:
         raise Refusal(Reason.BAD_COLOUR, colour[:40])
     accent = "#" + "".join(digit * (6 // len(found[1])) for digit in found[1])
     await _set(context, accent, {site_rules.ACCENT: accent})
-    return Answer(f"The accent colour is {accent}.", {"accent": accent})
+    return Answer(Sentence("The accent colour is {colour}.", colour=accent), {"accent": accent})
 
 
 @order(Role.ADMINISTRATOR)
@@ -53,11 +54,11 @@ async def sitelogo(context: Context, file: str = "") -> Answer:
 
     if not file:
         await _set(context, "default", dict.fromkeys(site_rules.LOGOS.values(), ""))
-        return Answer("The logo is the default.")
+        return Answer(Sentence("The logo is the default."))
     icons = await asyncio.to_thread(icons_from, file_content(file))
     rules = {site_rules.LOGOS[size]: b64encode(png).decode() for size, png in icons.items()}
     await _set(context, "a new picture", rules)
-    return Answer("The logo is set.")
+    return Answer(Sentence("The logo is set."))
 
 
 @order(Role.ADMINISTRATOR)
@@ -72,7 +73,11 @@ async def sitepage(
     markdown = "\n".join(map(_printable_with_spacing, lines)).strip()
     size = wording.plural(len(markdown), "1 character", "{number} characters")
     await _set(context, f"{page}: {size}", {site_rules.PAGES[page]: markdown})
-    return Answer(f"The page /{page} is saved." if markdown else f"The page /{page} is removed.")
+    return Answer(
+        Sentence("The page {path} is saved.", path="/" + page)
+        if markdown
+        else Sentence("The page {path} is removed.", path="/" + page)
+    )
 
 
 def _printable_with_spacing(line: str) -> str:

@@ -94,10 +94,11 @@ def invitation_letter(site: Site, unsent: UnsentInvitation, code: str) -> Letter
     body = Phrase.INVITATION_MAIL(
         site=site.name, link=invitation_link(site, code), code=code, until=unsent.expires_at
     )
-    return Letter(unsent.address, subject.in_english(), body.in_english())
+    language = _language_of(unsent)
+    return Letter(unsent.address, subject.in_language(language), body.in_language(language))
 
 
-def _language_of(reader: Channel | UnsentCode) -> Language:
+def _language_of(reader: Channel | UnsentCode | UnsentInvitation) -> Language:
     return language_for(reader.language) or ENGLISH
 
 

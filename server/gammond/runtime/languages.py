@@ -19,6 +19,8 @@ from babel.dates import format_datetime
 from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol
 
+from gammond.runtime.sentences import Sentence
+
 LOCALES = Path(__file__).parents[1] / "locales"
 _VERBATIM = ("link", "code", "url")  # an invisible mark would become part of the address
 
@@ -34,6 +36,11 @@ class Catalogue(NamedTuple):
 
 def key_of(text: str, context: str | None = None) -> str:
     return f"{context}\x04{text}" if context else text
+
+
+def isolated(text: str) -> str:
+    """So that it reorders nothing around it, whichever way it runs."""
+    return f"\u2068{text}\u2069"
 
 
 @cache
@@ -90,6 +97,8 @@ class Language:
         """A placeholder's value. Right to left, it is isolated so that it reorders nothing."""
         if self.path is None:
             return format(value, spec)
+        if isinstance(value, Sentence):
+            return self.translate(value)
         if isinstance(value, datetime):
             shown = format_datetime(value, "short", locale=self.locale)
         elif isinstance(value, float):
@@ -97,7 +106,7 @@ class Language:
         else:
             shown = format(value, spec)
         isolate = self.direction == "rtl" and not name.endswith(_VERBATIM)
-        return f"\u2068{shown}\u2069" if isolate else shown
+        return isolated(shown) if isolate else shown
 
     def fill(self, template: str, values: Mapping[str, object]) -> str:
         return "".join(
@@ -110,6 +119,13 @@ class Language:
         if "{number}" in template and isinstance(number := values["number"], int):
             return self.fill(self.counted_template(singular or template, template, number), values)
         return self.fill(self.template(template), values)
+
+    def translate(self, text: str) -> str:
+        """A `Sentence`, or a text that was marked with `N_`. Any other stays as it is."""
+        if isinstance(text, Sentence):
+            with speaking(self):
+                return self.say(text.template, text.values, text.singular)
+        return self.template(text)
 
 
 ENGLISH = Language("en")

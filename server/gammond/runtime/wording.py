@@ -34,6 +34,13 @@ def duration(seconds: int) -> str:
     return _("{longer} and {shorter}", longer=_units(whole, large), shorter=_units(rest, small))
 
 
+class Duration(int):
+    """Seconds as a value of a `Sentence`, worded only when the sentence is."""
+
+    def __format__(self, spec: str) -> str:
+        return duration(int(self))
+
+
 def _units(number: int, unit: int) -> str:
     if unit == _DAY:
         return ngettext("{number} day", "{number} days", number)

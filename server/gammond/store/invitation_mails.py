@@ -10,9 +10,11 @@ from gammond.model.notifications import Medium
 from gammond.store import house_rules
 from gammond.store.database import Database, Transaction
 from gammond.store.tables.base import now
+from gammond.store.tables.moderation import house_rules as rules
 from gammond.store.tables.notifications import channels, invitation_mails
 
 _TRIED_FOR = timedelta(days=2)
+_LANGUAGE_RULE = "invitation_language"
 
 _mails = invitation_mails.c
 
@@ -22,6 +24,12 @@ class UnsentInvitation(NamedTuple):
     address: str
     asked_at: datetime
     expires_at: datetime
+    language: str | None
+
+
+async def set_language(transaction: Transaction, code: str) -> None:
+    """For every mail that waits."""
+    await house_rules.set_rule(transaction, _LANGUAGE_RULE, code)
 
 
 async def add(transaction: Transaction, address: str, expires_at: datetime) -> None:
@@ -45,7 +53,9 @@ async def waiting(database: Database) -> list[str]:
 
 
 async def due(database: Database, limit: int) -> list[UnsentInvitation]:
-    query = select(*_mails[UnsentInvitation._fields]).order_by(_mails.send_at, _mails.id)
+    language = select(rules.c.value).where(rules.c.name == _LANGUAGE_RULE).scalar_subquery()
+    query = select(*_mails["id", "address", "asked_at", "expires_at"], language)
+    query = query.order_by(_mails.send_at, _mails.id)
     query = query.where(_mails.send_at <= now(), _mails.expires_at > now())
     return [UnsentInvitation(*row) for row in await database.execute(query.limit(limit))]
 

@@ -24,6 +24,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_HEADERS_OF_CODE = _HEADERS | {"Content-Security-Policy": "default-src 'none'"}
+"""A script or a style sheet runs under its page's policy, and one page needs dozens."""
 _STATIC_FILE_COST = 0.1  # one page needs dozens
 _REFUSAL_COST = 10  # against that of a command
 _BODY_BYTES_A_REQUEST = 64 * 1024
@@ -63,7 +65,7 @@ class Guard:
                 if message["status"] == HTTPStatus.TOO_MANY_REQUESTS:
                     await services.limits.refusals.pace(source, _REFUSAL_COST)
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in _headers_for(scope["path"]).items():
                     headers.setdefault(name, value)
                 if "location" in headers:
                     headers["location"] = _without_own_origin(headers["location"], request)
@@ -93,6 +95,11 @@ class Guard:
             raise HTTPException(413, f"A request's body is at most {most} bytes.")
         if size > _SMALL_BODY_BYTES and self._body_bytes_held > most_held:
             raise HTTPException(503, Reason.BUSY.template)
+
+
+def _headers_for(path: str) -> dict[str, str]:
+    is_code = path.startswith("/static/") and path.endswith((".js", ".css"))
+    return _HEADERS_OF_CODE if is_code else _HEADERS
 
 
 def _head_as_get(app: ASGIApp) -> ASGIApp:

@@ -9,6 +9,7 @@ from gammond.runtime.languages import N_, _, ngettext
 _WIN = N_("{name} wins the match")
 _FORFEITS = {
     Ending.TIMEOUT: N_("{name} wins the match on time"),
+    # Translators: "by forfeit" means that the opponent conceded, not that they stayed away.
     Ending.CONCEDED: N_("{name} wins the match by forfeit"),
     Ending.ABANDONED: N_("{name} wins the match by abandonment"),
     Ending.ADJUDICATED: N_("{name} wins the match by a moderator's ruling"),
@@ -59,6 +60,7 @@ def describe_result(result: GameResult, players: tuple[str, str]) -> str:
                 name=name,
             )
         case _, Ending.CONCEDED:
+            # Translators: "by forfeit" means that the opponent conceded, not that they stayed away.
             return ngettext(
                 "{name} wins {number} point by forfeit",
                 "{name} wins {number} points by forfeit",

@@ -10,10 +10,12 @@ from string import Formatter
 
 from babel.dates import format_date
 from babel.numbers import format_decimal
+from babel.units import format_unit
 from markupsafe import Markup, escape
 
-from gammond.runtime.languages import N_, Language, current_language, languages
+from gammond.runtime.languages import N_, Language, current_language, isolated, languages
 
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 
 
@@ -33,6 +35,8 @@ def _markup(english: str, template: str, values: Mapping[str, object]) -> Markup
         pieces.append(literal)
         if name:
             shown = language.show(name, value := values[name], spec or "")
+            if language.direction == "ltr" and _RIGHT_TO_LEFT.search(shown):
+                shown = isolated(shown)
             pieces.append(shown if isinstance(value, Markup) else str(escape(shown)))
     return Markup("".join(pieces))
 
@@ -52,6 +56,11 @@ def _ngettext(one: str, other: str, number: int, /, **values: object) -> Markup:
 
 def _decimal(number: float, pattern: str = "#,##0.###") -> str:
     return format_decimal(number, pattern, current_language().locale)
+
+
+def _file_size(size: int) -> str:
+    unit, amount = ("megabyte", size / 2**20) if size >= 2**20 else ("kilobyte", size / 2**10)
+    return format_unit(amount, f"digital-{unit}", "short", "#,##0.#", current_language().locale)
 
 
 def _date(moment: datetime) -> str:
@@ -82,6 +91,7 @@ GLOBALS = {
     "pgettext": _pgettext,
     "decimal": _decimal,
     "date": _date,
+    "file_size": _file_size,
     "current_language": current_language,
     "languages": languages,
     "script_address": script_address,

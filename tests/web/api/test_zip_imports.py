@@ -36,7 +36,7 @@ async def test_a_zip_past_a_limit_is_refused_whole(start_server):
     for content, cause in [
         (zipped({"one.mat": MAT})[:-10], "cut off"),
         (zipped({}), "no files"),
-        (zipped({f"{n}": "" for n in range(zips.MAX_FILES + 1)}), "over 1,000 files"),
+        (zipped({f"{n}": "" for n in range(zips.MAX_FILES + 1)}), "over 1000 files"),
         (zipped({f"{n}": bytes(2_000_000) for n in range(27)}), "50 MB"),
         (bytes(200_001), "at most 200000 bytes"),
     ]:

@@ -1,6 +1,6 @@
 /** Checker counts, and words for them. Nothing here decides what is legal. */
 
-import { _, pgettext } from "../lib/words.js";
+import { _, ngettext, pgettext } from "../lib/words.js";
 import { facing, traitsOf } from "./variants.js";
 
 /** @typedef {readonly number[]} Side 26 counts in that player's own numbers: 25 the bar, 0 off */
@@ -131,7 +131,7 @@ export function describeSide(layout, seat, mirrored = false) {
     if (own === WAITING) return _("{count} yet to enter", { count });
     const point = mirrored ? seenByOpponent(own, layout.variant) : own;
     return layout.pinned?.[seat].includes(own)
-      ? _("{count} pinned on {point}", { count, point })
+      ? ngettext("{number} pinned on {point}", "{number} pinned on {point}", count, { point })
       : _("{count} on {point}", { count, point });
   };
   return placesOf(layout, seat)

@@ -5,6 +5,7 @@
 /** @type {{formFor(count: number): number, forms: Record<string, string[]>} | undefined} */
 const catalogue = /** @type {any} */ (globalThis).catalogue;
 const { lang, dir } = document.documentElement;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 const PLACEHOLDER = /\{(\w+)\}/g;
 
 /**
@@ -55,11 +56,11 @@ export function decimal(number, digits) {
 }
 
 /**
- * Right to left, a name or notation is isolated so that it reorders nothing around it.
+ * Where the page or the value runs right to left, the value must reorder nothing around it.
  * @param {unknown} value
  */
 export function isolated(value) {
-  return dir === "rtl" ? `\u2068${value}\u2069` : `${value}`;
+  return dir === "rtl" || RIGHT_TO_LEFT.test(`${value}`) ? `\u2068${value}\u2069` : `${value}`;
 }
 
 /**

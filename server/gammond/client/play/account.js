@@ -4,34 +4,35 @@ import { fill, find, html, icon } from "../lib/dom.js";
 import { save } from "../lib/storage.js";
 import { _ } from "../lib/words.js";
 import { button } from "./dialogs.js";
+import { onDemand } from "./on-demand.js";
 import { on } from "./socket.js";
 
 export async function openLogin() {
-  (await import("./account/entering.js")).openLogin();
+  (await onDemand("account/entering")).openLogin();
 }
 
 export async function openRegistration() {
-  (await import("./account/entering.js")).openRegistration();
+  (await onDemand("account/entering")).openRegistration();
 }
 
 export async function openAccount() {
-  (await import("./account/own.js")).openAccount();
+  (await onDemand("account/own")).openAccount();
 }
 
 /** @param {URLSearchParams} [mailed] */
 export async function openRecovery(mailed) {
-  (await import("./lost-password.js")).openRecovery(mailed);
+  (await onDemand("lost-password")).openRecovery(mailed);
 }
 
 /** @param {"renew" | "unsubscribe"} action */
 export async function updatePush(action) {
-  if (window.Notification?.permission === "granted") await (await import("./push.js"))[action]();
+  if (window.Notification?.permission === "granted") await (await onDemand("push"))[action]();
 }
 
 /** @param {string} label */
 function showAccount(label) {
   const own = html("button", { class: "small", onclick: openAccount });
-  fill(find("#account"), fill(own, icon("user"), html("span", {}, label)));
+  fill(find("#account"), fill(own, icon("user"), html("span", { dir: "auto" }, label)));
 }
 
 on("welcome", ({ you }) => showAccount(you.name));

@@ -28,6 +28,15 @@ export function fullName(name) {
   return html("span", { class: "full-name" }, html("bdi", {}, displayName), " ", login);
 }
 
+/**
+ * The same as text.
+ * @param {string} name
+ */
+export function spokenName(name) {
+  const displayName = displayNames.get(name);
+  return displayName ? `${displayName} @${name}` : name;
+}
+
 on("welcome", ({ you }) => learnNames([you]));
 on("lobby", ({ players }) => learnNames(players));
 on("table", ({ players }) => learnNames(players));

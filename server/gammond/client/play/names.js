@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { fullName } from "./display-names.js";
+import { onDemand } from "./on-demand.js";
 import { session } from "./session.js";
 
 /** @param {string} name */
@@ -12,7 +13,7 @@ export function profileAddress(name) {
 /** @param {string} name */
 export async function openPlayer(name) {
   if (!session.you) return location.assign(profileAddress(name));
-  await (await import("./lobby/player-dialog.js")).openPlayerDialog(name);
+  await (await onDemand("lobby/player-dialog")).openPlayerDialog(name);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { find } from "../lib/dom.js";
 import { countInTab } from "./notices.js";
+import { onDemand } from "./on-demand.js";
 import { emit, on, request } from "./socket.js";
 import { isAwaited } from "./table/player-card.js";
 
@@ -11,8 +12,7 @@ import { isAwaited } from "./table/player-card.js";
 let matches = [];
 /** @type {"idle" | "asking" | "outdated"} */
 let fetching = "idle";
-/** @type {Promise<typeof import("./lobby/your-turn.js")> | undefined} */
-let section;
+let hasSection = false;
 
 /** @param {number} but a match to leave out */
 export function waitingMatches(but) {
@@ -29,8 +29,8 @@ async function show(latest) {
   matches = latest;
   countInTab(waitingMatches(0).length);
   emit("turns");
-  if (matches.length) section ??= import("./lobby/your-turn.js");
-  (await section)?.showTurns(matches);
+  hasSection ||= matches.length > 0;
+  if (hasSection) (await onDemand("lobby/your-turn")).showTurns(matches);
 }
 
 /** However many changes come meanwhile, they cause one more request. */

@@ -2,7 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
-import { _, decimal, ngettext } from "../lib/words.js";
+import { _, decimal, ngettext, pgettext } from "../lib/words.js";
 import { ensureAccount, ProblemView } from "./problem.js";
 import { answerLabel, table } from "./words.js";
 
@@ -51,6 +51,6 @@ function show(daily) {
     verdict,
     daily,
     html("p", {}, count),
-    table([_("Answer"), _("Players"), _("Loss")], rows),
+    table([pgettext("given to a problem", "Answer"), _("Players"), _("Loss")], rows),
   );
 }

@@ -2,11 +2,11 @@
 
 import { fill, find, html } from "../lib/dom.js";
 import { request, RequestFailed } from "../lib/request.js";
-import { _, withNodes } from "../lib/words.js";
+import { _, isolated, withNodes } from "../lib/words.js";
 import { localiseDates } from "./dates.js";
 
-/** @typedef {{id: number, players: string[], new: boolean, warnings: string[]}} Upload */
-/** @typedef {{name: string, match?: Upload | null, error?: string | null}} Outcome */
+/** @typedef {{id: number, players: string[], new: boolean, translated: string[]}} Upload */
+/** @typedef {{name: string, match?: Upload | null, translated?: string | null}} Outcome */
 
 const picker = find("#imports input[type=file]", HTMLInputElement);
 const log = find("#import-log");
@@ -72,7 +72,7 @@ async function upload(file) {
     else line.replaceWith(lineFor({ name: file.name, match: answer }));
   } catch (error) {
     if (!(error instanceof RequestFailed)) throw error;
-    line.replaceWith(lineFor({ name: file.name, error: error.message }));
+    line.replaceWith(lineFor({ name: file.name, translated: error.message }));
   }
 }
 
@@ -91,29 +91,29 @@ function zipLines(name, files) {
     known,
     refused,
   });
-  const doubtful = files.filter(({ match }) => !match || match.warnings.length);
+  const doubtful = files.filter(({ match }) => !match || match.translated.length);
   const tone = refused ? "doubt" : "passed";
   return [html("p", { class: `banner ${tone}` }, summary), ...doubtful.map(lineFor)];
 }
 
 /** @param {Outcome} outcome */
-function lineFor({ name, match, error }) {
-  const title = html("b", {}, `${name}: `);
-  if (!match) return html("p", { class: "banner failed" }, title, error);
+function lineFor({ name, match, translated }) {
+  const title = html("b", {}, `${isolated(name)}: `);
+  if (!match) return html("p", { class: "banner failed" }, title, translated);
   const link = html(
     "a",
     { href: `/matches/${match.id}` },
     _("{one} vs {other}", { one: match.players[0], other: match.players[1] }),
   );
   const words = match.new ? _("{match} is imported.") : _("{match} was here already.");
-  const tone = match.warnings.length ? "doubt" : "passed";
+  const tone = match.translated.length ? "doubt" : "passed";
   return html(
     "p",
     { class: `banner ${tone}` },
     title,
     ...withNodes(words, { match: link }),
     " ",
-    match.warnings.join(" "),
+    match.translated.join(" "),
   );
 }
 

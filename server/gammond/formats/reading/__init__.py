@@ -7,6 +7,7 @@ from gammond.formats.reading import mat, oldmoves, record, sgf, xg
 from gammond.formats.reading.charsets import decode
 from gammond.formats.reading.replay import ReadMatch, replay
 from gammond.formats.reading.transcript import MatchFileError
+from gammond.runtime.sentences import Sentence
 
 __all__ = ["MAX_FILE_BYTES", "MatchFileError", "ReadMatch", "read_match_file"]
 
@@ -28,9 +29,11 @@ def read_match_file(data: bytes, charset: str | None = None) -> ReadMatch:
     so a caller that stores it must not trust `log.id` or `log.terms.rated`.
     """
     if len(data) > MAX_FILE_BYTES:
-        raise MatchFileError("The file is over the limit of 2 MB.")
+        raise MatchFileError(Sentence("The file is over the limit of 2 MB."))
     if data.startswith(_ZIP_MAGIC):
-        raise MatchFileError("This is a zip archive; unpack it first, and give the files in it.")
+        raise MatchFileError(
+            Sentence("This is a zip archive; unpack it first, and give the files in it.")
+        )
     if data.startswith(xg.MAGIC):
         return xg.read_xg_file(data)
     text = decode(data, charset)
@@ -38,8 +41,10 @@ def read_match_file(data: bytes, charset: str | None = None) -> ReadMatch:
     signs = {marker: found.start() for marker in _READERS if (found := marker.search(text))}
     if not signs:
         raise MatchFileError(
-            "This is not a match file: it has no 'N point match' line, and is not SGF, "
-            "FIBS oldmoves or a JSON match record."
+            Sentence(
+                "This is not a match file: it has no 'N point match' line, and is not SGF, FIBS"
+                " oldmoves or a JSON match record."
+            )
         )
     marker = min(signs, key=signs.__getitem__)
     if marker is sgf.MARKER and not charset and (declared := sgf.declared_charset(data)):

@@ -7,6 +7,7 @@ from ftfy import guess_bytes
 
 from gammond.formats.reading.text import quoted
 from gammond.formats.reading.transcript import MatchFileError
+from gammond.runtime.sentences import Sentence
 
 _DECLARED_BY_HABIT = (None, "utf-8", "ascii")
 """Programs write these whatever the bytes are, and they are the first guess anyway."""
@@ -33,14 +34,20 @@ def decode(data: bytes, charset: str | None = None) -> str:
     codec = codec_named(charset) if charset else None
     if codec in _DECLARED_BY_HABIT and len(_MALFORMED.findall(data)) > _MAX_MALFORMED:
         raise MatchFileError(
-            f"The file has over {_MAX_MALFORMED} malformed characters; declare its charset."
+            Sentence(
+                "The file has over {most} malformed characters; declare its charset.",
+                most=_MAX_MALFORMED,
+            )
         )
     try:
         text = guess_bytes(data)[0] if codec in _DECLARED_BY_HABIT else data.decode(str(codec))
     except UnicodeDecodeError as error:
         raise MatchFileError(
-            f"Byte {error.start + 1} is not {codec or error.encoding} text: "
-            "the file is cut off, or is in another charset."
+            Sentence(
+                "Byte {byte} is not {charset} text: the file is cut off, or is in another charset.",
+                byte=error.start + 1,
+                charset=codec or error.encoding,
+            )
         ) from None
     return _LINE_END.sub("\n", _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text)))
 
@@ -53,5 +60,7 @@ def codec_named(charset: str) -> str:
     except (LookupError, ValueError):
         codec = "undefined"
     if codec in _NOT_CHARSETS:
-        raise MatchFileError(f"{quoted(charset)} is not a known charset, as windows-1251 is.")
+        raise MatchFileError(
+            Sentence("{text} is not a known charset, as windows-1251 is.", text=quoted(charset))
+        )
     return codec

@@ -13,6 +13,7 @@ from gammond.rules.game import Game, worst_loss
 from gammond.rules.match import Match, apply
 from gammond.rules.position import Level
 from gammond.rules.terms import SEATS, Seat
+from gammond.runtime.sentences import Sentence
 
 
 class Verdict(NamedTuple):
@@ -73,7 +74,7 @@ def closing_actions(match: Match, verdict: Verdict) -> list[Action]:
             return [actions.Forfeit(1 - result.winner, Ending.CONCEDED)]
         return []
     if winner is None:
-        raise MatchFileError("The spacing does not show who won this game.", verdict.line)
+        raise MatchFileError(Sentence("The spacing does not show who won this game."), verdict.line)
     if verdict.forfeit:
         return [actions.Forfeit(1 - winner, verdict.forfeit)]
     if game.offer and game.offer.redoubles and (verdict.points or 1) % game.offer.value == 0:
@@ -115,11 +116,13 @@ def disagreement(before: tuple[int, int], match: Match, verdict: Verdict) -> str
     if result is None or result.winner is None:
         return None
     if verdict.winner not in (None, result.winner):
-        return "The result is in the loser's column; the plays decide who won."
+        return Sentence("The result is in the loser's column; the plays decide who won.")
     if verdict.points is None:
         is_unknown = result.ending is Ending.RESIGNED and not match.outcome
         return (
-            f"The file does not say what was resigned; it counts {result.points}."
+            Sentence(
+                "The file does not say what was resigned; it counts {points}.", points=result.points
+            )
             if is_unknown
             else None
         )
@@ -127,5 +130,9 @@ def disagreement(before: tuple[int, int], match: Match, verdict: Verdict) -> str
     capped = (length, length - before[result.winner]) if match.outcome else ()
     for stated in (verdict.points, verdict.claimed):
         if stated not in (None, result.points, *capped):
-            return f"The game counts {result.points}, not the {stated} stated."
+            return Sentence(
+                "The game counts {points}, not the {stated} stated.",
+                points=result.points,
+                stated=stated,
+            )
     return None

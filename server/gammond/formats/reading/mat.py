@@ -27,6 +27,7 @@ from gammond.formats.xgid import format_board
 from gammond.rules.position import STARTING_POSITION
 from gammond.rules.terms import UNLIMITED
 from gammond.rules.variants.names import Variant
+from gammond.runtime.sentences import Sentence
 
 MAX_LINE = 500
 MARKER = re.compile(
@@ -79,7 +80,7 @@ def read_mat(text: str) -> Transcript:
         tags=kept_tags(tag for tag in written if tag[0].lower() not in _RULE_TAGS),
     )
     if not blocks and len(tags.keys() & {"player 1", "player 2"}) < 2:
-        raise MatchFileError("The file holds no game.", header[-1].number)
+        raise MatchFileError(Sentence("The file holds no game."), header[-1].number)
     if FINAL_SCORE_TAG.lower() in tags and len(blocks) > 1 and len(blocks[-1]) == 2:
         blocks.pop()  # only a heading, which gives other programs the score
     layout = Layout.of([line for block in blocks for line in block[1:]])
@@ -132,18 +133,22 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
         if MARKER.fullmatch(line.text):
             if len(blocks) > 1:
                 raise MatchFileError(
-                    "A second match starts here; a file must hold one.", line.number
+                    Sentence("A second match starts here; a file must hold one."), line.number
                 )
             has_length = True
         if has_length and _GAME.fullmatch(words):
             blocks.append([line])
         elif len(blocks) == 1:
             if has_length and is_row(line):
-                raise MatchFileError("There is no 'Game 1' line before this row.", line.number)
+                raise MatchFileError(
+                    Sentence("There is no 'Game 1' line before this row."), line.number
+                )
             blocks[0].append(line)
         elif words[0] not in ";#" or (len(blocks[-1]) == 1 and _heading(line)):
             if len(words) > MAX_LINE:
-                raise MatchFileError(f"The line is over {MAX_LINE} characters.", line.number)
+                raise MatchFileError(
+                    Sentence("The line is over {most} characters.", most=MAX_LINE), line.number
+                )
             blocks[-1].append(line)
     return blocks
 
@@ -151,7 +156,9 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 def _refuse_set_position(line: Line) -> None:
     found = _SET_POSITION.match(line.words)
     if found and found[1] != format_board(STARTING_POSITION, 0):
-        raise MatchFileError("Games from a set-up position are not supported.", line.number)
+        raise MatchFileError(
+            Sentence("Games from a set-up position are not supported."), line.number
+        )
 
 
 def _tags(header: list[Line]) -> Iterator[tuple[str, str]]:
@@ -159,7 +166,10 @@ def _tags(header: list[Line]) -> Iterator[tuple[str, str]]:
         if tag := _TAG.fullmatch(line.words):
             name, value = tag[1].strip(), tag[2].strip()
             if name.lower() in ("variation", "variant") and value.lower() not in _VARIANTS:
-                raise MatchFileError(f"The variant {quoted(value)} is not supported.", line.number)
+                raise MatchFileError(
+                    Sentence("The variant {text} is not supported.", text=quoted(value)),
+                    line.number,
+                )
             yield name.title() if name.islower() or name.isupper() else name, value
 
 
@@ -174,8 +184,13 @@ def _game(transcript: Transcript, block: list[Line], layout: Layout) -> GameText
     line = block[1] if len(block) > 1 else block[0]
     heading = _heading(line)
     if heading is None:
-        expected = "the players and their scores, like 'alice : 0   bob : 0'"
-        raise MatchFileError(f"Expected {expected}, not {quoted(line.text)}.", line.number)
+        raise MatchFileError(
+            Sentence(
+                "Expected the players and their scores, like 'alice : 0   bob : 0', not {text}.",
+                text=quoted(line.text),
+            ),
+            line.number,
+        )
     names = player_names(_RATING.sub("", heading[1]), _RATING.sub("", heading[3]))
     if not transcript.games:
         transcript.players = names

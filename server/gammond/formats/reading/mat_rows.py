@@ -18,6 +18,7 @@ from gammond.formats.reading.transcript import (
 )
 from gammond.rules.position import OFF
 from gammond.rules.terms import Seat
+from gammond.runtime.sentences import Sentence
 
 _LEFT, _RIGHT = 0, 1
 _RIGHT_INDENT = 16
@@ -148,7 +149,9 @@ def _read_cell(game: GameText, line: int, seat: Seat | None, text: str) -> None:
         if words.endswith("match"):
             game.claim = (game.claim or Claim(line, None))._replace(ends_match=True)
     elif game.claim and game.claim.line < line:
-        raise MatchFileError(f"{quoted(text)} comes after the game's result.", line)
+        raise MatchFileError(
+            Sentence("{text} comes after the game's result.", text=quoted(text)), line
+        )
     elif roll := _ROLL.fullmatch(words):
         dice = int(roll[1]), int(roll[2])
         segments = _segments(roll[3], text, line)
@@ -181,7 +184,7 @@ def _read_result(game: GameText, line: int, seat: Seat | None, result: re.Match[
 
 def _segments(play: str, cell: str, line: int) -> list[Segment] | None:
     if play.startswith("illegal"):
-        raise MatchFileError("The file records an illegal play here.", line)
+        raise MatchFileError(Sentence("The file records an illegal play here."), line)
     if set(play) == {"?"}:
         return None
     if _NO_PLAY.fullmatch(play):

@@ -18,6 +18,7 @@ from gammond.formats.reading.transcript import (
     unreadable,
 )
 from gammond.rules.terms import Seat
+from gammond.runtime.sentences import Sentence
 
 MARKER = re.compile(
     r"^[> \t]*+score[ \t]+is[ \t]+([0-9]{1,6})-([0-9]{1,6})[ \t]+in[ \t]+"
@@ -47,7 +48,9 @@ def read_oldmoves(text: str) -> Transcript:
             counts_up.clear()
         elif row := _ROW.fullmatch(line.lower()):
             if game is None:
-                raise MatchFileError("There is no 'Score is' line before this row.", number)
+                raise MatchFileError(
+                    Sentence("There is no 'Score is' line before this row."), number
+                )
             seat = x_seat ^ (row[1] == "o")
             # Listings count from one side, or from each mover's: a first step shows which.
             if step := _STEP.search(row[2]):
@@ -73,12 +76,12 @@ def _start_game(transcript: Transcript, score: re.Match[str], number: int, line:
     """Add a game from its two opening lines; returns X's seat."""
     found = _NAMES.fullmatch(line)
     if found is None:
-        raise MatchFileError("Expected 'alice is X - bob is O' after the score.", number)
+        raise MatchFileError(Sentence("Expected 'alice is X - bob is O' after the score."), number)
     names, length = player_names(found[1], found[2]), int(score[3] or 0)
     if not transcript.games:
         transcript.players, transcript.length = names, length
     if length != transcript.length:
-        raise MatchFileError("A second match starts here; a file must hold one.", number)
+        raise MatchFileError(Sentence("A second match starts here; a file must hold one."), number)
     x_seat = int(is_swapped(transcript.players, names, number))
     points = int(score[1]), int(score[2])
     transcript.games.append(GameText(number, (points[x_seat], points[1 - x_seat])))
@@ -89,7 +92,9 @@ def _read_row(game: GameText, line: int, seat: Seat, words: str, counts_up: bool
     if words == "wins":
         game.claim = Claim(line, seat)
     elif game.claim:
-        raise MatchFileError(f"{quoted(words)} comes after the game's result.", line)
+        raise MatchFileError(
+            Sentence("{text} comes after the game's result.", text=quoted(words)), line
+        )
     elif words in _VERBS:
         game.notes.append(Note(line, words, seat, _VERBS[words]))
     elif roll := _ROLL.fullmatch(words):

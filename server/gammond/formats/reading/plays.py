@@ -11,6 +11,7 @@ from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.game import Game
 from gammond.rules.plays import greedy_bearoff, legal_plays
 from gammond.rules.position import Play
+from gammond.runtime.sentences import Sentence
 
 
 class LastPlay(NamedTuple):
@@ -23,7 +24,9 @@ def play_of(note: Note, game: Game) -> Play:
     """For a roll that the game went on from; raises `IllegalAction` or `MatchFileError`."""
     position = game.position(game.turn)
     if note.segments is None and game.steps_due:
-        raise MatchFileError(f"The play of {quoted(note.text)} is missing.", note.line)
+        raise MatchFileError(
+            Sentence("The play of {text} is missing.", text=quoted(note.text)), note.line
+        )
     if note.is_blank and game.steps_due:
         # Some sites write nothing for a play that they made on the player's behalf.
         first, *others = legal_plays(position, note.dice).values()
@@ -50,6 +53,13 @@ def last_play_of(note: Note, game: Game, verdict: Verdict | None, is_cut: bool) 
     finish = finishing_play(position, note.dice) if roller_won else None
     if not note.segments or (finish and is_partial):
         return LastPlay(finish)
-    fault = "is only part of a play" if is_partial else "is not a legal play"
-    remedy = "is read as the last bear-off" if finish else "is left out"
-    return LastPlay(finish, f"{quoted(note.text)} {fault}, and {remedy}.")
+    text = quoted(note.text)
+    if finish:
+        warning = Sentence(
+            "{text} is not a legal play, and is read as the last bear-off.", text=text
+        )
+    elif is_partial:
+        warning = Sentence("{text} is only part of a play, and is left out.", text=text)
+    else:
+        warning = Sentence("{text} is not a legal play, and is left out.", text=text)
+    return LastPlay(finish, warning)

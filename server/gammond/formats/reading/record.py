@@ -6,10 +6,11 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from gammond.formats.reading.text import kept_tags, player_names, shortened
-from gammond.formats.reading.transcript import MatchFileError
+from gammond.formats.reading.transcript import MatchFileError, why_refused
 from gammond.formats.record import MatchRecord
 from gammond.rules.errors import IllegalAction
 from gammond.rules.journal import MatchLog
+from gammond.runtime.sentences import Sentence
 from gammond.runtime.validation import fault_in_words, field_at
 
 MARKER = re.compile(r'^[ \t]*+\{\s*+"', re.MULTILINE)
@@ -39,7 +40,11 @@ def replay_record(record: MatchRecord) -> MatchRecord:
             replayed = transition.number
         return MatchRecord.of(log)
     except IllegalAction as refusal:
-        raise MatchFileError(f"Action {replayed + 1} is illegal. {refusal}") from None
+        raise MatchFileError(
+            Sentence(
+                "Action {action} is illegal. {why}", action=replayed + 1, why=why_refused(refusal)
+            )
+        ) from None
     except ValidationError as error:
         raise _explained(error) from None
 
@@ -49,9 +54,13 @@ def read_record(text: str) -> MatchLog:
     replayed = replay_record(record)
     for name in ("length", "score", "winner"):
         if getattr(record, name) != getattr(replayed, name):
-            raise MatchFileError(f"The record's {name} does not follow from its terms and actions.")
+            raise MatchFileError(
+                Sentence(
+                    "The record's {name} does not follow from its terms and actions.", name=name
+                )
+            )
     if max(record.terms.head_start) > _MAX_HEAD_START:
-        raise MatchFileError(f"The starting score is over {_MAX_HEAD_START}.")
+        raise MatchFileError(Sentence("The starting score is over {most}.", most=_MAX_HEAD_START))
     log = replayed.to_log()
     return replace(log, players=player_names(*log.players), tags=kept_tags(log.tags.items()))
 
@@ -59,6 +68,10 @@ def read_record(text: str) -> MatchLog:
 def _explained(error: ValidationError) -> MatchFileError:
     first = error.errors()[0]
     if first["type"] == "json_invalid" and (syntax := _SYNTAX_ERROR.search(first["msg"])):
-        return MatchFileError(f"The JSON is cut off or damaged: {syntax[1]}.", int(syntax[2]))
+        return MatchFileError(
+            Sentence("The JSON is cut off or damaged: {cause}.", cause=syntax[1]), int(syntax[2])
+        )
     fault = fault_in_words(first, field_at(first["loc"]))
-    return MatchFileError(shortened(f"This JSON file is not a match record: {fault}.", 300))
+    return MatchFileError(
+        Sentence("This JSON file is not a match record: {cause}.", cause=shortened(fault, 260))
+    )

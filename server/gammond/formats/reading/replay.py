@@ -7,7 +7,15 @@ from gammond.formats.notation import AmbiguousPlay
 from gammond.formats.reading.endings import Verdict, closing_actions, disagreement, verdict_on
 from gammond.formats.reading.plays import last_play_of, play_of
 from gammond.formats.reading.text import quoted
-from gammond.formats.reading.transcript import GameText, MatchFileError, Note, Transcript, Verb
+from gammond.formats.reading.transcript import (
+    GameText,
+    MatchFileError,
+    Note,
+    Transcript,
+    Verb,
+    at_line,
+    why_refused,
+)
 from gammond.rules import actions
 from gammond.rules.errors import IllegalAction, InvalidTerms
 from gammond.rules.game import Game, Phase
@@ -15,6 +23,7 @@ from gammond.rules.journal import Entry, MatchLog
 from gammond.rules.match import Match, apply
 from gammond.rules.position import Level
 from gammond.rules.terms import MAX_AUTO_DOUBLES, UNLIMITED_REDOUBLES, Seat, Terms
+from gammond.runtime.sentences import Sentence
 
 MAX_GAMES = 2000
 MAX_WARNINGS = 50
@@ -23,7 +32,7 @@ _TIED_ROLL = actions.OpeningRoll((1, 1))
 
 class ReadMatch(NamedTuple):
     log: MatchLog
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Sentence, ...] = ()
     """Where the file was not taken at its word, each with its line number."""
 
 
@@ -31,7 +40,8 @@ def replay(transcript: Transcript) -> ReadMatch:
     """The match under whichever rules fit the file best; raises `MatchFileError` if none do."""
     if len(transcript.games) > MAX_GAMES:
         raise MatchFileError(
-            f"The file has over {MAX_GAMES} games.", transcript.games[MAX_GAMES].line
+            Sentence("The file has over {most} games.", most=MAX_GAMES),
+            transcript.games[MAX_GAMES].line,
         )
     readings: list[ReadMatch] = []
     errors: list[MatchFileError] = []
@@ -46,6 +56,10 @@ def replay(transcript: Transcript) -> ReadMatch:
     if not readings:
         raise max(errors, key=lambda error: error.line or 0)
     return min(readings, key=lambda reading: len(reading.warnings))
+
+
+def _score_line(score: tuple[int, int]) -> str:
+    return f"{score[0]}-{score[1]}"
 
 
 def _likeliest_terms(transcript: Transcript) -> Terms:
@@ -80,7 +94,7 @@ class _Replay:
         self._transcript = transcript
         self._match = Match.start(terms)
         self._entries: list[Entry] = []
-        self._warnings: list[str] = []
+        self._warnings: list[Sentence] = []
         self._redoubles = int(bool(transcript.beavers))
         self._auto_doubles = 0
         self._ties = 0
@@ -94,12 +108,16 @@ class _Replay:
             if self._match.outcome and not text.notes:
                 continue
             if self._match.outcome:
-                raise MatchFileError("The match was already over before this game.", text.line)
+                raise MatchFileError(
+                    Sentence("The match was already over before this game."), text.line
+                )
             self._check_score(text)
             verdict = verdict_on(transcript, text, following, self._stated_score)
             self._play_game(text, verdict)
             if following and self._match.game_in_play:
-                raise MatchFileError("The game before this one has no result.", following.line)
+                raise MatchFileError(
+                    Sentence("The game before this one has no result."), following.line
+                )
         if transcript.is_single_game and not (self._match.game_in_play or self._match.outcome):
             self._do(actions.EndSession(0))
         del self._warnings[MAX_WARNINGS:]
@@ -127,14 +145,17 @@ class _Replay:
         self._entries.append(Entry(action))
 
     def _warn(self, line: int, warning: str) -> None:
-        self._warnings.append(f"Line {line}: {warning}")
+        self._warnings.append(at_line(line, warning))
 
     def _warn_of_cut(self, last: GameText) -> None:
         if last.notes or not self._match.terms.unlimited:
             self._warn(
                 last.notes[-1].line if last.notes else last.line,
-                f"The file ends in the middle of game {self._game.number}, so it may be cut off; "
-                "the match is read as unfinished.",
+                Sentence(
+                    "The file ends in the middle of game {game}, so it may be cut off; the match is"
+                    " read as unfinished.",
+                    game=self._game.number,
+                ),
             )
 
     def _check_score(self, text: GameText) -> None:
@@ -144,9 +165,10 @@ class _Replay:
             stated = score
         self._stated_score = stated
         if stated != score:
-            problem = (
-                f"The score is given as {stated[0]}-{stated[1]}, "
-                f"but the games before make it {score[0]}-{score[1]}."
+            problem = Sentence(
+                "The score is given as {stated}, but the games before make it {score}.",
+                stated=_score_line(stated),
+                score=_score_line(score),
             )
             if not self._match.terms.unlimited:
                 raise MatchFileError(problem, text.line)
@@ -158,7 +180,10 @@ class _Replay:
         if unwritten := self._unwritten_auto_doubles(text, verdict):
             self._match = start
             del self._entries[entries:], self._warnings[warnings:]
-            self._warn(text.line, f"The cube is taken to start at {2**unwritten} in this game.")
+            self._warn(
+                text.line,
+                Sentence("The cube is taken to start at {value} in this game.", value=2**unwritten),
+            )
             self._play_notes(text, unwritten, verdict)
         if verdict:
             for action in closing_actions(self._match, verdict):
@@ -196,7 +221,9 @@ class _Replay:
 
     def _play_notes(self, text: GameText, auto_doubles: int, verdict: Verdict | None) -> None:
         if auto_doubles > self._match.terms.auto_doubles:
-            raise MatchFileError("These terms allow no such automatic doubles.", text.line)
+            raise MatchFileError(
+                Sentence("These terms allow no such automatic doubles."), text.line
+            )
         self._auto_doubles = max(self._auto_doubles, auto_doubles)
         self._ties = auto_doubles
         self._do(actions.StartGame())
@@ -206,10 +233,12 @@ class _Replay:
             try:
                 self._play_note(note, note is text.notes[-1], verdict)
             except (IllegalAction, AmbiguousPlay) as refusal:
-                fault = (
-                    "cut off or illegal" if note.line == self._transcript.open_line else "illegal"
+                values = {"text": quoted(note.text), "why": why_refused(refusal)}
+                cause = (
+                    Sentence("{text} is cut off or illegal. {why}", **values)
+                    if note.line == self._transcript.open_line
+                    else Sentence("{text} is illegal. {why}", **values)
                 )
-                cause = f"{quoted(note.text)} is {fault}. {refusal}"
                 raise MatchFileError(cause, note.line) from None
 
     def _play_note(self, note: Note, is_last: bool, verdict: Verdict | None) -> None:
@@ -217,13 +246,17 @@ class _Replay:
         if game.result:
             if note.verb is Verb.ROLL and not note.segments:
                 return
-            raise MatchFileError(f"{quoted(note.text)} comes after the end of the game.", note.line)
+            raise MatchFileError(
+                Sentence("{text} comes after the end of the game.", text=quoted(note.text)),
+                note.line,
+            )
         if note.verb is Verb.ROLL and game.offer and game.offer.redoubles:
             self._do(actions.Take(1 - game.offer.by))  # rolling on is how files take a beaver
         seat = self._game.awaited if note.seat is None else note.seat
         if seat is None:
             raise MatchFileError(
-                f"The spacing does not show who played {quoted(note.text)}.", note.line
+                Sentence("The spacing does not show who played {text}.", text=quoted(note.text)),
+                note.line,
             )
         match note.verb:
             case Verb.ROLL:
@@ -245,7 +278,9 @@ class _Replay:
     def _leave_out_dead_cube(self, note: Note) -> None:
         """The rules have no cube in a one-point match, so a drop becomes a resignation."""
         if note.verb is Verb.DOUBLE:
-            self._warn(note.line, "A double means nothing in a 1-point match, and is left out.")
+            self._warn(
+                note.line, Sentence("A double means nothing in a 1-point match, and is left out.")
+            )
         elif note.verb is Verb.DROP:
             loser = 1 - self._game.turn if note.seat is None else note.seat
             self._do(actions.Resign(loser, Level.SINGLE))
@@ -257,14 +292,21 @@ class _Replay:
         self._redoubles = max(self._redoubles, offer.redoubles)
         # GNU Backgammon leaves automatic doubles out of the values that it writes.
         if note.cube not in (None, offer.value, offer.value >> self._ties):
-            self._warn(note.line, f"This double is to {offer.value}, not to {note.cube}.")
+            self._warn(
+                note.line,
+                Sentence(
+                    "This double is to {value}, not to {stated}.",
+                    value=offer.value,
+                    stated=note.cube,
+                ),
+            )
 
     def _roll(self, note: Note, seat: Seat) -> None:
         high, low = max(note.dice), min(note.dice)
         if self._game.phase is not Phase.OPENING:
             self._do(actions.Roll(seat, note.dice))
         elif high == low:
-            raise MatchFileError("A game cannot open with a doublet.", note.line)
+            raise MatchFileError(Sentence("A game cannot open with a doublet."), note.line)
         else:
             self._do(actions.OpeningRoll((high, low) if seat == 0 else (low, high)))
 

@@ -26,6 +26,7 @@ from gammond.formats.sgf import (
 )
 from gammond.rules.terms import MAX_AUTO_DOUBLES, Seat
 from gammond.rules.variants.names import Variant
+from gammond.runtime.sentences import Sentence
 
 MARKER = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _TOKEN = re.compile(
@@ -117,17 +118,21 @@ def _main_lines(text: str) -> Iterator[list[_Node]]:
             values.append(re.sub(r"\\(?:\n|(.))", r"\1", token["value"]))
         else:
             shown = quoted(text[counted : counted + 20])
-            raise MatchFileError(f"Cannot read {shown}; the SGF is cut off or damaged.", line)
+            raise MatchFileError(
+                Sentence("Cannot read {text}; the SGF is cut off or damaged.", text=shown), line
+            )
     if depth:
-        raise MatchFileError("The file is cut off: a game's ')' is missing.", line)
+        raise MatchFileError(Sentence("The file is cut off: a game's ')' is missing."), line)
 
 
 def _rules(root: _Node) -> set[str]:
     if root.text("GM") != "6":
-        raise MatchFileError("This SGF is not of backgammon, which is GM[6].", root.line)
+        raise MatchFileError(Sentence("This SGF is not of backgammon, which is GM[6]."), root.line)
     rules = {rule.strip() for rule in root.text("RU").lower().split(":")}
     if unknown := rules - _KNOWN_RULES - _VARIANTS.keys():
-        raise MatchFileError(f"The variant {quoted(min(unknown))} is not supported.", root.line)
+        raise MatchFileError(
+            Sentence("The variant {text} is not supported.", text=quoted(min(unknown))), root.line
+        )
     return rules
 
 
@@ -139,7 +144,7 @@ def _variant(root: _Node) -> Variant:
 def _game(transcript: Transcript, nodes: list[_Node]) -> GameText:
     root = nodes[0]
     if _variant(root) is not transcript.variant:
-        raise MatchFileError("This game is of another variant than the first.", root.line)
+        raise MatchFileError(Sentence("This game is of another variant than the first."), root.line)
     names = player_names(root.text("PW"), root.text("PB"))
     is_named = root.text("PW") or root.text("PB")
     white = int(bool(is_named) and is_swapped(transcript.players, names, root.line))
@@ -149,7 +154,9 @@ def _game(transcript: Transcript, nodes: list[_Node]) -> GameText:
         root.line, (scores[white], scores[1 - white]) if info.keys() & {"ws", "bs"} else None
     )
     if root.text("CV") not in ("", *_AUTO_DOUBLES):
-        raise MatchFileError(f"{quoted(root.text('CV'))} is not a cube value.", root.line)
+        raise MatchFileError(
+            Sentence("{text} is not a cube value.", text=quoted(root.text("CV"))), root.line
+        )
     game.auto_doubles = _AUTO_DOUBLES.get(root.text("CV"), 0)
     if result := _RESULT.fullmatch(root.text("RE").upper()):
         points = int(result[2]) if result[2] else None
@@ -166,7 +173,9 @@ def _read_moves(game: GameText, nodes: list[_Node], white: Seat) -> None:
         if node.properties.keys() & {"AE", "AW", "AB", "CP"} or (
             node is not nodes[0] and node.text("CV")
         ):
-            raise MatchFileError("Games from a set-up position are not supported.", node.line)
+            raise MatchFileError(
+                Sentence("Games from a set-up position are not supported."), node.line
+            )
         for colour, letter in enumerate(COLOURS):
             for value in node.properties.get(letter, []):
                 seat, word = colour ^ white, value.strip().lower()
@@ -188,7 +197,7 @@ def _note(line: int, colour: int, seat: Seat, value: str) -> Note:
         return Note(line, text, seat, _VERBS[value])
     play = _PLAY.fullmatch(value)
     if play is None:
-        raise MatchFileError(f"Cannot read the move {quoted(text)}.", line)
+        raise MatchFileError(Sentence("Cannot read the move {text}.", text=quoted(text)), line)
     points = [POINT_LETTERS[colour].index(letter) for letter in play[3]]
     segments = [Segment(*step) for step in zip(points[::2], points[1::2], strict=True)]
     dice = int(play[1]), int(play[2])

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from gammond.formats.notation import Segment
 from gammond.formats.reading.text import quoted
 from gammond.rules.actions import Ending
+from gammond.rules.errors import IllegalAction
 from gammond.rules.position import Dice
 from gammond.rules.terms import Seat
 from gammond.rules.variants.names import Variant
+from gammond.runtime.sentences import Sentence
 
 
 class MatchFileError(ValueError):
@@ -23,11 +25,24 @@ class MatchFileError(ValueError):
         self.line = line
 
     def __str__(self) -> str:
-        return self.cause if self.line is None else f"Line {self.line}: {self.cause}"
+        return self.cause if self.line is None else at_line(self.line, self.cause)
+
+
+def at_line(line: int, cause: str) -> Sentence:
+    return Sentence("Line {line}: {cause}", line=line, cause=cause)
+
+
+def why_refused(refusal: ValueError) -> str:
+    """The rules know nothing of languages, so their refusals become sentences here."""
+    if isinstance(refusal, IllegalAction):
+        return Sentence.counted(refusal.fault.singular, refusal.fault.template, refusal.number)
+    return str(refusal)
 
 
 def unreadable(text: str, line: int) -> MatchFileError:
-    return MatchFileError(f"Cannot read {quoted(text)}; the line is cut off or mistyped.", line)
+    return MatchFileError(
+        Sentence("Cannot read {text}; the line is cut off or mistyped.", text=quoted(text)), line
+    )
 
 
 class Verb(Enum):
@@ -111,5 +126,7 @@ def is_swapped(players: tuple[str, str], names: tuple[str, str], line: int) -> b
     """Whether a later game names the first game's players the other way round."""
     first, later = ([name.casefold() for name in pair] for pair in (players, names))
     if sorted(first) != sorted(later):
-        raise MatchFileError("This game has other players; a file must hold one match.", line)
+        raise MatchFileError(
+            Sentence("This game has other players; a file must hold one match."), line
+        )
     return first != later

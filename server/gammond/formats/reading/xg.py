@@ -22,6 +22,7 @@ from gammond.formats.reading.transcript import (
 )
 from gammond.rules.position import BAR, OFF
 from gammond.rules.terms import UNLIMITED, Seat
+from gammond.runtime.sentences import Sentence
 
 MAGIC = b"RGMH"
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
@@ -47,9 +48,13 @@ def read_xg_file(data: bytes) -> ReadMatch:
     try:
         log, warnings = replay(_transcript(read_xg(data), plays))
     except MatchFileError as error:
-        where = f"Record {error.line}: " if error.line else ""
-        raise MatchFileError(where + error.cause) from None
-    return ReadMatch(log, tuple(warning.replace("Line", "Record", 1) for warning in warnings))
+        cause = _at_record(error.line, error.cause) if error.line else error.cause
+        raise MatchFileError(cause) from None
+    return ReadMatch(log, tuple(_at_record(**warning.values) for warning in warnings))
+
+
+def _at_record(line: object, cause: object) -> Sentence:
+    return Sentence("Record {record}: {cause}", record=line, cause=cause)
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -61,10 +66,10 @@ def _unpacked(data: bytes) -> bytes:
     except zlib.error:
         unpacked = b""
     if len(unpacked) > MAX_UNPACKED_BYTES:
-        raise MatchFileError("The .xg file unpacks to over the limit of 32 MB.")
+        raise MatchFileError(Sentence("The .xg file unpacks to over the limit of 32 MB."))
     if not unpacker.eof:
         raise MatchFileError(
-            "The .xg file is cut off or damaged; save it again, or export it as text."
+            Sentence("The .xg file is cut off or damaged; save it again, or export it as text.")
         )
     return unpacked
 
@@ -88,7 +93,7 @@ def _transcript(records: list[tuple[str, Record]], plays: Iterator[list[int]]) -
         elif games and kind == "footer_game" and record["points"] > 0:
             games[-1].claim = Claim(number, _seat(record["winner"]), record["points"])
     if not games or records[0][0] != "header_match":
-        raise MatchFileError("The .xg file holds no match.")
+        raise MatchFileError(Sentence("The .xg file holds no match."))
     header = records[0][1]
     for_money = header["match_length"] in (_MONEY_SESSION, UNLIMITED)
     is_dated = 1000 < header["date"] < _LAST_DAY
@@ -116,14 +121,18 @@ def _cube_notes(number: int, record: Record) -> Iterator[Note]:
 def _roll_note(number: int, record: Record, points: list[int]) -> Note:
     first, second = record["dice"]
     if first not in _FACES or second not in _FACES:
-        raise MatchFileError(f"{first} and {second} is not a roll.", number)
+        raise MatchFileError(
+            Sentence("{first} and {second} is not a roll.", first=first, second=second), number
+        )
     # Points count from 0. A roll that cannot be played is written as steps that go nowhere.
     steps = takewhile(
         lambda step: step[0] != _END_OF_PLAY, zip(points[::2], points[1::2], strict=True)
     )
     segments = [Segment(start + 1, max(end + 1, OFF)) for start, end in steps if start != end]
     if not all(OFF <= end < start <= BAR for start, end, _ in segments):
-        raise MatchFileError("A checker moves backwards, or from outside the board.", number)
+        raise MatchFileError(
+            Sentence("A checker moves backwards, or from outside the board."), number
+        )
     text = " ".join([f"{first}{second}:", *(f"{start}/{end}" for start, end, _ in segments)])
     return Note(number, text, _seat(record["actifp"]), Verb.ROLL, (first, second), segments)
 

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from gammond.formats.reading.text import MAX_TAG, shortened
 from gammond.formats.reading.transcript import MatchFileError
+from gammond.runtime.sentences import Sentence
 
 MAX_FILES = 1000
 MAX_UNPACKED_BYTES = 50 * 1024 * 1024
@@ -25,15 +26,19 @@ def unpack(data: bytes, most_bytes: int) -> list[Member] | MatchFileError:
     try:
         archive = ZipFile(io.BytesIO(data))
     except _DAMAGE:
-        return MatchFileError("This is not a zip archive, or it is cut off.")
+        return MatchFileError(Sentence("This is not a zip archive, or it is cut off."))
     entries = [entry for entry in archive.infolist() if _is_visible_file(entry)]
     if not entries:
-        return MatchFileError("The zip archive holds no files.")
+        return MatchFileError(Sentence("The zip archive holds no files."))
     if len(entries) > MAX_FILES:
-        return MatchFileError(f"The zip archive holds over {MAX_FILES:,} files; split it.")
+        return MatchFileError(
+            Sentence("The zip archive holds over {most} files; split it.", most=MAX_FILES)
+        )
     # zipfile never gives more of a file than the size that the archive declares.
     if sum(min(entry.file_size, most_bytes + 1) for entry in entries) > MAX_UNPACKED_BYTES:
-        return MatchFileError("The zip archive unpacks to over the limit of 50 MB; split it.")
+        return MatchFileError(
+            Sentence("The zip archive unpacks to over the limit of 50 MB; split it.")
+        )
     return [
         Member(shortened(entry.filename, MAX_TAG), _read(archive, entry, most_bytes + 1))
         for entry in entries
@@ -48,11 +53,13 @@ def _is_visible_file(entry: ZipInfo) -> bool:
 
 def _read(archive: ZipFile, entry: ZipInfo, size: int) -> bytes | MatchFileError:
     if entry.flag_bits & _ENCRYPTED:
-        return MatchFileError("The file is protected by a password.")
+        return MatchFileError(Sentence("The file is protected by a password."))
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # zipfile unpacks others unbounded
-        return MatchFileError("The file is packed in an unusual way; use zip's default method.")
+        return MatchFileError(
+            Sentence("The file is packed in an unusual way; use zip's default method.")
+        )
     try:
         with archive.open(entry) as file:
             return file.read(size)
     except _DAMAGE:
-        return MatchFileError("The file is damaged in the zip archive.")
+        return MatchFileError(Sentence("The file is damaged in the zip archive."))

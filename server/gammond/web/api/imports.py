@@ -13,6 +13,7 @@ from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import Cursor, Limit
 from gammond.web.archives import TheImports, TheLibrary
 from gammond.web.context import Caller, TheServices, TheVisitor
+from gammond.web.languages import asked_language
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 
@@ -30,12 +31,14 @@ class Import(ListedMatch):
 class Upload(Import):
     new: bool = Field(description="False if you had imported the match before.")
     warnings: list[str] = Field(description="Where the file was not taken at its word.")
+    translated: list[str] = Field(description="The warnings in the language of `Accept-Language`.")
 
 
 class ZippedFile(BaseModel):
     name: str
     match: Upload | None = None
     error: str | None = Field(None, description="Why there is no match.")
+    translated: str | None = Field(None, description="That, in the language of `Accept-Language`.")
 
 
 class ZipUpload(BaseModel):
@@ -108,7 +111,8 @@ async def upload_zip(
             imported = await library.add(caller, content, share=shared, charset=charset)
             files.append(ZippedFile(name=name, match=_uploaded(imported)))
         except Refusal as refusal:
-            files.append(ZippedFile(name=name, error=str(refusal)))
+            translated = refusal.in_language(asked_language.get())
+            files.append(ZippedFile(name=name, error=str(refusal), translated=translated))
     return ZipUpload(files=files)
 
 
@@ -155,7 +159,15 @@ def _listed(match: MatchSummary) -> Import:
 
 def _uploaded(imported: Imported) -> Upload:
     match, new, warnings = imported
-    return Upload.of(match, shared=match.shared, tags=match.tags, new=new, warnings=warnings)
+    translated = list(map(asked_language.get().translate, warnings))
+    return Upload.of(
+        match,
+        shared=match.shared,
+        tags=match.tags,
+        new=new,
+        warnings=warnings,
+        translated=translated,
+    )
 
 
 def _declared_charset(request: Request) -> str | None:

@@ -3,6 +3,7 @@
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from gammond.runtime.languages import N_
+from gammond.runtime.sentences import Sentence
 from gammond.web.console.frame import Section, TheConsole
 
 bans = Section("/bans", N_("Bans"))
@@ -28,5 +29,9 @@ async def invite(console: TheConsole) -> RedirectResponse:
     answer = await console.give_from_form("invitecode", await console.request.form(max_files=0))
     site = console.services.settings.public_url or console.visitor.origin or ""
     link = f"{site.rstrip('/')}/#join={answer.data['code']}"
-    text = f"{answer.text}\n\nOr pass on this link. Neither is shown again.\n{link}"
+    text = Sentence(
+        "{answer}\n\nOr pass on this link. Neither is shown again.\n{link}",
+        answer=answer.text,
+        link=link,
+    )
     return console.done(text, invitations.path)

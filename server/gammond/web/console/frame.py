@@ -14,7 +14,9 @@ from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.orders import FILE, Answer
 from gammond.moderation.staff import ORDERS
+from gammond.runtime.sentences import Sentence
 from gammond.web.context import Caller, TheServices, TheVisitor
+from gammond.web.languages import asked_language
 from gammond.web.templating import render_for
 from gammond.web.visitor import Visitor
 
@@ -55,12 +57,13 @@ class Console:
         }
         if isinstance(upload := arguments.get(FILE), UploadFile):
             if not (content := await upload.read()):
-                raise Refusal(Reason.BAD_FILE, "The file is empty.")
+                raise Refusal(Reason.BAD_FILE, Sentence("The file is empty."))
             arguments[FILE] = base64.b64encode(content).decode()
         return await self.give(order, **arguments)
 
     def done(self, text: str, path: str) -> RedirectResponse:
         """Go on to a page of the console, which shows `text` once. Reloading repeats nothing."""
+        text = asked_language.get().translate(text)
         response = RedirectResponse(path if path.startswith(ROOT) else ROOT, 303)
         response.set_cookie(
             _ANSWER_COOKIE,

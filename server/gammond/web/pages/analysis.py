@@ -8,6 +8,7 @@ from gammond.formats.positions import first_state
 from gammond.formats.xgid import format_xgid
 from gammond.model.refusals import Refusal
 from gammond.rules.terms import UNLIMITED, Terms
+from gammond.runtime.languages import current_language
 from gammond.web.context import TheServices, TheVisitor, Viewer
 from gammond.web.errors import status_for
 from gammond.web.previews import ThePreviews
@@ -34,14 +35,15 @@ async def board(
     except Refusal as refused:
         refusal = refused
     assert match.game is not None
+    language = current_language()
     page = render_for(
         viewer,
         "analysis.html",
         xgid=format_xgid(match),
-        question=None if match is _START else describe_turn(match.game),
+        question=None if match is _START else language.translate(describe_turn(match.game)),
         length=match.terms.length,
         previews=previews,
-        refusal=refusal,
+        refusal=refusal and refusal.in_language(language),
     )
     if refusal:
         page.status_code = status_for(refusal)

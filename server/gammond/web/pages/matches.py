@@ -67,4 +67,5 @@ def _objection(match: MatchSummary) -> str | None:
     """Why no analysis is on offer."""
     if match.is_unfinished and match.terms.variant.is_backgammon:
         return _("The match can be analysed once it is over.")
-    return terms_objection(match.terms)
+    objection = terms_objection(match.terms)
+    return objection and current_language().translate(objection)

@@ -132,6 +132,9 @@ async def player(
         form=form,
         opponent=opponent,
         matches=matches,
+        display_names=await players.display_names(
+            {user_id for match in matches.items for user_id in match.player_ids}
+        ),
         rival=rival,
         versus=rival and await history.head_to_head(account.id, rival.id),
         is_own=is_own,

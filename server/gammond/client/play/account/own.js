@@ -6,6 +6,7 @@ import { _ } from "../../lib/words.js";
 import { updatePush } from "../account.js";
 import { button, field, form, openDialog } from "../dialogs.js";
 import { toast } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 import { leaveBy, session, tellOtherTabs } from "../session.js";
 import { settingsFields } from "../settings.js";
 import { request } from "../socket.js";
@@ -72,7 +73,7 @@ function waysOut(leave, password) {
 }
 
 async function openNotifications() {
-  await (await import("../notifications.js")).openNotifications();
+  await (await onDemand("notifications")).openNotifications();
 }
 
 function logOut() {

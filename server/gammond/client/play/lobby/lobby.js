@@ -6,6 +6,7 @@ import { find } from "../../lib/dom.js";
 import { _, isolated } from "../../lib/words.js";
 import { Chat } from "../chat.js";
 import { SITE_NAME, toast } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 import { ensureLogin, session, untilSettled } from "../session.js";
 import { on, request } from "../socket.js";
 import "./contacts.js";
@@ -48,14 +49,15 @@ async function loadOwn() {
   setInvitations(outstanding);
   setOwnOffers(outstanding.offers);
   if (session.you && !session.you.guest) {
-    await (await import("./activity.js")).loadActivity();
+    await (await onDemand("lobby/activity")).loadActivity();
   }
 }
 
 async function followLinks() {
-  if (location.hash.startsWith("#play=")) return (await import("./play-out.js")).followPlayLink();
+  if (location.hash.startsWith("#play="))
+    return (await onDemand("lobby/play-out")).followPlayLink();
   if (!location.hash.startsWith("#challenge=")) return followInviteLink();
-  await (await import("./challenge-link.js")).followChallengeLink();
+  await (await onDemand("lobby/challenge-link")).followChallengeLink();
 }
 
 function restoreChat() {

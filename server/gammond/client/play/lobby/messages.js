@@ -5,6 +5,7 @@ import { _, isolated, ngettext } from "../../lib/words.js";
 import { button } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { announce, toast } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 import { on, request } from "../socket.js";
 import { row, showList } from "./listing.js";
 
@@ -25,7 +26,7 @@ let fetching = "idle";
 
 /** @param {string} name */
 export async function openConversation(name) {
-  (await import("./conversation.js")).showConversation(name);
+  (await onDemand("lobby/conversation")).showConversation(name);
 }
 
 /** A burst of messages, as at login, costs two requests. */

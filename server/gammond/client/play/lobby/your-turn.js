@@ -141,6 +141,7 @@ function scoreWords({ score, seat, terms, variant }) {
 function timeWords(listed) {
   const until = listed.holidays[listed.awaited];
   if (until) return _("On holiday until {day}", { day: dayOf(until) });
+  // Translators: the time is words, such as "1 day 3 hours", so no verb can agree with it.
   return _("{time} left", { time: timeSpan(secondsLeft(listed), "long") });
 }
 

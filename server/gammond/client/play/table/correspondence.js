@@ -36,7 +36,9 @@ export function wayOn(match) {
   const { length } = waitingMatches(match);
   if (!length) return { label: _("Lobby"), run: () => emit("leave_table") };
   const run = () => openMatch(waitingMatches(match)[0].match);
-  return { label: _("Next match ({length})", { length }), key: "m", primary: true, run };
+  // Translators: in brackets, how many matches wait for the player.
+  const label = _("Next match ({waiting})", { waiting: length });
+  return { label, key: "m", primary: true, run };
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { shortcutKey } from "../../lib/dom.js";
 import { announce } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 
 /** @import { View } from "./view.js" */
 
@@ -33,7 +34,7 @@ export function pressKey(view, event) {
   } else if (key === "b") {
     announce(table.narrator.position(table.state));
   } else if (key === "?") {
-    import("./menus.js").then(({ openKeys }) => openKeys());
+    onDemand("table/menus").then(({ openKeys }) => openKeys());
   } else if (actions.has(key)) {
     if (!stage.contains(target)) stage.focus();
     actions.press(key);

@@ -3,8 +3,10 @@
 import { fill, find } from "../../lib/dom.js";
 import { _, isolated } from "../../lib/words.js";
 import { closeDialog } from "../dialogs.js";
+import { spokenName } from "../display-names.js";
 import { linkNames } from "../names.js";
 import { announce, clearToasts, toast } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 import { ensureLogin, session } from "../session.js";
 import { emit, on, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
@@ -132,7 +134,7 @@ on("table", (/** @type {Seating & Update} */ message) => {
     log.open(table);
     setChatOpen(false);
     view.open(table);
-    const [one, other] = message.state.players;
+    const [one, other] = message.state.players.map(spokenName);
     announce(_("{one} against {other}.", { one, other }));
     if (message.playing && message.how !== "returned" && !correspondence) sound("notice");
   }
@@ -249,8 +251,7 @@ on("bye", () => view.stopClocks());
 chatButton.addEventListener("click", () => setChatOpen(chatButton.ariaExpanded !== "true"));
 view.stage.addEventListener("pointerdown", () => setChatOpen(false));
 find("#hint").addEventListener("click", () => view.table?.showHint());
-/** @returns {Promise<typeof import("./menus.js")>} A failed address is never tried again. */
-const menus = () => import("./menus.js").catch(() => import(`./menus.js?${Date.now()}`));
+const menus = () => onDemand("table/menus");
 // At the first touch, so that the menu is at hand if the connection is lost later.
 for (const input of ["pointerdown", "keydown"]) {
   find("#table").addEventListener(input, () => menus().catch(() => null), { once: true });

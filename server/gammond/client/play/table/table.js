@@ -5,6 +5,7 @@ import { hasEngine } from "../../board/variants.js";
 import { preferences } from "../../lib/preferences.js";
 import { _ } from "../../lib/words.js";
 import { announce, toast } from "../notices.js";
+import { onDemand } from "../on-demand.js";
 import { session } from "../session.js";
 import { OFFLINE, Refusal, request } from "../socket.js";
 import { sound } from "../sound.js";
@@ -202,7 +203,7 @@ export class Table {
   async #tutorStops(command) {
     this.#sending = true;
     try {
-      return await (await import("./tutor.js")).stops(this, command);
+      return await (await onDemand("table/tutor")).stops(this, command);
     } finally {
       this.#sending = false;
       this.#rest();

@@ -36,7 +36,9 @@ export function redoubleLabel(redoubles) {
 export function withShortNames(sentence, names) {
   return sentence
     .split(/(\w+)/)
-    .map((word) => (names.includes(word) ? html("span", { class: "short-name" }, word) : word));
+    .map((word) =>
+      names.includes(word) ? html("span", { class: "short-name", dir: "ltr" }, word) : word,
+    );
 }
 
 /** @param {string} word */
