@@ -145,6 +145,7 @@ class LobbyRole:
             roster=roster,
             seating=seating,
             arrivals=arrivals,
+            invitations=invitations,
             offers=offers,
             resuming=resuming,
             matches=matches,

@@ -12,7 +12,7 @@ from gammond.cluster.peer import Peer, PeerLost
 from gammond.lobby.interface import Lobby
 from gammond.lobby.roster import Roster
 from gammond.model.accounts import Account
-from gammond.model.facts import Addressed
+from gammond.model.facts import Addressed, UnstoredChanged
 from gammond.model.layout import Layout, NodeRole
 from gammond.model.views import Arrival, Attendee, SessionId, Welcome
 from gammond.rules.actions import Departure
@@ -70,7 +70,7 @@ class Reception:
             self._tasks.spawn(self._strand(session))
 
     def _audience(self, fact: object, peers: Iterable[Peer]) -> Iterable[Peer]:
-        if isinstance(fact, Addressed):
+        if isinstance(fact, Addressed | UnstoredChanged):
             return self._briefed.intersection(self._gateways_of(fact.user_id).values())
         return (p for p in peers if p.role is not NodeRole.GATEWAY or p in self._briefed)
 

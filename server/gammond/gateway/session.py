@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,7 +15,7 @@ from gammond.model.events import Event
 from gammond.model.phrases import Words
 from gammond.model.preferences import Preferences
 from gammond.model.refusals import Reason, Refusal
-from gammond.model.views import Arrival, Attendee, SessionId, TableInfo
+from gammond.model.views import Arrival, Attendee, SessionId, TableInfo, Unstored
 from gammond.rules.actions import Departure
 from gammond.rules.errors import Fault, IllegalAction
 from gammond.rules.game import dice_to_play
@@ -25,6 +24,8 @@ from gammond.rules.terms import Seat
 from gammond.rules.turn import Turn
 
 log = structlog.get_logger()
+
+_NOTHING = Unstored()
 
 
 class Client(Protocol):
@@ -70,8 +71,7 @@ class Session:
         self.settled_in = False
         """Whether the client has been greeted, and so can make sense of a table."""
         self.active_at = time.time()
-        self.gagged: Sequence[str] = ()
-        self.blinded: Sequence[str] = ()
+        self.unstored = _NOTHING
         self.tables: dict[int, Feed] = {}
         self.watched: Feed | None = None
         self.watched_seat: Seat = 0
@@ -151,8 +151,7 @@ class Session:
             greeted=self.settled_in,
             tables=list(self.tables),
             watched=self.watched.info.id if self.watched else None,
-            gagged=self.gagged,
-            blinded=self.blinded,
+            unstored=self.unstored,
         )
 
     def send(self, event: Event) -> None:

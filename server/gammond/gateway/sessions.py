@@ -48,7 +48,7 @@ class Sessions:
         bus.subscribe(facts.Addressed, self._addressed)
         bus.subscribe(facts.Broadcast, self._broadcast)
         bus.subscribe(facts.AccountChanged, self._account_changed)
-        bus.subscribe(facts.ListsChanged, self._lists_changed)
+        bus.subscribe(facts.UnstoredChanged, self._unstored_changed)
         bus.subscribe(facts.TokensRevoked, self._tokens_revoked)
         bus.subscribe(facts.Dismissed, self._dismissed)
         bus.subscribe(facts.WatchStopped, self._watch_stopped)
@@ -154,9 +154,9 @@ class Sessions:
         for session in self.of(change.user_id):
             session.stored_account = change.applied_to(session.stored_account)
 
-    def _lists_changed(self, change: facts.ListsChanged) -> None:
+    def _unstored_changed(self, change: facts.UnstoredChanged) -> None:
         for session in self.of(change.user_id):
-            session.gagged, session.blinded = change.gagged, change.blinded
+            session.unstored = session.unstored._replace(**change.fields)
 
     def _tokens_revoked(self, revoked: facts.TokensRevoked) -> None:
         for session in self.of(revoked.user_id):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from gammond.accounts.accounts import Accounts
@@ -71,7 +72,7 @@ class Invitations:
         if not (standing and _same_match(standing.invitation, draft)):
             self._make_room(user, invitee, draft)
             standing = _Open(draft._replace(id=self.new_id()), user, invitee, proposal)
-            self._sent[user][invitee] = self._received[invitee][user] = standing
+            self._add(standing)
         self._post.send(invitee, Invited(standing.invitation))
         self._post.send(user, InvitationSent(standing.invitation), but_not=asked_on)
         return standing.invitation
@@ -97,6 +98,21 @@ class Invitations:
             await self._pairing.resume(saved, user, inviter, invited=True)
         else:
             raise Refusal(Reason.NO_SAVED_MATCH, inviter.name)
+
+    def restore(self, user: Presence, invitation: Invitation, proposal: Proposal | None) -> None:
+        """One that an earlier lobby had, if it could still be made."""
+        self._ids = itertools.count(max(invitation.id + 1, self.new_id()))
+        try:
+            invitee = self._roster.require(invitation.invitee)
+            self._pairing.check_seats(user, invitee, resuming=proposal is None)
+        except Refusal:
+            self._post.send(user, InvitationClosed(invitation, Closure.UNAVAILABLE))
+            self._keep(user)
+            with suppress(Refusal):
+                closed = InvitationClosed(invitation, Closure.WITHDRAWN)
+                self._post.send(self._roster.require(invitation.invitee), closed)
+        else:
+            self._add(_Open(invitation, user, invitee, proposal))
 
     def decline(
         self, user: Presence, name: str, line: str, invitation_id: int | None = None
@@ -191,6 +207,14 @@ class Invitations:
             self._post.send(user, InvitationClosed(standing.invitation, why, text))
         self._bus.publish(InvitationEnded(standing.invitation, why, by_accident))
 
+    def _add(self, standing: _Open) -> None:
+        inviter, invitee = standing.inviter, standing.invitee
+        self._sent[inviter][invitee] = self._received[invitee][inviter] = standing
+        self._keep(inviter)
+
+    def _keep(self, user: Presence) -> None:
+        self._post.keep(user.id, invitations=[(o.invitation, o.proposal) for o in self._out(user)])
+
     def _remove(self, standing: _Open) -> None:
         inviter, invitee = standing.inviter, standing.invitee
         for index, user, other in (
@@ -200,6 +224,7 @@ class Invitations:
             del index[user][other]
             if not index[user]:
                 del index[user]
+        self._keep(inviter)
 
 
 def _same_match(first: Invitation, second: Invitation) -> bool:

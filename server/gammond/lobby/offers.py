@@ -1,6 +1,7 @@
 """Offers: a call for a match that anyone suitable, or whoever has its link, may take."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from gammond.accounts.relations import Relations
@@ -94,6 +95,12 @@ class Offers:
 
     def arrived(self, user: Presence) -> None:
         self._out.review(user.id)
+
+    def restore(self, user: Presence, unstored: Sequence[Offer]) -> None:
+        """Those that an earlier lobby had, unless the user has sat down since."""
+        for offer in unstored if user.can_sit_down else ():
+            self._out.put_up(offer, user.account)
+        self.arrived(user)
 
     def left(self, user: Presence, *, by_accident: bool) -> None:
         """Links and correspondence offers stay, and so does a stored offer through a reload."""

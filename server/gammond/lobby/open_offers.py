@@ -108,6 +108,7 @@ class OpenOffers:
         """In memory only."""
         self._offers[offer.id] = self._by_owner[owner.id][offer.id] = offer
         self._owners[owner.id] = owner
+        self._keep(offer)
         self.review(owner.id)
         if offer.id not in self._listed:
             self._post.send_to(owner.id, LobbyNews([OfferPosted(self._current(offer))]))
@@ -126,6 +127,7 @@ class OpenOffers:
         del self._offers[offer.id], self._by_owner[owner.id][offer.id]
         if not self._by_owner[owner.id]:
             del self._by_owner[owner.id], self._owners[owner.id]
+        self._keep(offer)
         if offer.id in self._listed:
             self._listed.remove(offer.id)
             self._post.announce(closed)
@@ -147,6 +149,11 @@ class OpenOffers:
     async def expire(self) -> None:
         for offer in [each for each in self._offers.values() if _has_expired(each)]:
             await self.remove(offer)
+
+    def _keep(self, changed: Offer) -> None:
+        if changed.expires_at is None:
+            own = self._by_owner.get(changed.owner_id, {}).values()
+            self._post.keep(changed.owner_id, offers=[o for o in own if o.expires_at is None])
 
     def _stands(self, offer: Offer) -> bool:
         return not (_has_expired(offer) or self._bans.on(offer.owner_id))

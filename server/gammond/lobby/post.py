@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gammond.lobby.presence import Presence
 from gammond.model.events import Event, NewsItem
-from gammond.model.facts import Addressed, Announced, ListsChanged, SaidToWatchers, StatusChanged
+from gammond.model.facts import Addressed, Announced, SaidToWatchers, StatusChanged, UnstoredChanged
 from gammond.model.views import SessionId
 from gammond.runtime.bus import Bus
 
@@ -34,8 +34,9 @@ class Post:
     def announce(self, item: NewsItem, but_not: Iterable[Presence] = ()) -> None:
         self._bus.publish(Announced(item, [user.id for user in but_not]))
 
-    def lists_changed(self, user: Presence) -> None:
-        self._bus.publish(ListsChanged(user.id, list(user.gagged), list(user.blinded)))
+    def keep(self, user_id: int, **fields: object) -> None:
+        """Have the user's gateways keep these fields of `Unstored`."""
+        self._bus.publish(UnstoredChanged(user_id, fields))
 
     def status_changed(self, *users: Presence) -> None:
         """`users` are one user, or the players of a match. They and their opponents hear first."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from gammond.lobby.arrivals import Arrivals
+from gammond.lobby.invitations import Invitations
 from gammond.lobby.offers import Offers
 from gammond.lobby.presence import Presence, Watch
 from gammond.lobby.resuming import Resuming
@@ -35,6 +36,7 @@ class Recovery:
         roster: Roster,
         seating: Seating,
         arrivals: Arrivals,
+        invitations: Invitations,
         offers: Offers,
         resuming: Resuming,
         matches: Matches,
@@ -46,6 +48,7 @@ class Recovery:
         self._roster = roster
         self._seating = seating
         self._arrivals = arrivals
+        self._invitations = invitations
         self._offers = offers
         self._resuming = resuming
         self._matches = matches
@@ -77,17 +80,20 @@ class Recovery:
                     user.saved[summary.id] = saved_as(summary, self._policies)
         for attendee in sorted(attendees, key=lambda each: each.watched is None):
             self._watch_again(attendee)
+            if present := roster.with_session(attendee.session):
+                self._offers.restore(present, attendee.unstored.offers)
 
     def go_on(self, attendees: Sequence[Attendee]) -> None:
         """Make up for what happened while there was no lobby."""
         for user in self._roster:
             if user.devices:
-                self._offers.arrived(user)
                 self._resuming.owe_welcome(user)
             else:
                 self._tasks.spawn(self._arrivals.hold_stranded(user))
         for attendee in attendees:
             if attendee.greeted and (present := self._roster.with_session(attendee.session)):
+                for invitation, proposal in attendee.unstored.invitations:
+                    self._invitations.restore(present, invitation, proposal)
                 self._tasks.spawn(self._bring_up_to_date(present, attendee))
 
     async def tables_moved(self, shards: Collection[int]) -> None:
@@ -107,8 +113,8 @@ class Recovery:
             self._roster.add(user := Presence(toggles.applied_to(stored)))
             user.logged_in_at, user.away = status.logged_in_at, status.away
         self._roster.attach(user, attendee.session, attendee.arrival)
-        user.gagged.update(attendee.gagged)
-        user.blinded.update(attendee.blinded)
+        user.gagged.update(attendee.unstored.gagged)
+        user.blinded.update(attendee.unstored.blinded)
         if attendee.greeted:
             user.greeted.add(attendee.session)
 
@@ -131,6 +137,10 @@ class Recovery:
         for match_id in user.tables.keys() - attendee.tables:
             view = await self._matches.view(match_id)
             self._seating.show(user, attendee.session, Joining.RETURNED, view)
+        for invitation in self._invitations.sent_by(user):
+            if invitation.resumes:  # the call's time counts from now
+                with suppress(Refusal):
+                    await self._resuming.ask(user, invitation.invitee, attendee.session)
 
     async def _repeat_toggles(self, user: Presence, match_ids: Sequence[int]) -> None:
         for match_id in match_ids:

@@ -127,15 +127,18 @@ class Talk:
         listed = next((each for each in names if each.lower() == name.lower()), None)
         if listed and not on:  # whether or not they are still here
             names.remove(listed)
-            self._post.lists_changed(user)
+            self._keep_lists(user)
             return listed, False
         other = self._roster.require(name)
         if other is user:
             raise Refusal(Reason.YOURSELF)
         if on is not False:
             add_name(names, other.name)
-            self._post.lists_changed(user)
+            self._keep_lists(user)
         return other.name, on is not False
+
+    def _keep_lists(self, user: Presence) -> None:
+        self._post.keep(user.id, gagged=list(user.gagged), blinded=list(user.blinded))
 
     def go_away(self, user: Presence, text: str) -> None:
         user.away = self.utter(user, text)

@@ -86,12 +86,10 @@ class StopOrdered(NamedTuple):
     """The staff's countdown has run out."""
 
 
-class ListsChanged(NamedTuple):
-    """Gateways keep these, which are not stored, for a lobby that takes over."""
-
+class UnstoredChanged(NamedTuple):
     user_id: int
-    gagged: Sequence[str]
-    blinded: Sequence[str]
+    fields: Mapping[str, Any]
+    """Of `Unstored`."""
 
 
 class UserArrived(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from gammond.model.accounts import Account, Kind, Player
 from gammond.model.pairings import Slot
+from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
@@ -268,6 +269,15 @@ class Welcome(NamedTuple):
     saved: Sequence[SavedMatch]
 
 
+class Unstored(NamedTuple):
+    """What only the lobby's memory has of a user. Their gateways keep it for the next lobby."""
+
+    gagged: Sequence[str] = ()
+    blinded: Sequence[str] = ()
+    invitations: Sequence[tuple[Invitation, Proposal | None]] = ()
+    offers: Sequence[Offer] = ()
+
+
 class Attendee(NamedTuple):
     """A logged-in connection, as its gateway describes it to a new lobby."""
 
@@ -278,8 +288,7 @@ class Attendee(NamedTuple):
     greeted: bool
     tables: Sequence[int]
     watched: int | None
-    gagged: Sequence[str]
-    blinded: Sequence[str]
+    unstored: Unstored
 
 
 class Said(NamedTuple):
