@@ -52,6 +52,7 @@ async def test_hosts_are_replaced_one_by_one_during_play(site):
 async def test_a_command_that_a_dead_host_committed_is_not_done_again(site):
     _, old, gateway = await site.start_all("lobby", "host", "gateway")
     mover, other = await awaited(*(await seated(gateway, gateway))[:2])
+    await mover.ask("state")  # by when the gateway follows the match
     site.mute(old)
     committed = next_commit(old)
     moving = asyncio.create_task(mover.ask("move", steps=mover.state["plays"][0]))
@@ -100,7 +101,7 @@ async def test_a_standby_lobby_has_what_the_last_one_had(site):
     assert gateway.parts.directory.status_of("dave").away == "tea"
     assert [each["id"] for each in (await dave.ask("offers"))["offers"]] == [offer["id"]]
     await erin.ask("join", name="dave")
-    await alice.ask("concede")
+    await alice.ask("concede", match=match)
     await start_match(alice, bob)
 
 

@@ -126,7 +126,8 @@ async def test_a_credentials_file(site, tmp_path):
     (file := tmp_path / "club.creds").write_text(
         f"-----BEGIN NATS USER JWT-----\n{token(account, user, type='user', **unlimited)}\n"
         "------END NATS USER JWT------\n\n"
-        f"-----BEGIN USER NKEY SEED-----\n{user.seed.decode()}\n------END USER NKEY SEED------\n"
+        f"-----BEGIN USER NKEY SEED-----\n{user.seed.decode()}\n------END USER NKEY SEED------\n",
+        newline="\r\n",
     )
     with NatsServer(
         f'operator: "{token(operator, operator, type="operator")}"\nresolver: MEMORY\n'

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 from typing import Self
 
@@ -40,11 +41,11 @@ class NatsServer:
         )
         assert self.process.stderr
         log = ""
-        with self.process.stderr as lines:
-            for line in lines:
-                log += line
-                if "Server is ready" in line:
-                    return
+        for line in self.process.stderr:
+            log += line
+            if "Server is ready" in line:  # it would die of a closed pipe, and wait on a full one
+                threading.Thread(target=self.process.communicate, daemon=True).start()
+                return
         raise RuntimeError(f"nats-server did not start: {log}")
 
     def kill(self) -> None:

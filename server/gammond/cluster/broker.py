@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import hmac
+import re
 import ssl
 import struct
 from collections.abc import Awaitable, Callable
@@ -11,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 import nats.errors
 import structlog
-from nats.aio.client import Client
+from nats.aio.client import Client, RawCredentials
 from nats.aio.msg import Msg
 
 from gammond.cluster.link import LARGEST_PAYLOAD, Packet
@@ -26,6 +27,7 @@ EVERYONE: NodeId = 0
 _HEADER = struct.Struct("!IIQ?")  # from, to, and the packet's number and flag
 _SIGNATURE_BYTES = 16
 _CLOSING_SECONDS = 1
+_CREDENTIALS = re.compile(r"BEGIN NATS USER JWT.*BEGIN USER NKEY SEED-+\nSU[A-Z2-7]{56}\n", re.S)
 
 
 class BrokerError(OperatorError):
@@ -57,7 +59,7 @@ class Broker:
                 user=name if password else None,
                 password=password,
                 token=None if password else name,
-                user_credentials=settings.nats_credentials,
+                user_credentials=self._credentials(),
                 tls=self._tls(),
                 error_cb=self._complain,
                 closed_cb=self._on_closed,
@@ -69,6 +71,8 @@ class Broker:
             )
         except (OSError, ValueError, nats.errors.Error) as error:
             raise self._unusable(error) from None
+        if not self._client.is_connected:
+            raise self._unusable("it has closed the connection")
         self._failed_tries = None
         if self._client.max_payload < 2 * LARGEST_PAYLOAD:
             raise self._unusable(f"its max_payload is under {2 * LARGEST_PAYLOAD} bytes")
@@ -110,6 +114,14 @@ class Broker:
         with suppress(OSError, nats.errors.Error):  # a timeout too
             async with asyncio.timeout(_CLOSING_SECONDS):
                 await self._client.close()
+
+    def _credentials(self) -> RawCredentials | None:
+        """Checked here, because the client searches for ever in a file of another kind."""
+        if (file := self._settings.nats_credentials) is None:
+            return None
+        if not _CREDENTIALS.search(text := file.read_text()):
+            raise self._unusable(f"{file} (--nats-credentials) has no user's JWT and seed")
+        return RawCredentials(text)
 
     def _tls(self) -> ssl.SSLContext | None:
         settings = self._settings
