@@ -16,6 +16,7 @@ from gammond.web.templating import environment
 from tests.support.json_client import JsonClient
 from tests.support.notifications import leave, mail_server
 from tests.support.server import PASSWORD
+from tests.support.staff import operator
 from tests.support.stored_matches import add_player, add_recent_win
 
 GERMAN = {
@@ -144,6 +145,16 @@ def test_a_persian_name_is_isolated_on_an_english_page():
     page = environment.from_string("{{ _('{name} 3, {other} 5', name='بیژن', other='bob') }}")
 
     assert page.render() == "\u2068بیژن\u2069 3, bob 5"
+
+
+async def test_a_ban_gives_its_reason_in_the_readers_language(server):
+    await server.register("bob")
+    await operator(server, "ban", target="bob", duration="1d", reason="Spam")
+    login, german = {"name": "bob", "password": PASSWORD}, {"Accept-Language": "de"}
+    refused = (await server.http.post("/api/v1/session", json=login, headers=german)).json()
+
+    assert refused["message"].endswith(" UTC. Reason: Spam")
+    assert refused["translated"].endswith(" UTC. Grund: Spam")
 
 
 def test_a_chart_has_the_decimal_mark_of_its_language():

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from gammond.model.phrases import with_reason
 from gammond.runtime.errors import Unreachable
 from gammond.runtime.languages import ENGLISH, Language, _, speaking
 from gammond.runtime.wording import duration
@@ -279,6 +280,9 @@ class Refusal(Exception):
             times = {"seconds": duration(number), "minutes": duration(number * 60)}
             if reason is Reason.RATE_LIMITED and language != ENGLISH:  # its `name` is English
                 return _("Too many attempts. Try again in {seconds}.", seconds=times["seconds"])
+            if reason is Reason.BANNED:  # its `name` is the ban's end, and any reason
+                until, _label, why = self.name.partition(" Reason: ")
+                return with_reason(language.say(reason.template, {"name": until}), why)
         if reason is Reason.BAD_TOURNAMENT_TERMS and number:  # an `InvalidTerms`
             return language.say(self.name, {"number": number})
         if reason.template == "{name}":
