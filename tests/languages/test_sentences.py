@@ -1,7 +1,6 @@
 """Text that is made far from its reader: what is wrong with a file, and the answers to orders."""
 
 import ast
-import pickle
 import re
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from gammond.runtime.languages import language_for
 from gammond.runtime.sentences import Sentence
 from gammond.runtime.wording import Duration
 from tests.support.console import as_browser
+from tests.support.courier import through_bytes
 from tests.support.match_files import zipped
 from tests.support.notifications import mail_server
 from tests.support.pages import bearer
@@ -48,7 +48,7 @@ ORDERS = [
 
 def test_a_sentence_is_english_until_it_is_translated():
     wait = Sentence("The server stops in {wait}.", wait=Duration(2 * 86_400))
-    sent = pickle.loads(pickle.dumps(Sentence("Line {line}: {cause}", line="{x}", cause=wait)))
+    sent = through_bytes(Sentence("Line {line}: {cause}", line="{x}", cause=wait))
 
     assert sent == "Line {x}: The server stops in 2 days."
     assert language_for("ru").translate(str(ValueError(sent))) == (

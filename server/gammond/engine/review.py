@@ -35,7 +35,6 @@ from gammond.rules.journal import MatchLog
 from gammond.rules.match import Match
 from gammond.rules.position import Dice, Position, pips
 from gammond.rules.terms import Seat
-from gammond.runtime.languages import ENGLISH
 
 if TYPE_CHECKING:
     from gammond.engine.sage import Sage
@@ -80,7 +79,7 @@ class Question(NamedTuple):
 def list_turns(_: Sage, log: MatchLog) -> list[list[Question]]:
     """The decisions of a match, in groups that share work: a roll goes with its play."""
     if objection := terms_objection(log.terms):
-        raise CannotJudge(ENGLISH.translate(objection))
+        raise CannotJudge(objection)
     turns: list[list[Question]] = []
     questions = (question_of(t.number, t.before, t.action, t.after) for t in log.replay())
     for question in filter(None, questions):

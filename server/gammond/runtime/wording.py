@@ -1,5 +1,7 @@
 """Counts and lengths of time, as people say them."""
 
+from dataclasses import dataclass
+
 from gammond.runtime.languages import _, ngettext
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
@@ -34,11 +36,14 @@ def duration(seconds: int) -> str:
     return _("{longer} and {shorter}", longer=_units(whole, large), shorter=_units(rest, small))
 
 
-class Duration(int):
-    """Seconds as a value of a `Sentence`, worded only when the sentence is."""
+@dataclass(frozen=True)
+class Duration:
+    """A value of a `Sentence`, which is worded only when the sentence is."""
+
+    seconds: int
 
     def __format__(self, spec: str) -> str:
-        return duration(int(self))
+        return duration(self.seconds)
 
 
 def _units(number: int, unit: int) -> str:

@@ -24,7 +24,6 @@ from gammond.model.tournaments import (
 from gammond.rules.dice import SEED_BYTES
 from gammond.rules.errors import InvalidTerms
 from gammond.rules.terms import CLOCK_PRESETS, Terms
-from gammond.runtime.languages import ENGLISH
 from gammond.tournaments.systems.brackets import size_for
 
 LONGEST_NAME = 60
@@ -52,7 +51,7 @@ def checked(plan: Plan, now: datetime) -> Plan:
             raise Refusal(Reason.BAD_TOURNAMENT_TERMS, error.template, error.number or 0) from None
         needs_engine = plan.house_bots and terms.variant.is_backgammon
         if needs_engine and (objection := terms_objection(of_round)):
-            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, ENGLISH.translate(objection))
+            raise Refusal(Reason.BAD_TOURNAMENT_TERMS, objection)
     return plan._replace(name=name, terms=terms)
 
 
