@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import struct
 
 import pytest
 from fastapi import APIRouter, Response
@@ -73,6 +74,15 @@ async def test_a_slow_answer_is_not_held_against_the_client(start_server):
         asking = asyncio.create_task(server.http.post("/api/v1/tokens", json=credentials))
         assert not (await asyncio.wait([asking], timeout=0.7))[0]
     assert (await asking).status_code == 401
+
+
+async def test_a_client_that_gave_up_before_it_was_accepted_is_no_error(server, caplog):
+    with socket.create_connection(("127.0.0.1", server.http_port)) as impatient:
+        impatient.sendall(GET)
+        impatient.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    await served(server)
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
+    assert server.parts.limits.http_connections.count == 1
 
 
 async def test_a_client_that_reads_no_answers_is_dropped(start_server, monkeypatch):

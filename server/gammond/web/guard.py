@@ -42,8 +42,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         services, request = self._services, Request(scope)
-        if request.client is None:  # gone before it was read
-            return
+        assert request.client is not None  # `HttpWire` has dropped any other
         visitor = Visitor.of(services.settings, request.client.host, request.headers.items())
         request.state.visitor = visitor
         masthead.set(Masthead(services.house_rules.site, services.settings.public_url))

@@ -33,8 +33,11 @@ class HttpWire(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        if self.client is None:  # gone before it was accepted
+            transport.abort()
+            return
         services = self._services
-        if self.client and not is_proxy(services.settings, self.client[0]):
+        if not is_proxy(services.settings, self.client[0]):
             self._source = services.limits.source(self.client[0])
         try:
             services.limits.http_connections.admit(self._source)
