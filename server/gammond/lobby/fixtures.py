@@ -21,7 +21,7 @@ class _Call:
     fixture: Fixture
     told: set[tuple[SessionId, datetime | None]] = field(default_factory=set)
     invitations: dict[Seat, tuple[Invitation, frozenset[SessionId]]] = field(default_factory=dict)
-    """Each with the connections that got it. It lapses when those change."""
+    """Each with the connections that got it. It is sent again when those change."""
     accepted: set[Seat] = field(default_factory=set)
 
 
@@ -45,7 +45,7 @@ class Fixtures:
         earlier = self._calls.pop(tournament_id, {})
         calls: dict[object, _Call] = {}
         for fixture in fixtures:
-            key = fixture.slot, fixture.player_ids, fixture.match_id
+            key = _key(fixture)
             call = calls[key] = earlier.pop(key, _Call(fixture))
             call.fixture = fixture
         for call in earlier.values():
@@ -60,6 +60,8 @@ class Fixtures:
 
     async def seat(self, fixture: Fixture) -> None:
         await self._pairing.seat_fixture(fixture)
+        # An accepted invitation ends with no message but its table.
+        self._calls.get(fixture.tournament_id, {}).pop(_key(fixture), None)
         for user in () if fixture.match_id else self._roster.among(fixture.player_ids):
             opponent = fixture.names[1 - fixture.player_ids.index(user.id)]
             words = Phrase.PAIRING_BEGINS(tournament=fixture.tournament_name, name=opponent)
@@ -79,10 +81,8 @@ class Fixtures:
         """Whether a pairing with `name` had invited the user."""
         for call, seat in self._inviting(user):
             invitation = call.invitations[seat][0]
-            if invitation.inviter.lower() == name.lower() and invitation_id in (
-                None,
-                invitation.id,
-            ):
+            is_meant = invitation_id in (None, invitation.id)
+            if is_meant and invitation.inviter.lower() == name.lower():
                 call.accepted.add(seat)
                 return True
         return False
@@ -126,23 +126,23 @@ class Fixtures:
 
     def _invite(self, call: _Call, seat: Seat, user: Presence) -> None:
         fixture, sessions = call.fixture, frozenset(user.greeted)
-        if seat in call.invitations and call.invitations[seat][1] == sessions:
+        earlier, sent_to = call.invitations.get(seat, (None, None))
+        if sent_to == sessions:
             return
         self._tell(call, seat, user)
         saved = user.saved.get(fixture.match_id or 0)
         names = fixture.names[1 - seat], fixture.names[seat]
-        invitation = Invitation(self._invitations.new_id(), *names, fixture.terms, resumes=saved)
+        invitation_id = earlier.id if earlier else self._invitations.new_id()
+        invitation = Invitation(invitation_id, *names, fixture.terms, resumes=saved)
         call.invitations[seat] = invitation, sessions
         self._post.send(user, Invited(invitation))
 
     def _uninvite(self, call: _Call, seat: Seat) -> None:
         call.accepted.discard(seat)
-        sent, user = (
-            call.invitations.pop(seat, None),
-            self._roster.with_id(call.fixture.player_ids[seat]),
-        )
-        if sent and user and user.is_free:
-            self._post.send(user, InvitationClosed(sent[0], Closure.WITHDRAWN))
+        sent = call.invitations.pop(seat, None)
+        if sent and (user := self._roster.with_id(call.fixture.player_ids[seat])):
+            why = Closure.WITHDRAWN if user.is_free else Closure.UNAVAILABLE
+            self._post.send(user, InvitationClosed(sent[0], why))
 
     def _tell(self, call: _Call, seat: Seat, user: Presence) -> None:
         fixture = call.fixture
@@ -159,6 +159,10 @@ class Fixtures:
                 )
                 notice = Notice(Topic.TOURNAMENT, words, fixture.match_id, fixture.tournament_id)
                 self._post.send(user, notice, only=session)
+
+
+def _key(fixture: Fixture) -> object:
+    return fixture.slot, fixture.player_ids, fixture.match_id
 
 
 def _is_free(user: Presence) -> bool:
