@@ -52,7 +52,7 @@ STUDY_SCREENS = [
 
 CONSOLE_SCREENS = [
     *([section.path] for section in SECTIONS),
-    ["/admin/reports/1", "Mute for a day"],
+    ["/admin/reports/1"],
     ["/admin/players/bob"],
     ["/admin/fair-play?name=bob"],
     ["/admin/invitations/list"],
