@@ -13,6 +13,7 @@ from gammond.cluster import codec, metrics
 from gammond.cluster.broker import EVERYONE, Broker
 from gammond.cluster.link import Packet
 from gammond.cluster.messages import Beat, Ping
+from gammond.cluster.pacing import Pacing, until_tick
 from gammond.cluster.peer import ANSWER, REFUSAL, SAID, SILENT_SECONDS, Peer
 from gammond.model.layout import Layout, Member, NodeId, NodeRole
 from gammond.model.refusals import Reason, Refusal
@@ -49,7 +50,7 @@ class Node:
         self._answerers: dict[type, Callable[[Peer, Any], Awaitable[object]]] = {}
         self._layout_listeners: list[Callable[[Layout], None]] = []
         self._layout_changed = asyncio.Event()
-        self._has_mail = asyncio.Event()
+        self._pacing = Pacing()
         self.answer(Ping, _pong)
 
     def on(self, kind: type[M], listener: Callable[[Peer, M], None]) -> None:
@@ -109,7 +110,7 @@ class Node:
         others = (member for member in layout.members if member.id != self.me.id)
         self._echoed_at = self._echoed_at if before.epoch else time.monotonic()
         self.peers = {
-            member.id: known.get(member.id) or Peer(member, self._has_mail.set)
+            member.id: known.get(member.id) or Peer(member, self._pacing.note)
             for member in sorted(others, key=lambda member: _ROLES_IN_TURN.index(member.role))
         }
         for listener in self._layout_listeners:
@@ -123,17 +124,16 @@ class Node:
     async def keep_beating(self) -> None:
         while True:
             await self._beat()
-            await asyncio.sleep(_BEAT_SECONDS)
+            await asyncio.sleep(until_tick(_BEAT_SECONDS))  # together, they wake each peer once
             if self.is_whole and self._lifecycle.has_database:
                 if (now := time.monotonic()) - self._whole_at > _TROUBLE_SECONDS:
                     self._mended_at = now
                 self._whole_at = now
 
     async def keep_sending(self) -> None:
-        """What gathers in one pass of the event loop is one packet for each peer."""
+        """What has gathered for a peer is one packet."""
         while True:
-            await self._has_mail.wait()
-            self._has_mail.clear()
+            await self._pacing.until_due()
             now = time.monotonic()
             for peer in self.peers.values():
                 for packet in peer.link.new_packets(now):

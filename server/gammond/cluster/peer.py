@@ -22,7 +22,7 @@ class PeerLost(Unreachable):
 
 
 class Peer:
-    def __init__(self, member: Member, wake_sender: Callable[[], None]) -> None:
+    def __init__(self, member: Member, on_put: Callable[[object], None]) -> None:
         self.id, self.role = member.id, member.role
         self.link = Link()
         self.heard_at = time.monotonic()
@@ -30,7 +30,7 @@ class Peer:
         self.knows_us = False
         """Until it does, it drops what we send."""
         self.is_lost = False
-        self._wake_sender = wake_sender
+        self._on_put = on_put
         self._numbers = itertools.count(1)
         self._asked: dict[int, asyncio.Future[Any]] = {}
 
@@ -54,7 +54,7 @@ class Peer:
     def put(self, number: int, kind: int, value: object) -> None:
         if not self.is_lost:
             self.link.put((number, kind, value))
-            self._wake_sender()
+            self._on_put(value)
 
     def answered(self, number: int, kind: int, value: Any) -> None:
         if not (answer := self._asked.pop(number)).cancelled():
