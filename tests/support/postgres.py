@@ -30,9 +30,10 @@ class PostgresCluster:
     which only matters to timings and to a power cut.
     """
 
-    def __init__(self, *, fsync: bool = True) -> None:
+    def __init__(self, *, fsync: bool = True, max_connections: int = 100) -> None:
         self.port = free_port()
         self._fsync = fsync
+        self._max_connections = max_connections
         self._folder = Path(tempfile.mkdtemp(prefix="gammond-postgres-"))
         self._data = self._folder / "data"
         self._log = self._folder / "server.log"
@@ -96,6 +97,7 @@ class PostgresCluster:
                 f"listen_addresses = '127.0.0.1'\n"
                 f"port = {self.port}\n"
                 f"fsync = {self._fsync}\n"
+                f"max_connections = {self._max_connections}\n"
                 f"unix_socket_directories = ''\n"
             )
 

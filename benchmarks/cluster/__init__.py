@@ -1,0 +1,1 @@
+"""What each role of a site with several processes costs."""
