@@ -2,12 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.browser import button, checkers_that_can_move, plays_heard, sit_down
-
-
-async def hears(page, *sentences):
-    """These have been said lately, in this order."""
-    await expect(page.locator("#announcements p")).to_contain_text(list(sentences))
+from tests.support.browser import button, checkers_that_can_move, hears, plays_heard, sit_down
 
 
 async def test_a_match_can_be_followed_to_its_end(server, page, rolls):

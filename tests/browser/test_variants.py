@@ -10,16 +10,13 @@ from tests.support.browser import (
     button,
     checkers_that_can_move,
     enter_play,
+    hears,
     overflow,
     plays_heard,
     register,
     sit_down,
     spot,
 )
-
-
-async def hears(page, *sentences):
-    await expect(page.locator("#announcements p")).to_contain_text(list(sentences))
 
 
 async def drag(page, start, end):

@@ -12,11 +12,10 @@ from tests.support.console import as_browser
 from tests.support.courier import through_bytes
 from tests.support.match_files import zipped
 from tests.support.notifications import mail_server
-from tests.support.pages import bearer
 from tests.support.pictures import as_argument
 from tests.support.server import PASSWORD
 from tests.support.short_matches import BLUNDERS
-from tests.support.staff import appoint
+from tests.support.staff import appoint, bearer
 
 GERMAN = {"Accept-Language": "de"}
 ORDERS = [

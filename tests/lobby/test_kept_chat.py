@@ -11,6 +11,7 @@ from gammond.store.tables.base import now
 from gammond.store.tables.company import chat_lines
 from tests.support import correspondence
 from tests.support import text_client as text
+from tests.support.databases import problems
 from tests.support.json_play import seated_pair
 from tests.support.server import PASSWORD
 
@@ -148,7 +149,7 @@ async def test_chat_and_relations_are_exported_and_deleted(server_on_each_databa
     assert (await unread(bob), (await bob.ask("contacts"))["ignored"]) == ([], [])
     left = await server.parts.database.execute(chat_lines.select())
     assert [row.text for row in left] == ["Stays"]
-    assert (await check_database(server.parts.database, lambda *_: None)).problems == []
+    assert await problems(server) == []
 
 
 async def test_a_correspondence_match_has_its_chat_whoever_is_there(server_on_each_database):

@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import func, select, update
 
 from gammond.lobby import stored_invitations
-from gammond.store.maintenance.check import check_database
 from gammond.store.tables.finding import invitations
 from gammond.store.tables.matches import matches
 from tests.support import text_client
+from tests.support.databases import problems
 from tests.support.server import PASSWORD
 from tests.support.staff import operator
 
@@ -51,7 +51,7 @@ async def test_they_wait_through_a_restart_and_are_answered_with_the_sender_away
     await bob.ask("join", name="alice")
     assert await received(bob) == [sent[3]["id"]]
     assert await lengths_begun(server) == [5, 3]
-    assert (await check_database(server.parts.database, lambda *_: None)).problems == []
+    assert await problems(server) == []
 
 
 async def test_one_that_is_accepted_twice_at_once_starts_one_match(server):
@@ -138,15 +138,14 @@ async def test_export_has_them_and_deletion_takes_them_away(server):
     await alice.ask("delete_account", password=PASSWORD)
     left = await bob.ask("invitations")
     assert left["sent"] == left["received"] == (await bob.ask("offers"))["offers"] == []
-    assert (await check_database(server.parts.database, lambda *_: None)).problems == []
+    assert await problems(server) == []
 
 
 async def test_the_check_finds_unreadable_terms(server):
     await server.register("bob")
     invitation = await invite(await server.register("alice"), "bob")
     await server.parts.database.execute(update(invitations), {"terms": {"length": 3}})
-    problems = (await check_database(server.parts.database, lambda *_: None)).problems
-    assert problems == [f"Invitation {invitation['id']}: its terms cannot be read."]
+    assert await problems(server) == [f"Invitation {invitation['id']}: its terms cannot be read."]
 
 
 @pytest.mark.parametrize("mode", ["clip", "telnet"])

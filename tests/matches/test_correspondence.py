@@ -11,10 +11,9 @@ from gammond.matches import correspondence
 from gammond.model.refusals import Refusal
 from gammond.rules.terms import DAY, HOUR
 from gammond.store.checkpoints import load_recent_play
-from gammond.store.maintenance.check import check_database
 from gammond.store.tables.correspondence import checkpoints
 from tests.support.correspondence import listed, mover_first, start, take_turn, wait
-from tests.support.databases import execute
+from tests.support.databases import execute, problems
 from tests.support.json_play import start_match
 from tests.support.server import PASSWORD, run_command, spawned
 from tests.support.staff import operator
@@ -27,10 +26,6 @@ async def pair(server):
 async def seconds_left(client, match_id):
     deadline = datetime.fromisoformat((await listed(client, match_id))["deadline"])
     return pytest.approx((deadline - datetime.now(UTC)).total_seconds(), abs=60)
-
-
-async def problems(server):
-    return (await check_database(server.parts.database, lambda *_: None)).problems
 
 
 async def test_a_whole_match_asks_only_for_real_decisions(server_on_each_database):

@@ -111,3 +111,8 @@ async def box_of(locator):
     while (box := await locator.bounding_box()) is None:
         await locator.wait_for()
     return box
+
+
+async def hears(page, *sentences):
+    """These have been said lately, in this order."""
+    await expect(page.locator("#announcements p")).to_contain_text(list(sentences))

@@ -65,3 +65,7 @@ async def in_second_game(first, second, length=5):
     seq = first.state["seq"]
     await play_until(first, second, lambda state: state["seq"] > seq + 8)
     return match_id
+
+
+async def problems(server):
+    return (await check_database(server.parts.database, unwatched)).problems

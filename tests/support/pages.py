@@ -3,16 +3,14 @@
 import html
 import re
 
+from tests.support.staff import bearer
+
 
 async def get(server, path, client=None, status=200):
     headers = {"Accept": "text/html"} | (bearer(client) if client else {})
     response = await server.http.get(path, headers=headers)
     assert response.status_code == status
     return response.text
-
-
-def bearer(client):
-    return {"Authorization": f"Bearer {client.token}"}
 
 
 def words(page):

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from gammond.rules.terms import DAY, HOUR
-from gammond.store.maintenance.check import check_database
 from tests.support import correspondence
+from tests.support.databases import problems
 from tests.support.tournaments import Cup, absentees, pairings, places, players
 
 TERMS = {"length": 1, "correspondence": True, "clock": {"reserve": 0, "delay": DAY}}
@@ -19,7 +19,7 @@ def in_play(tournament):
 
 
 async def is_sound(server):
-    return (await check_database(server.parts.database, lambda *_: None)).problems == []
+    return await problems(server) == []
 
 
 async def waiting_name(server, pairing):

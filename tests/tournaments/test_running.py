@@ -11,18 +11,14 @@ import pytest
 from sqlalchemy import update
 
 from gammond.model.phrases import Phrase
-from gammond.store.maintenance.check import check_database
 from gammond.store.tables.tournaments import pairings as stored_pairings
 from tests.support import text_client as text
+from tests.support.databases import problems
 from tests.support.json_client import Refused
 from tests.support.json_play import act, awaited
 from tests.support.server import PASSWORD, run_command, spawned
 from tests.support.staff import bearer, operator
 from tests.support.tournaments import Cup, absentees, concede, pairings, places, players
-
-
-async def problems(server):
-    return (await check_database(server.parts.database, lambda *_: None)).problems
 
 
 async def rating(server, name):

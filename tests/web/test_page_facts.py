@@ -10,8 +10,8 @@ from gammond.rules import actions
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
 from gammond.store import jobs
-from tests.support.pages import bearer, get, listed_matches, words
-from tests.support.staff import operator
+from tests.support.pages import get, listed_matches, words
+from tests.support.staff import bearer, operator
 from tests.support.stored_matches import add_player, add_short_match
 
 DASH = "\N{EN DASH}"

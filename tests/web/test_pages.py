@@ -19,9 +19,9 @@ from gammond.web.move_list import render_move_list
 from gammond.web.pages.charts import Chart, Sample
 from gammond.web.pages.players import PLAYERS_PER_PAGE
 from tests.support.match_files import MAT, changed
-from tests.support.pages import bearer, get, listed_matches, words
+from tests.support.pages import get, listed_matches, words
 from tests.support.random_matches import STARTED_AT, random_match
-from tests.support.staff import operator
+from tests.support.staff import bearer, operator
 from tests.support.stored_matches import add_match, add_player, add_short_match
 
 MARKUP = "<img src=x>"

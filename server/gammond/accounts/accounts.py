@@ -14,7 +14,8 @@ from gammond.store.database import Database
 from gammond.store.ratings import standing_in_pool
 
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+", re.ASCII)
-_MAX_EMAIL = 80
+_LONGEST_EMAIL = 254
+_LONGEST_PUBLIC_EMAIL = 80
 
 
 class Accounts:
@@ -47,7 +48,7 @@ class Accounts:
         """The address is public, as on FIBS."""
         if email is not None:
             require_voice(account)
-            check_email(email, _MAX_EMAIL)
+            check_email(email, _LONGEST_PUBLIC_EMAIL)
         await self._change(account, email=email)
 
     async def set_display_name(self, account: Account, text: str) -> str | None:
@@ -79,15 +80,14 @@ class Accounts:
         await self._bus.settle()
 
 
-def check_email(email: str, longest: int) -> None:
+def check_email(email: str, longest: int = _LONGEST_EMAIL) -> None:
     if len(email) > longest or not _EMAIL.fullmatch(email):
         raise Refusal(Reason.BAD_EMAIL, email)
 
 
 def check_display_name(account: Account, text: str) -> str | None:
     """The display name as it would be kept, if the account may take it."""
-    if account.is_guest:
-        raise Refusal(Reason.NEEDS_ACCOUNT)
+    account.require_registered()
     display_name = display_name_from(text)
     if display_name in (None, account.name):
         return None

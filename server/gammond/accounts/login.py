@@ -234,8 +234,7 @@ class Login:
 
     async def confirm_password(self, account: Account, password: str, address: str | None) -> None:
         """Ask again before a change that a borrowed connection should not be able to make."""
-        if account.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
+        account.require_registered()
         if not await self._is_password(account, password, address):
             raise Refusal(Reason.WRONG_PASSWORD)
 

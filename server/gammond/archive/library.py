@@ -143,8 +143,7 @@ class Library:
         self, owner: Account, data: bytes, *, share: bool = False, charset: str | None = None
     ) -> Imported:
         """Import a match file. Sharing a match that is there already shares that one."""
-        if owner.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
+        owner.require_registered()
         async with self.importer.turn():
             prepared = await self.importer.call(imports.prepare, data, charset)
             if isinstance(prepared, MatchFileError):
@@ -156,8 +155,7 @@ class Library:
 
     async def unpack(self, owner: Account, data: bytes) -> list[zips.Member]:
         """The files of a zip archive, each to be given to `add`."""
-        if owner.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
+        owner.require_registered()
         members = await self.importer.run(zips.unpack, data, MAX_FILE_BYTES)
         if isinstance(members, MatchFileError):
             raise Refusal(Reason.BAD_FILE, str(members))

@@ -13,7 +13,8 @@ from gammond.formats.writing import Format, write_match
 
 def convert(
     file: Annotated[
-        Path, typer.Argument(help="A .mat, .txt, SGF, oldmoves or JSON file; - for standard input.")
+        Path,
+        typer.Argument(help="A .mat, .txt, .xg, SGF, oldmoves or JSON file; - for standard input."),
     ],
     to: Annotated[
         Format, typer.Option(case_sensitive=False, help="The format to write.")

@@ -93,6 +93,10 @@ class Account:
     def without_powers(self) -> "Account":
         return replace(self, role=Role.PLAYER, withheld_role=self.role) if self.is_staff else self
 
+    def require_registered(self) -> None:
+        if self.is_guest:
+            raise Refusal(Reason.NEEDS_ACCOUNT)
+
     def require_rated_play(self) -> None:
         if not self.may_play_rated:
             raise Refusal(Reason.GUEST_UNRATED if self.is_guest else Reason.MARKED, self.name)

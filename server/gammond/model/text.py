@@ -5,6 +5,7 @@ import re
 from gammond.model.refusals import Reason, Refusal
 
 MAX_TEXT = 1000
+_LONGEST_WORD = 40
 
 _BREAKS = re.compile("[\t\n\v\f\r\x85\u2028\u2029]+")
 # Controls (which start terminal escapes), marks that reorder text, and lone surrogates.
@@ -30,10 +31,10 @@ def spoken(text: str) -> str:
     return line
 
 
-def one_word(text: str, limit: int = 40) -> str:
+def one_word(text: str) -> str:
     """`text` as a single ASCII field of a protocol line.
 
     >>> one_word("My Client 1.0")
     'My_Client_1.0'
     """
-    return re.sub(r"[^!-~]+", "_", printable(text))[:limit]
+    return re.sub(r"[^!-~]+", "_", printable(text))[:_LONGEST_WORD]

@@ -30,9 +30,8 @@ def _read(file: bytes) -> Image.Image:
         with Image.open(io.BytesIO(file), formats=_FORMATS) as picture:
             if picture.width * picture.height > _MOST_MEGAPIXELS * 1_000_000:
                 raise too_large
-            if max(picture.size) > min(picture.size) * min(
-                LOGO_SIZES
-            ):  # it would shrink to nothing
+            would_shrink_to_nothing = max(picture.size) > min(picture.size) * min(LOGO_SIZES)
+            if would_shrink_to_nothing:
                 raise Refusal(Reason.BAD_LOGO)
             return ImageOps.exif_transpose(picture).convert("RGBA")
     except Image.DecompressionBombError:

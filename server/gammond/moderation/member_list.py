@@ -18,7 +18,6 @@ MOST_PEOPLE = 500
 MOST_BYTES = 512 * 1024
 
 _LONGEST_NAME = 80
-_LONGEST_ADDRESS = 254
 _LONGEST_HEADING = 60
 _DELIMITERS = ",;\t|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -161,7 +160,7 @@ def _is_one(cell: str) -> bool:
     """Whether the cell holds one address."""
     name, address = _split(cell)
     try:
-        check_email(address, _LONGEST_ADDRESS)
+        check_email(address)
     except Refusal:
         return False
     return "@" not in name

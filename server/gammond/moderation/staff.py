@@ -8,7 +8,7 @@ import structlog
 from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
-from gammond.moderation import (
+from gammond.moderation import (  # noqa: F401 - importing a module declares its orders
     bulk_invitations,
     evidence,
     factors,
@@ -30,21 +30,6 @@ from gammond.store.errands import Errand, ErrandState
 __all__ = ["ORDERS", "Staff"]
 
 log = structlog.get_logger()
-
-_DECLARING_ORDERS = (
-    bulk_invitations,
-    evidence,
-    factors,
-    health,
-    house,
-    marks,
-    oversight,
-    people,
-    results,
-    sanctions,
-    site,
-    suspects,
-)
 
 
 class Staff:

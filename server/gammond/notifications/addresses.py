@@ -19,7 +19,6 @@ from gammond.store.tokens import hash_secret
 
 _A_DAY_TO_A_MAILBOX = 3
 _A_DAY_FROM_AN_ACCOUNT = 5
-_LONGEST_ADDRESS = 254
 
 
 class Addresses:
@@ -39,8 +38,7 @@ class Addresses:
 
         Only someone who has shown the password can name an address that resets it.
         """
-        if account.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
+        account.require_registered()
         email = self._checked(email)
         database, mailbox = self._database, _mailbox_hash(email)
         async with self._counting:
@@ -91,7 +89,7 @@ class Addresses:
     def _checked(self, email: str) -> str:
         if not self.available:
             raise Refusal(Reason.NO_MAIL)
-        check_email(email.strip(), _LONGEST_ADDRESS)
+        check_email(email.strip())
         return email.strip()
 
     async def _check_count(self, most: int, **columns: object) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, and_, delete, func, select, update
 from gammond.store.database import Database
 from gammond.store.history import Page, page_of
 from gammond.store.inserting import insert_if_new
-from gammond.store.tables.base import MAX_ID, now
+from gammond.store.tables.base import MAX_ID, could_be_id, now
 from gammond.store.tables.practice import cards
 
 
@@ -122,4 +122,4 @@ def _in(deck: Deck) -> ColumnElement[bool]:
 
 
 def _is_owned(user_id: int, card_id: int) -> ColumnElement[bool]:
-    return (cards.c.user_id == user_id) & (cards.c.id == (card_id if 0 < card_id <= MAX_ID else 0))
+    return (cards.c.user_id == user_id) & (cards.c.id == (card_id if could_be_id(card_id) else 0))

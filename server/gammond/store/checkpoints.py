@@ -15,7 +15,8 @@ from gammond.rules.match import Match
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
 from gammond.store.database import Database, Transaction
-from gammond.store.tables.base import MAX_ID, Id
+from gammond.store.matches import ENTRIES
+from gammond.store.tables.base import Id, could_be_id
 from gammond.store.tables.correspondence import checkpoints, turns
 from gammond.store.tables.matches import games, journal, matches
 
@@ -43,10 +44,8 @@ _HEADING = (
     )
     .where(turns.c.match_id == _MATCH, matches.c.format_version <= FORMAT_VERSION)
 )
-_ROWS = (
-    select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
-    .where(journal.c.match_id == _MATCH, journal.c.number > bindparam("after"))
-    .order_by(journal.c.number)
+_ROWS = ENTRIES.where(journal.c.match_id == _MATCH, journal.c.number > bindparam("after")).order_by(
+    journal.c.number
 )
 
 
@@ -91,7 +90,7 @@ async def record_checkpoints(
 
 async def load_recent_play(database: Database, match_id: int, rows: int) -> RecentPlay | None:
     """With at least the last `rows` entries. None for any other kind of match."""
-    if not 0 < match_id <= MAX_ID:
+    if not could_be_id(match_id):
         return None
     found = (await database.execute(_HEADING, {"match": match_id, "rows": rows})).first()
     if found is None:

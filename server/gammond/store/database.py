@@ -28,7 +28,7 @@ Transaction = AsyncConnection
 
 
 class Database:
-    """Everything but the journal goes through here, so a slow query never delays a move."""
+    """Everything but the journal goes through here, so no move waits for a free connection."""
 
     def __init__(self, url: str, pool_size: int = 5) -> None:
         self.postgres: Postgres | None = None

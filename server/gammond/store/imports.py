@@ -17,7 +17,7 @@ from gammond.store.database import Database
 from gammond.store.history import Page, page_of
 from gammond.store.matches import SUMMARIES, MatchStatus, MatchSummary, summary_of
 from gammond.store.recording import JournalRow, insert_journal, journal_row
-from gammond.store.tables.base import MAX_ID, now
+from gammond.store.tables.base import could_be_id, now
 from gammond.store.tables.matches import games, imports, journal, matches
 
 MAX_ACTIONS = 25_000
@@ -101,7 +101,7 @@ async def imports_of(
 
 async def set_shared(database: Database, owner_id: int, match_id: int, shared: bool) -> bool:
     """False if the owner has no such import."""
-    if not 0 < match_id <= MAX_ID:
+    if not could_be_id(match_id):
         return False
     async with database.transaction() as connection:
         changed = update(imports).where(_is_owned(owner_id, match_id)).values(shared=shared)
@@ -110,7 +110,7 @@ async def set_shared(database: Database, owner_id: int, match_id: int, shared: b
 
 async def delete_import(database: Database, owner_id: int, match_id: int) -> bool:
     """With its analysis. False if the owner has no such import."""
-    if not 0 < match_id <= MAX_ID:
+    if not could_be_id(match_id):
         return False
     async with database.transaction() as connection:
         removed = await connection.execute(delete(imports).where(_is_owned(owner_id, match_id)))

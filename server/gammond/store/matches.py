@@ -15,7 +15,7 @@ from gammond.rules.terms import Seat, Terms
 from gammond.store.database import Database
 from gammond.store.errors import StoreError
 from gammond.store.tables.accounts import users
-from gammond.store.tables.base import MAX_ID, now
+from gammond.store.tables.base import could_be_id, now
 from gammond.store.tables.matches import (
     VOIDED_RESULT,
     games,
@@ -28,6 +28,8 @@ from gammond.store.tables.matches import (
 
 _MOST_SETTLED = 500
 _ROWS_PER_READ = 1000
+ENTRIES = select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
+"""The query whose rows `decode_entry` reads."""
 
 
 class MatchStatus(StrEnum):
@@ -149,7 +151,7 @@ def summary_of(row: Row[*tuple[Any, ...]]) -> MatchSummary:
 
 
 async def find_match(database: Database, match_id: int) -> MatchSummary | None:
-    if not 0 < match_id <= MAX_ID:
+    if not could_be_id(match_id):
         return None
     row = (await database.execute(SUMMARIES.where(matches.c.id == match_id))).first()
     return summary_of(row) if row else None
@@ -158,7 +160,7 @@ async def find_match(database: Database, match_id: int) -> MatchSummary | None:
 async def is_correspondence(database: Database, match_id: int) -> bool:
     """Whether that is a correspondence match that was played here, finished or not."""
     query = select(matches.c.correspondence).where(matches.c.id == match_id)
-    return 0 < match_id <= MAX_ID and bool((await database.execute(query)).scalar())
+    return could_be_id(match_id) and bool((await database.execute(query)).scalar())
 
 
 async def unfinished_matches(database: Database, user_id: int) -> list[MatchSummary]:
@@ -220,8 +222,7 @@ async def load_stored_log(database: Database, summary: MatchSummary) -> StoredLo
     revealed = select(games.c.number, games.c.seed).where(
         games.c.match_id == summary.id, games.c.ending.is_not(None), games.c.seed.is_not(None)
     )
-    columns = journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"]
-    query = select(*columns).where(journal.c.match_id == summary.id).order_by(journal.c.number)
+    query = ENTRIES.where(journal.c.match_id == summary.id).order_by(journal.c.number)
     rows: list[tuple[Any, ...]] = []
     async with database.transaction() as connection:
         # Seeds first: a game that ends between the reads then only lacks its seed.

@@ -11,6 +11,7 @@ from gammond.rules.journal import Entry
 from gammond.rules.rating import RatingCalculation, Standing, rate
 from gammond.store.database import Database
 from gammond.store.matches import (
+    ENTRIES,
     SUMMARIES,
     MatchStatus,
     MatchSummary,
@@ -33,8 +34,7 @@ async def reserve_match_id(database: Database) -> int:
 
 
 async def entries_after(database: Database, match_id: int, seq: int) -> list[Entry]:
-    columns = journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"]
-    query = select(*columns).where(journal.c.match_id == match_id, journal.c.number > seq)
+    query = ENTRIES.where(journal.c.match_id == match_id, journal.c.number > seq)
     return [decode_entry(*row) for row in await database.execute(query.order_by(journal.c.number))]
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, func, insert, select, update
 
 from gammond.store.database import Database
 from gammond.store.jobs import QUOTA_PERIOD
-from gammond.store.tables.base import MAX_ID, now
+from gammond.store.tables.base import could_be_id, now
 from gammond.store.tables.rollouts import rollouts
 
 
@@ -126,5 +126,5 @@ async def _hand_back(database: Database, claimed: StoredRollout, **values: objec
 
 
 def _own(user_id: int, rollout_id: int) -> ColumnElement[bool]:
-    storable = rollout_id if 0 < rollout_id <= MAX_ID else 0
+    storable = rollout_id if could_be_id(rollout_id) else 0
     return (rollouts.c.id == storable) & (rollouts.c.user_id == user_id)

@@ -16,7 +16,7 @@ from gammond.store.checkpoints import record_checkpoints
 from gammond.store.database import Database, Transaction
 from gammond.store.matches import MatchStatus, SeatResult
 from gammond.store.tables.accounts import users
-from gammond.store.tables.base import MAX_ID, Id
+from gammond.store.tables.base import Id, could_be_id
 from gammond.store.tables.correspondence import holidays, turns
 from gammond.store.tables.matches import matches, ratings, seats
 from gammond.store.uptime import note_uptime
@@ -170,7 +170,7 @@ async def count_open(database: Database, user_id: int) -> int:
 
 
 async def is_open_for(database: Database, match_id: int, user_id: int) -> bool:
-    if not 0 < match_id <= MAX_ID:
+    if not could_be_id(match_id):
         return False
     return bool((await database.execute(_IS_OPEN, {"match": match_id, "user": user_id})).first())
 

@@ -22,6 +22,7 @@ from gammond.model.tournaments import (
 )
 from gammond.runtime.errors import Outage
 from gammond.runtime.locks import KeyedLocks
+from gammond.store.accounts import names_of
 from gammond.store.database import Database
 from gammond.store.matches import MatchSummary
 from gammond.store.tournaments import chat, lists, reading
@@ -103,7 +104,7 @@ class Bulletin:
         logged = {
             user_id for line in log for user_id in (line.actor_id, line.subject_id) if user_id
         }
-        names |= await reading.names_of(database, logged - names.keys())
+        names |= await names_of(database, logged - names.keys())
         if tournament.heading.started_at is None:
             return TournamentView(tournament, Layout((), (), False), {}, log, names, stamp)
         layout, plan, rounds = (

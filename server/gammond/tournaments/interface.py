@@ -45,8 +45,7 @@ class Tournaments:
 
     async def create(self, director: Account, plan: Plan) -> int:
         settings, now = self._settings, datetime.now(UTC)
-        if director.is_guest:
-            raise Refusal(Reason.NEEDS_ACCOUNT)
+        director.require_registered()
         if settings.tournament_directors == "staff" and not director.is_staff:
             raise Refusal(Reason.ONLY_STAFF_DIRECT)
         require_voice(director)  # its name is shown to everyone

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from starlette.requests import cookie_parser
 
 from gammond.accounts.limits import parse_address
+from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.settings import Settings
 
 COOKIE = "gammond_token"
@@ -36,6 +37,11 @@ class Visitor(NamedTuple):
             origin=origin,
             same_origin=origin is not None and _is_ours(settings, origin, first.get("host")),
         )
+
+    def refuse_other_sites(self) -> None:
+        """For a route that acts without a login. A script names no origin, and may."""
+        if self.origin and not self.same_origin:
+            raise Refusal(Reason.FOREIGN_ORIGIN)
 
 
 def is_proxy(settings: Settings, address: str) -> bool:

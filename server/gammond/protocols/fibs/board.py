@@ -14,6 +14,7 @@ from gammond.rules.position import BAR, CHECKERS, OFF, Position, Side
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat, Terms
 from gammond.runtime.wording import duration
 
+PICTURE_STYLE = 2
 RAW_STYLE = 3
 _UNLIMITED_LENGTH = 9999
 _ROWS = 5

@@ -4,11 +4,10 @@ It has no board and none of FIBS's words, so that no client takes it for its own
 """
 
 from collections.abc import Iterator
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from gammond.gateway.session import Session
 from gammond.model.events import HolidayChanged, Joining, TableJoined, TableUpdate
+from gammond.protocols.fibs.wording import short_date
 from gammond.rules.actions import Ending
 
 
@@ -41,11 +40,7 @@ def holiday_line(event: HolidayChanged, reader: Session) -> str:
     if event.name == reader.name:
         if event.until is None:
             return "** Your holiday is over, and your correspondence clocks run again."
-        return f"** Your correspondence clocks stand until {local_time(event.until, reader)}."
+        return f"** Your correspondence clocks stand until {short_date(event.until, reader)}."
     if event.until is None:
         return f"** {event.name} is back from holiday."
-    return f"** {event.name} is on holiday until {local_time(event.until, reader)}."
-
-
-def local_time(moment: datetime, reader: Session) -> str:
-    return f"{moment.astimezone(ZoneInfo(reader.preferences.timezone)):%Y-%m-%d %H:%M %Z}"
+    return f"** {event.name} is on holiday until {short_date(event.until, reader)}."

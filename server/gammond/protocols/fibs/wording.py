@@ -45,3 +45,7 @@ def local_time(moment: datetime, reader: Session) -> datetime:
 
 def long_date(moment: datetime, reader: Session) -> str:
     return f"{local_time(moment, reader):%A, %B %d %H:%M %Z}"
+
+
+def short_date(moment: datetime, reader: Session) -> str:
+    return f"{local_time(moment, reader):%Y-%m-%d %H:%M %Z}"

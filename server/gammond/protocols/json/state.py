@@ -9,6 +9,7 @@ from gammond.rules import actions
 from gammond.rules.game import Game, GameResult, Phase, redouble_fault, resignable_levels
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
+from gammond.rules.plays import Branch
 from gammond.rules.position import Level, pips
 from gammond.rules.terms import SEATS, Seat
 
@@ -89,6 +90,13 @@ def event_json(transition: Transition) -> wire.TableEvent:
     if result := transition.game_result:
         event["result"] = result_json(result)
     return event
+
+
+def step_graph_json(graph: list[list[Branch]]) -> list[list[wire.Step]]:
+    return [
+        [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
+        for node in graph
+    ]
 
 
 def result_json(result: GameResult) -> wire.GameResult:

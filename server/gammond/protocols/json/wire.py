@@ -121,6 +121,9 @@ class StateReply(TypedDict):
     state: State
 
 
+Step = TypedDict("Step", {"from": int, "to": int, "die": int, "hit": bool, "next": int})
+
+
 class TableEvent(TypedDict):
     seq: int
     kind: str

@@ -31,5 +31,10 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+def could_be_id(number: int) -> bool:
+    """Asking for a larger one would be an error, rather than find nothing."""
+    return 0 < number <= MAX_ID
+
+
 def now() -> datetime:
     return datetime.now(UTC)

@@ -1,6 +1,6 @@
 """Reading one tournament, and finding those that need their director."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import Boolean, bindparam, case, exists, func, select, union
@@ -23,7 +23,7 @@ from gammond.rules.terms import Seat
 from gammond.store.database import Database
 from gammond.store.matches import SUMMARIES, MatchStatus, MatchSummary, summary_of
 from gammond.store.tables.accounts import users
-from gammond.store.tables.base import MAX_ID, Id, Moment, now
+from gammond.store.tables.base import Id, Moment, could_be_id, now
 from gammond.store.tables.correspondence import holidays
 from gammond.store.tables.matches import journal, matches, ratings
 from gammond.store.tables.moderation import bans
@@ -67,7 +67,7 @@ _DUE = union(
 
 
 async def find_heading(database: Database, tournament_id: int) -> Heading | None:
-    if not 0 < tournament_id <= MAX_ID:
+    if not could_be_id(tournament_id):
         return None
     row = (await database.execute(_HEADING, {"id": tournament_id})).first()
     return heading_of(row) if row else None
@@ -98,7 +98,7 @@ async def load(database: Database, tournament_id: int) -> Tournament | None:
 
 async def stamp_of(database: Database, tournament_id: int) -> str | None:
     """Changes with the tournament, and with the score or state of any of its matches."""
-    if not 0 < tournament_id <= MAX_ID:
+    if not could_be_id(tournament_id):
         return None
     row = (await database.execute(_STAMP, {"id": tournament_id})).first()
     return f"{row[0]}-{row[1].timestamp() if row[1] else 0}" if row else None
@@ -110,11 +110,6 @@ async def read_log(database: Database, tournament_id: int) -> list[LogLine]:
         LogLine(*row)._replace(act=Act(row.act), slot=row.slot and Slot.parse(row.slot))
         for row in await database.execute(query.order_by(log.c.id))
     ]
-
-
-async def names_of(database: Database, user_ids: Collection[int]) -> dict[int, str]:
-    rows = await database.execute(select(users.c.id, users.c.name).where(users.c.id.in_(user_ids)))
-    return {row.id: row.name for row in rows}
 
 
 async def barred_from(database: Database, tournament_id: int) -> set[int]:

@@ -8,14 +8,12 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from gammond.formats.writing import Format
-from gammond.web.api.downloads import as_download
+from gammond.web.api.downloads import ZIP, answers_with, as_download
 from gammond.web.context import Caller, Owner, TheServices, TheVisitor
 from gammond.web.reader import TheReader
 from gammond.web.visitor import COOKIE
 
 router = APIRouter(tags=["account"])
-
-_ZIP = "application/zip"
 
 
 class Confirmation(BaseModel):
@@ -61,11 +59,7 @@ async def export_account(response: Response, services: TheServices, me: Owner) -
     return await services.personal_data.export(me)
 
 
-@router.get(
-    "/account/export.zip",
-    response_class=StreamingResponse,
-    responses={200: {"content": {_ZIP: {}}}},
-)
+@router.get("/account/export.zip", **answers_with(ZIP))
 async def export_everything(
     services: TheServices, me: Owner, reader: TheReader
 ) -> StreamingResponse:
@@ -75,7 +69,7 @@ async def export_everything(
         library.belonging_to(me.id), Format.MAT, pay=reader.pay, others=[("account.json", data)]
     )
     headers = {"Cache-Control": "no-store", **as_download(f"{me.name}.zip")}
-    return StreamingResponse(pieces, media_type=_ZIP, headers=headers)
+    return StreamingResponse(pieces, media_type=ZIP, headers=headers)
 
 
 @router.put("/account/display-name")

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
+from gammond.protocols.json import wire
 from gammond.protocols.json.shapes import status_json
 from gammond.rules.rating import LIVE_POOL
 from gammond.store.history import page_of
@@ -36,25 +37,9 @@ class Leaderboard(BaseModel):
     next: Next
 
 
-class OnlinePlayer(BaseModel):
-    name: str
-    display_name: str | None
-    rating: float
-    provisional: bool
-    experience: int
-    guest: bool
-    bot: bool
-    house_bot: bool
-    ready: bool
-    away: str | None = Field(description="The away message.")
-    opponent: str | None
-    watching: str | None
-    client: str | None
-
-
 class Online(BaseModel):
     total: int
-    players: list[OnlinePlayer]
+    players: list[wire.Player]
     next: Next
 
 
@@ -100,7 +85,7 @@ async def read_online(
     found = services.directory.page(cursor, limit + 1)
     return Online(
         total=len(services.directory),
-        players=[OnlinePlayer(**status_json(status)) for status in found[:limit]],
+        players=[status_json(status) for status in found[:limit]],
         next=found[limit - 1].name if len(found) > limit else None,
     )
 

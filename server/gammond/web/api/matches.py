@@ -1,6 +1,6 @@
 """One match, as its record or as a file for another program, and one position."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
@@ -12,7 +12,7 @@ from gammond.formats.writing import Format, write_match
 from gammond.formats.xgid import InvalidXgid, parse_xgid
 from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
-from gammond.web.api.downloads import as_download
+from gammond.web.api.downloads import answers_with, as_download
 from gammond.web.api.queries import TheMatch
 from gammond.web.archives import TheLibrary
 from gammond.web.reader import Reader, TheReader
@@ -20,16 +20,15 @@ from gammond.web.reader import Reader, TheReader
 router = APIRouter(tags=["matches"])
 
 _JSON = "application/json"
-_TEXT_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {}}}}
 
 
-@router.get("/matches/{match_id}.mat", response_class=Response, responses=_TEXT_FILE)
+@router.get("/matches/{match_id}.mat", **answers_with("text/plain"))
 async def export_mat(match: TheMatch, reader: TheReader) -> Response:
     """The match as a Jellyfish file, which every backgammon program reads."""
     return await _export(reader, match, Format.MAT)
 
 
-@router.get("/matches/{match_id}.sgf", response_class=Response, responses=_TEXT_FILE)
+@router.get("/matches/{match_id}.sgf", **answers_with("text/plain"))
 async def export_sgf(match: TheMatch, reader: TheReader) -> Response:
     """The match in GNU Backgammon's own format."""
     return await _export(reader, match, Format.SGF)

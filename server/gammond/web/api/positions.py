@@ -1,7 +1,7 @@
 """One position: what the engine says of it, its counts, and its picture."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
@@ -12,6 +12,7 @@ from gammond.formats.diagram import draw_png, draw_svg
 from gammond.formats.position_details import PositionDetails, write_details
 from gammond.formats.xgid import format_xgid
 from gammond.rules.match import Match
+from gammond.web.api.downloads import answers_with
 from gammond.web.context import TheServices, TheToken, TheVisitor
 
 router = APIRouter(prefix="/positions", tags=["positions"])
@@ -27,10 +28,6 @@ class PastedText(BaseModel):
 
 class Reading(BaseModel):
     xgid: str
-
-
-def _picture(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
 
 @router.get("/analysis")
@@ -68,14 +65,14 @@ async def read_pasted(
     return Reading(xgid=format_xgid(position_in(pasted.text)))
 
 
-@router.get("/image.svg", **_picture("image/svg+xml"))
+@router.get("/image.svg", **answers_with("image/svg+xml"))
 async def read_svg(xgid: _Position, services: TheServices, visitor: TheVisitor) -> Response:
     """A diagram, 1200 by 630. It is no help, so it is also drawn of a position in live play."""
     content = await _draw(draw_svg, xgid, services, visitor)
     return Response(content, media_type="image/svg+xml", headers=_A_WEEK)
 
 
-@router.get("/image.png", **_picture("image/png"))
+@router.get("/image.png", **answers_with("image/png"))
 async def read_png(xgid: _Position, services: TheServices, visitor: TheVisitor) -> Response:
     """The same diagram, for where SVG is not shown."""
     content = await _draw(draw_png, xgid, services, visitor)

@@ -6,6 +6,8 @@ from pydantic import BaseModel, Field
 
 from gammond.engine.situation import CubeAction
 from gammond.formats.notation import MAX_PLAY_CHARACTERS
+from gammond.protocols.json import wire
+from gammond.protocols.json.state import step_graph_json
 from gammond.rules.plays import step_graph
 from gammond.rules.position import Dice, pips
 from gammond.study.problems import Attempt, Problem
@@ -26,7 +28,7 @@ class Diagram(BaseModel):
     owner: int | None = Field(description="0 for the player who decides, 1 for the other")
     dice: Dice | None
     actions: list[CubeAction] = Field(description="The answers to a cube problem")
-    nodes: list[list[dict[str, int | bool]]] = Field(description="As the JSON request `steps`")
+    nodes: list[list[wire.Step]] = Field(description="As the JSON request `steps`")
 
     @classmethod
     def of(cls, xgid: str) -> Self:
@@ -47,13 +49,7 @@ class Diagram(BaseModel):
             owner=None if game.cube.owner is None else int(game.cube.owner != seat),
             dice=game.dice,
             actions=problem.cube_actions,
-            nodes=[
-                [
-                    {"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next}
-                    for s in node
-                ]
-                for node in graph
-            ],
+            nodes=step_graph_json(graph),
         )
 
 

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from gammond.gateway.services import Services
 from gammond.model.accounts import Account
 from gammond.model.names import login_names_like
-from gammond.model.refusals import Reason, Refusal
 from gammond.web.api.queries import IN_TURN
 from gammond.web.context import TheOfferedToken, TheServices, TheToken, TheVisitor, Viewer
 from gammond.web.language_choice import share_choice
@@ -112,38 +111,37 @@ async def open_session(
 
     A guest who registers with their cookie or token keeps their matches.
     """
-    if visitor.origin and not visitor.same_origin:
-        raise Refusal(Reason.FOREIGN_ORIGIN)
-    accounts, address = services.login, visitor.address
+    visitor.refuse_other_sites()
+    login, address = services.login, visitor.address
     if request.action == "guest":
-        account = await accounts.new_guest(address)
+        account = await login.new_guest(address)
     elif request.action == "register":
-        account = await accounts.register(
+        account = await login.register(
             request.name,
             request.password,
             address,
             ready=True,
             code=request.code,
             display_name=request.display_name,
-            guest=await accounts.guest_with(token, address),
+            guest=await login.guest_with(token, address),
         )
     elif request.action == "recover":
-        account = await accounts.recover(
+        account = await login.recover(
             request.name, request.code, request.password, address, request.otp
         )
     elif request.token:
-        account = await accounts.by_token(request.token, address)
+        account = await login.by_token(request.token, address)
         set_login_cookie(response, request.token, services, visitor)
         return Session.of(account)
     else:
-        account = await accounts.authenticate(
+        account = await login.authenticate(
             request.name,
             request.password,
             address,
             otp=request.otp,
             despite_ban=request.despite_ban,
         )
-    set_login_cookie(response, await accounts.issue_token(account), services, visitor)
+    set_login_cookie(response, await login.issue_token(account), services, visitor)
     await share_choice(http, response, account, services.accounts, secure=visitor.secure)
     return Session.of(account)
 
@@ -172,6 +170,5 @@ async def ask_for_password_reset(
     request: ResetRequest, services: TheServices, visitor: TheVisitor
 ) -> None:
     """Mail a recovery code to a confirmed address. The answer is the same for any address."""
-    if visitor.origin and not visitor.same_origin:
-        raise Refusal(Reason.FOREIGN_ORIGIN)
+    visitor.refuse_other_sites()
     await services.notifications.addresses.ask_for_reset(request.email, visitor.address)

@@ -22,7 +22,7 @@ from gammond.protocols.json.tournaments import (
     listed_json,
 )
 from gammond.tournaments import files
-from gammond.web.api.downloads import as_download
+from gammond.web.api.downloads import ZIP, answers_with, as_download
 from gammond.web.api.listings import Next, cursor_of
 from gammond.web.api.queries import IN_TURN, Cursor, Limit
 from gammond.web.api.tournament_requests import NewChatLine, NewEntry, NewRuling, NewTournament
@@ -33,7 +33,7 @@ from gammond.web.reader import TheReader
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
 
 Key = Annotated[str | None, Query(max_length=64, description="Of one that is by link only.")]
-_ZIP, _CSV, _CALENDAR = "application/zip", "text/csv", "text/calendar"
+_CSV, _CALENDAR = "text/csv", "text/calendar"
 
 
 async def _view(
@@ -141,21 +141,13 @@ async def say_in_tournament(
     await services.bulletin.say(view, caller, visitor.address, body.text)
 
 
-@router.get(
-    "/{tournament_id}/standings.csv",
-    response_class=Response,
-    responses={200: {"content": {_CSV: {}}}},
-)
+@router.get("/{tournament_id}/standings.csv", **answers_with(_CSV))
 async def export_standings(view: TheTournament) -> Response:
     """For a spreadsheet."""
     return Response(files.standings_csv(view), media_type=_CSV, headers=_named(view, "csv"))
 
 
-@router.get(
-    "/{tournament_id}/calendar.ics",
-    response_class=Response,
-    responses={200: {"content": {_CALENDAR: {}}}},
-)
+@router.get("/{tournament_id}/calendar.ics", **answers_with(_CALENDAR))
 async def export_calendar(view: TheTournament, services: TheServices, request: Request) -> Response:
     """Its start, for a calendar."""
     heading = view.tournament.heading
@@ -166,11 +158,7 @@ async def export_calendar(view: TheTournament, services: TheServices, request: R
     return Response(entry, media_type=_CALENDAR, headers=_named(view, "ics"))
 
 
-@router.get(
-    "/{tournament_id}/matches.zip",
-    response_class=StreamingResponse,
-    responses={200: {"content": {_ZIP: {}}}},
-)
+@router.get("/{tournament_id}/matches.zip", **answers_with(ZIP))
 async def export_tournament_matches(
     view: TheTournament,
     services: TheServices,
@@ -180,7 +168,7 @@ async def export_tournament_matches(
 ) -> StreamingResponse:
     """A file for each match, in one zip that is sent as it is made."""
     pieces = library.zip(services.bulletin.matches(view), to, pay=reader.pay)
-    return StreamingResponse(pieces, media_type=_ZIP, headers=_named(view, "zip"))
+    return StreamingResponse(pieces, media_type=ZIP, headers=_named(view, "zip"))
 
 
 async def _as_it_stands(

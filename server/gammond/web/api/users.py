@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from gammond.formats.writing import Format
 from gammond.model.accounts import Kind
 from gammond.rules.rating import LIVE_POOL
-from gammond.web.api.downloads import as_download
+from gammond.web.api.downloads import ZIP, answers_with, as_download
 from gammond.web.api.listings import ListedMatch, Next, cursor_of
 from gammond.web.api.queries import IN_TURN, Cursor, Limit, Pool, ThePlayer, Wanted
 from gammond.web.archives import TheHistory, TheLibrary, ThePlayers
@@ -18,8 +18,6 @@ from gammond.web.context import TheServices
 from gammond.web.reader import TheReader
 
 router = APIRouter(prefix="/users/{name}", tags=["players"], dependencies=[IN_TURN])
-
-_ZIP = "application/zip"
 
 
 class PoolRating(BaseModel):
@@ -123,9 +121,7 @@ async def read_history(
     return History(matches=list(map(ListedMatch.of, page.items)), next=cursor_of(page.next))
 
 
-@router.get(
-    "/matches.zip", response_class=StreamingResponse, responses={200: {"content": {_ZIP: {}}}}
-)
+@router.get("/matches.zip", **answers_with(ZIP))
 async def export_history(
     player: ThePlayer,
     wanted: Wanted,
@@ -135,7 +131,7 @@ async def export_history(
 ) -> StreamingResponse:
     """The same matches, a file for each, in one zip that is sent as it is made."""
     pieces = library.zip(library.all_of(player.id, wanted), to, pay=reader.pay)
-    return StreamingResponse(pieces, media_type=_ZIP, headers=as_download(f"{player.name}.zip"))
+    return StreamingResponse(pieces, media_type=ZIP, headers=as_download(f"{player.name}.zip"))
 
 
 @router.get("/ratings")

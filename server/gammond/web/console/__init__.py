@@ -28,7 +28,6 @@ SECTIONS = (
     house.server,
     house.backups,
 )
-
 """In the order of the navigation."""
 
 router = APIRouter()

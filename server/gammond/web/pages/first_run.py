@@ -32,8 +32,7 @@ async def offer_setup(services: TheServices, code: str = "") -> HTMLResponse:
 async def set_up(
     services: TheServices, visitor: TheVisitor, choices: Annotated[Choices, Form()], code: str = ""
 ) -> Response:
-    if visitor.origin and not visitor.same_origin:
-        raise Refusal(Reason.FOREIGN_ORIGIN)
+    visitor.refuse_other_sites()
     await services.first_run.check(code)
     try:
         account = await services.first_run.finish(code, visitor.address, **choices.model_dump())

@@ -32,8 +32,7 @@ async def choose(
     back: Annotated[str, Form()] = "/",
 ) -> Response:
     """An empty `language` leaves the choice to the browser."""
-    if visitor.origin and not visitor.same_origin:
-        raise Refusal(Reason.FOREIGN_ORIGIN)
+    visitor.refuse_other_sites()
     chosen = language_for(language)
     if language and not chosen:
         raise Refusal(Reason.BAD_PREFERENCE, "language")

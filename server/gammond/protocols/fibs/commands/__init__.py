@@ -1,6 +1,6 @@
 """Importing a module of this package declares its commands."""
 
-from gammond.protocols.fibs.commands import (
+from gammond.protocols.fibs.commands import (  # noqa: F401
     about,
     account,
     analysis,
@@ -26,30 +26,3 @@ from gammond.protocols.fibs.commands import (
     tournaments,
     variants,
 )
-
-__all__ = [
-    "about",
-    "account",
-    "analysis",
-    "company",
-    "contacts",
-    "correspondence",
-    "dice",
-    "help",
-    "history",
-    "invitations",
-    "lobby",
-    "looking",
-    "matchmaking",
-    "moderation",
-    "notifications",
-    "offers",
-    "play",
-    "players",
-    "positions",
-    "practice",
-    "second_factor",
-    "settings",
-    "tournaments",
-    "variants",
-]

@@ -114,9 +114,8 @@ async def waitfor(connection: TextConnection, arguments: str) -> Reply:
     """Have a player told, on logging in, that you are waiting."""
     if not arguments:
         return "** Wait for whom?"
-    if (
-        present := connection.services.directory.status_of(arguments)
-    ) and present.id != connection.me.id:
+    present = connection.services.directory.status_of(arguments)
+    if present and present.id != connection.me.id:
         return f"** {present.name} is already here."
     name = await connection.services.lobby.wait_for(connection.me.key, arguments)
     return f"** {name} will be told at login that you are waiting."

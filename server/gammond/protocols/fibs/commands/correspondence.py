@@ -8,7 +8,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.protocols.fibs.command_table import command, is_number
 from gammond.protocols.fibs.commands.contacts import transcript
 from gammond.protocols.fibs.connection import Reply, TextConnection
-from gammond.protocols.fibs.correspondence import local_time
+from gammond.protocols.fibs.wording import short_date
 from gammond.runtime.wording import duration
 
 _DECISIONS = {
@@ -77,7 +77,7 @@ async def holiday(connection: TextConnection, arguments: str) -> Reply:
         state = await matches.holiday(me.id)
     lines = [f"** Holiday left this year: {duration(state.seconds_left)}."]
     if state.until and not arguments:
-        lines.append(f"** You are on holiday until {local_time(state.until, me)}.")
+        lines.append(f"** You are on holiday until {short_date(state.until, me)}.")
     return lines
 
 

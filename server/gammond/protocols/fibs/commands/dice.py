@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from gammond.archive.fair_dice import MatchDice
 from gammond.model import commands
 from gammond.model.refusals import Reason
-from gammond.protocols.fibs.command_table import command, split_word
+from gammond.protocols.fibs.command_table import command, is_number, split_word
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.wording import counted
 from gammond.store.dice_statistics import MATCHES_COUNTED
 
 _FACES = range(1, 7)
-_LONGEST_ID = 18
 
 
 @command(
@@ -29,8 +28,7 @@ async def fairdice(connection: TextConnection, arguments: str) -> Reply:
     checks every roll. See 'help nonce' too.
     """
     word, rest = split_word(arguments)
-    is_number = arguments.isascii() and arguments.isdigit() and len(arguments) <= _LONGEST_ID
-    if arguments and not is_number:
+    if arguments and not is_number(arguments):
         return await nonce(connection, rest if word.lower() == "nonce" else arguments)
     match_id = int(arguments) if arguments else await connection.match_in_mind()
     return _proofs(match_id, await connection.services.library.dice(match_id, pay=connection.pay))

@@ -10,7 +10,7 @@ from gammond.formats.notation import format_move
 from gammond.formats.writing import Format
 from gammond.formats.xgid import format_xgid
 from gammond.gateway.session import Session
-from gammond.protocols.fibs.board import RAW_STYLE, Viewpoint, draw_board
+from gammond.protocols.fibs.board import PICTURE_STYLE, RAW_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.command_table import command
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.wording import counted, local_time
@@ -24,7 +24,6 @@ _HISTORY = re.compile(rf"(?P<name>[^\s0-9]\S*)?\s*(?P<before>{_NUMBER})?")
 _MATCH = re.compile(rf"(?P<mark>#?)(?P<number>{_NUMBER})")
 _EXPORT = re.compile(rf"#?(?P<number>{_NUMBER})(?:\s+(?P<format>mat|sgf))?")
 _STRIDES = {"next": 1, "prev": -1, "previous": -1, "n": 1, "p": -1}
-_PICTURE_STYLE = 2
 
 
 class Bookmark(NamedTuple):
@@ -123,7 +122,7 @@ async def _show(connection: TextConnection, wanted: Bookmark) -> list[str]:
         return [f"** Nothing has been played in match {match.id} yet."]
     seat = match.player_ids.index(me.id) if me.id in match.player_ids else 0
     # A client would take a `board:` line for a game that it is to play.
-    style = _PICTURE_STYLE if connection.boardstyle == RAW_STYLE else connection.boardstyle
+    style = PICTURE_STYLE if connection.boardstyle == RAW_STYLE else connection.boardstyle
     after = step.transition.after
     return [
         *([] if step.number == wanted.step else [f"** The steps are 1 to {step.last}."]),

@@ -32,12 +32,8 @@ async def invite(connection: TextConnection, arguments: str) -> Reply:
     """
     if not arguments:
         return "** invite who?"
-    name, *words = arguments.split()
-    lobby, typed, name = (
-        connection.services.lobby,
-        name,
-        connection.services.directory.complete(name),
-    )
+    typed, *words = arguments.split()
+    lobby, name = connection.services.lobby, connection.services.directory.complete(typed)
     connection.hold_events()
     if not words:
         return _sent(await lobby.ask_to_resume(connection.me.key, name))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gammond.engine.situation import Plan
 from gammond.engine.text import option_lines
-from gammond.protocols.fibs.board import Viewpoint, draw_board
+from gammond.protocols.fibs.board import PICTURE_STYLE, Viewpoint, draw_board
 from gammond.protocols.fibs.command_table import command
 from gammond.protocols.fibs.connection import Reply, TextConnection
 from gammond.protocols.fibs.wording import counted
@@ -14,7 +14,6 @@ from gammond.study.daily import Standing
 from gammond.study.examiner import Verdict
 from gammond.study.problems import Attempt, Problem
 
-_PICTURE = 2
 _FILTERS = {
     "checker": {"kind": "play"},
     "cube": {"kind": "cube"},
@@ -102,7 +101,7 @@ async def tutor(connection: TextConnection, arguments: str) -> Reply:
 def _board(problem: Problem) -> Iterator[str]:
     seat = problem.seat
     names = with_seat(("Opponent", "Opponent"), seat, "You")
-    yield from draw_board(problem.match, Viewpoint(names, seat, seat), _PICTURE)
+    yield from draw_board(problem.match, Viewpoint(names, seat, seat), PICTURE_STYLE)
     yield f"   {problem.xgid}"
     if problem.game.crawford:
         yield "This is the Crawford game."

@@ -1,7 +1,7 @@
 """Every JSON request. Importing a module enters its requests in the table."""
 
 from gammond.protocols.json.command_table import COMMANDS
-from gammond.protocols.json.commands import (
+from gammond.protocols.json.commands import (  # noqa: F401
     account,
     analysis,
     company,
@@ -19,21 +19,4 @@ from gammond.protocols.json.commands import (
     tournaments,
 )
 
-__all__ = [
-    "COMMANDS",
-    "account",
-    "analysis",
-    "company",
-    "contacts",
-    "correspondence",
-    "lobby",
-    "login",
-    "matchmaking",
-    "moderation",
-    "notifications",
-    "personal_data",
-    "play",
-    "positions",
-    "second_factor",
-    "tournaments",
-]
+__all__ = ["COMMANDS"]

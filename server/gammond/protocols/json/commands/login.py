@@ -67,15 +67,15 @@ class Welcome(TypedDict):
 async def register(connection: JsonConnection, request: Register) -> None:
     """Create an account and log in. With a guest's token or cookie, it keeps their matches."""
     _check_seats(connection, request)
-    accounts = connection.services.login
-    account = await accounts.register(
+    login = connection.services.login
+    account = await login.register(
         request.name,
         request.password,
         connection.address,
         ready=True,
         code=request.code,
         display_name=request.display_name,
-        guest=await accounts.guest_with(request.token or connection.token, connection.address),
+        guest=await login.guest_with(request.token or connection.token, connection.address),
     )
     await _enter(connection, request, account)
 
@@ -92,15 +92,15 @@ async def guest(connection: JsonConnection, request: Entry) -> None:
 async def login(connection: JsonConnection, request: Login) -> None:
     """Log in by name and password, by token or, with neither, by the browser's cookie."""
     _check_seats(connection, request)
-    accounts = connection.services.login
+    services = connection.services
     if request.name is not None and request.token is None:
-        account = await accounts.authenticate(
+        account = await services.login.authenticate(
             request.name, request.password, connection.address, otp=request.otp
         )
         await _enter(connection, request, account)
         return
     token = request.token or connection.token or ""
-    account = await accounts.by_token(token, connection.address)
+    account = await services.login.by_token(token, connection.address)
     await _enter(connection, request, account, token)
 
 
@@ -148,11 +148,11 @@ async def _enter(
     arrival = Arrival(
         connection.address,
         client_name,
-        True,
-        request.seats,
-        request.alongside,
-        request.several,
-        request.variants,
+        reconnects=True,
+        seats=request.seats,
+        alongside=request.alongside,
+        several=request.several,
+        variants=request.variants,
     )
     welcome = await connection.log_in(account, arrival, connection.token)
     me = connection.me

@@ -12,6 +12,7 @@ from gammond.protocols.json import wire
 from gammond.protocols.json.command_table import command
 from gammond.protocols.json.connection import JsonConnection
 from gammond.protocols.json.requests import Request
+from gammond.protocols.json.state import step_graph_json
 from gammond.rules.position import Level, Play
 
 
@@ -50,12 +51,9 @@ class LegalPlays(TypedDict):
     plays: list[LegalPlay]
 
 
-Step = TypedDict("Step", {"from": int, "to": int, "die": int, "hit": bool, "next": int})
-
-
 class Steps(TypedDict):
     seq: int
-    nodes: list[list[Step]]
+    nodes: list[list[wire.Step]]
 
 
 class GameDice(TypedDict):
@@ -153,10 +151,7 @@ async def plays(connection: JsonConnection, request: AtTable) -> LegalPlays:
 async def steps(connection: JsonConnection, request: AtTable) -> Steps:
     """Every order in which your roll can be played, one checker at a time."""
     table = await connection.table(request.match)
-    nodes: list[list[Step]] = [
-        [{"from": s.start, "to": s.end, "die": s.die, "hit": s.hit, "next": s.next} for s in node]
-        for node in connection.me.roll_to_play(table).step_graph()
-    ]
+    nodes = step_graph_json(connection.me.roll_to_play(table).step_graph())
     return {"seq": table.seq, "nodes": nodes}
 
 
