@@ -19,7 +19,7 @@ from gammond.runtime import languages
 from gammond.runtime.collector import collect_seldom
 from gammond.store import schema
 from tests.support import courier, traffic
-from tests.support.databases import opened
+from tests.support.databases import EMPTYING, opened
 from tests.support.json_client import JsonClient
 from tests.support.languages import add_catalogue
 from tests.support.nats import NatsServer
@@ -52,9 +52,15 @@ def pytest_generate_tests(metafunc):
 
 def pytest_collection_modifyitems(items):
     """A browser has races of its own, so its tests get a second try, which the summary lists."""
+    items[:] = [item for item in items if not _is_a_cluster_on_sqlite(item)]
     for item in items:
         if item.path.parent.name == "browser":
             item.add_marker(pytest.mark.flaky(reruns=1))
+
+
+def _is_a_cluster_on_sqlite(item):
+    chosen = item.callspec.params if hasattr(item, "callspec") else {}
+    return (chosen.get("arrangement"), chosen.get("database_url")) == ("cluster", "sqlite")
 
 
 def pytest_collection_finish():
@@ -84,10 +90,25 @@ def migrated_postgres(postgres_server):
         async with opened(url) as database, database.transaction() as connection:
             await connection.run_sync(schema.upgrade)
 
+    _run_aside(create())
+    yield name
+    _run_aside(execute_alone(postgres_server, f"DROP DATABASE {name}"))
+
+
+@pytest.fixture(scope="session")
+def reused_postgres(postgres_server, migrated_postgres):
+    """The URL of a database that is emptied for each test, which is quicker still than a copy."""
+    name = f"gammond_{uuid.uuid4().hex}"
+    _run_aside(
+        execute_alone(postgres_server, f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}")
+    )
+    yield f"{postgres_server.rpartition('/')[0]}/{name}"
+    _run_aside(execute_alone(postgres_server, f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+def _run_aside(work):
     with ThreadPoolExecutor() as thread:  # a test's event loop may be running in this one
-        thread.submit(asyncio.run, create()).result()
-        yield name
-        thread.submit(asyncio.run, execute_alone(postgres_server, f"DROP DATABASE {name}")).result()
+        thread.submit(asyncio.run, work).result()
 
 
 async def execute_alone(url, statement):
@@ -102,7 +123,7 @@ async def postgres_url(postgres_server, migrated_postgres, request):
     name = f"gammond_{uuid.uuid4().hex}"
     may_need_empty = {"store", "cli", "end_to_end"} & set(Path(request.node.nodeid).parts)
     asked = set(request.fixturenames)
-    has_server = "start_server" in asked and asked & {"database_url", "proxy", "nats_url"}
+    has_server = "start_server" in asked and asked & {"database_url", "proxy"}
     template = migrated_postgres if has_server and not may_need_empty else "template1"
     admin = await asyncpg.connect(postgres_server)
     await admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
@@ -160,10 +181,12 @@ def arrangement(request):
     """What makes `start_server` start several processes; None for a single server."""
     if getattr(request, "param", "single") == "single":
         return None
+    database_url = request.getfixturevalue("reused_postgres")
+    _run_aside(execute_alone(database_url, EMPTYING))
     return {
         "roles": ("lobby", "host", "host", "gateway", "gateway"),
         "nats_url": request.getfixturevalue("nats_url"),
-        "database_url": request.getfixturevalue("postgres_url"),
+        "database_url": database_url,
         "lock_timeout_seconds": 60,  # they share one event loop with the test
     }
 

@@ -10,6 +10,14 @@ from gammond.store.tables import metadata
 from tests.support.json_play import play_until, resign_game, start_match
 from tests.support.short_matches import finished_match
 
+EMPTYING = f"""
+    SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename = session_user;
+    WITH {", ".join(f"no_{name} AS (DELETE FROM {name})" for name in metadata.tables)}
+    SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'
+"""
+"""Makes a Postgres database as it was after its migrations."""
+
 
 def unwatched(done, total):
     assert 0 <= done <= total

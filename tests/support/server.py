@@ -120,12 +120,13 @@ class InProcess(Reachable):
 
 @asynccontextmanager
 async def started(roles=(None,), **settings):
-    """With `roles`, the settings name a broker and Postgres."""
+    """With `roles`, the settings name a broker and Postgres, and the lobby comes first."""
+    common = Settings(**QUICK | settings, role=roles[0])
     async with AsyncExitStack() as stack:
         stacks = [AsyncExitStack() for _ in roles]
         stack.push_async_callback(lambda: asyncio.gather(*(each.aclose() for each in stacks)))
         processes = [
-            await own.enter_async_context(running(Settings(**QUICK | settings, role=role)))
+            await own.enter_async_context(running(common.model_copy(update={"role": role})))
             for own, role in zip(stacks, roles, strict=True)
         ]
         yield InProcess(processes, stack)

@@ -19,6 +19,24 @@ from gammond.web.websocket import WebSocketWire
 
 
 class _Server(uvicorn.Server):
+    """It stops as soon as it can. Uvicorn's own looks ten times a second, and then lingers."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stop_requested = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            dating_replies = group.create_task(super().main_loop())
+            await self.stop_requested.wait()
+            dating_replies.cancel()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for listener in self.servers:
+            listener.close()
+        if self.server_state.connections or self.server_state.tasks:
+            await super().shutdown(sockets)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Signals are the whole server's business, not this port's."""
@@ -56,5 +74,5 @@ async def _serving(
     try:
         yield task
     finally:
-        server.should_exit = True
+        server.stop_requested.set()
         await task
