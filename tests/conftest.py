@@ -35,6 +35,14 @@ structlog.configure(
 )
 collect_seldom()
 
+# A cluster's roles share one event loop with the test. When it stalls, none of them has failed.
+_STALLED_LOOP_SECONDS = 60
+_LIMITS_ON_SILENCE = (
+    *(f"cluster.{name}.SILENT_SECONDS" for name in ("peer", "node", "courier", "hosting")),
+    "cluster.node._TROUBLE_SECONDS",
+    "app.member._BROKER_SECONDS",
+)
+
 
 def pytest_addoption(parser):
     parser.addoption("--cluster", action="store_true", help="run every server as several roles")
@@ -177,17 +185,19 @@ def nats_url():
 
 
 @pytest.fixture
-def arrangement(request):
+def arrangement(request, monkeypatch):
     """What makes `start_server` start several processes; None for a single server."""
     if getattr(request, "param", "single") == "single":
         return None
+    for limit in _LIMITS_ON_SILENCE:
+        monkeypatch.setattr(f"gammond.{limit}", _STALLED_LOOP_SECONDS)
     database_url = request.getfixturevalue("reused_postgres")
     _run_aside(execute_alone(database_url, EMPTYING))
     return {
         "roles": ("lobby", "host", "host", "gateway", "gateway"),
         "nats_url": request.getfixturevalue("nats_url"),
         "database_url": database_url,
-        "lock_timeout_seconds": 60,  # they share one event loop with the test
+        "lock_timeout_seconds": _STALLED_LOOP_SECONDS,
     }
 
 

@@ -111,7 +111,9 @@ class Handover:
     def _next_to_give(self) -> set[int]:
         layout, me = self._node.layout, self._node.me.id
         counts = Counter(shard_of(table.info.id) for table in self._tables)
-        emptiest = sorted(layout.shards_of(me), key=counts.__getitem__)[: layout.surplus_of(me)]
+        # By their lowest bits first, so that matches which start in a row get different hosts.
+        own = sorted(layout.shards_of(me), key=lambda number: f"{number:08b}"[::-1])
+        emptiest = sorted(own, key=counts.__getitem__)[: layout.surplus_of(me)]
         totals = accumulate(map(counts.__getitem__, emptiest))
         return set(emptiest[: max(1, sum(total <= _TABLES_AT_ONCE for total in totals))])
 
