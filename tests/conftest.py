@@ -240,17 +240,21 @@ def pass_time():
     """`await pass_time(server, seconds)` also does what the server's timers would by then."""
 
     async def skip(server, seconds):
-        parts, chores = server.parts, len(server.parts.tasks)
+        parts = server.parts
+        await parts.bus.settle()
+        chores = parts.chores
         if parts.lifecycle.has_database:
-            parts.stopwatch._counted += seconds
+            parts.add_to_stopwatches(seconds)
         else:
-            parts.stopwatch._wound_at -= seconds
-        for table in parts.tables:
+            for stopwatch in parts.every("stopwatch"):
+                stopwatch._wound_at -= seconds
+        for table in parts.all_tables():
             with suppress(IllegalAction):  # its flag has fallen
                 await table.perform(lambda match: None)
         await parts.lobby_parts.resuming.review()
-        await parts.upkeep.point_out_stalling()
-        await eventually(lambda: len(parts.tasks) <= chores)
+        await parts.in_each("upkeep", "point_out_stalling")
+        await eventually(lambda: parts.chores <= chores)
+        await parts.bus.settle()
 
     return skip
 

@@ -69,7 +69,7 @@ async def test_a_browser_and_a_telnet_user_play_a_rated_match(server, page):
     )
     await button(page, "Accept").click()
     await expect(page.get_by_role("heading", name="3-point match")).to_be_visible()
-    (table,) = server.parts.tables
+    (table,) = server.parts.all_tables()
 
     await bob.ask("kibitz Good luck")
     await expect(page.get_by_role("log", name="Table chat")).to_contain_text("bob Good luck")

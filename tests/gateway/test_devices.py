@@ -114,6 +114,7 @@ async def test_only_the_connection_that_asked_watches(server, devices):
     assert await desk.unread("update") == []
 
 
+@pytest.mark.single
 async def test_a_login_that_drops_while_its_password_is_hashed_changes_nothing(server, monkeypatch):
     bob = await server.register("bob")
     await server.parts.login.register("alice", PASSWORD, "127.0.0.1")
@@ -131,7 +132,7 @@ async def test_a_login_that_drops_while_its_password_is_hashed_changes_nothing(s
         await doomed.socket.send(f'{{"type": "login", "name": "{name}", "password": "{PASSWORD}"}}')
         await eventually(lambda name=name: passwords.waiting == 1 + (name == "bob"))
         await doomed.drop()
-    await eventually(lambda: server.parts.limits.connections == 1)
+    await eventually(lambda: server.parts.connections == 1)
     tasks = len(server.parts.tasks)
     hashed.set()
     await eventually(lambda: len(server.parts.tasks) <= tasks - 2)

@@ -74,13 +74,14 @@ async def test_pacing_waits_instead_of_refusing_but_never_for_long(monkeypatch):
     assert waits == [2, 4, 5, 5]
 
 
+@pytest.mark.single
 async def test_connections_in_all(limited):
     server = await limited(max_connections=2)
     first, _ = await server.register("alice"), await text_client.register(server, "bob")
     assert await greeting(server, "198.51.100.1") == "server_full"
     assert b"The server is full" in await (await raw(server, server.telnet_port)).rest()
     await first.drop()
-    await eventually(lambda: server.parts.limits.connections == 1)
+    await eventually(lambda: server.parts.connections == 1)
     assert await greeting(server, HERE) == "hello"
 
 
@@ -140,6 +141,7 @@ async def test_logins(limited):
     assert outcomes == ["ok", "ok", "rate_limited", "ok"]
 
 
+@pytest.mark.single
 async def test_guesses_sent_at_once_get_no_further_than_guesses_sent_in_turn(limited):
     server = await limited(failed_logins_per_hour=3)
     await server.register("alice")
@@ -208,7 +210,7 @@ async def test_a_client_that_never_reads_is_dropped(start_server, protocol):
     while not bob.client.closed:
         bob.client.write(b" " * 100_000)
         await alice.ask("ping")
-    await eventually(lambda: server.parts.limits.connections == 1)
+    await eventually(lambda: server.parts.connections == 1)
 
 
 async def test_an_over_long_line_is_refused_and_the_next_is_heard(server):

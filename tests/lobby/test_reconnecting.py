@@ -2,6 +2,8 @@
 
 import hashlib
 
+import pytest
+
 from tests.support import text_client
 from tests.support.databases import rows_of
 from tests.support.interruptions import come_back, log_out, only_saved, resumed
@@ -113,6 +115,7 @@ async def test_a_match_begun_in_the_browser_is_finished_over_telnet(server):
     await bob.until(lambda: bob.state["outcome"] == {"winner": 0, "ending": "resigned"})
 
 
+@pytest.mark.single
 async def test_after_a_restart_a_text_player_resumes_by_invitation(start_server):
     server = await start_server()
     await seated_pair(server)

@@ -42,7 +42,7 @@ async def test_a_whole_match_asks_only_for_real_decisions(server_on_each_databas
             assert "double" in state["allowed"][seat]
             assert state["score"][seat] == 0
         if state["seq"] % 10 == 0:
-            await server.parts.tables.drop_idle(0)
+            await server.parts.in_each("tables", "drop_idle", 0)
 
     last = await bob.until(lambda: next((m for m in bob.heard if m.get("ratings")), None))
     assert sorted(each["after"] > 1500 for each in last["ratings"]) == [False, True]
@@ -83,7 +83,7 @@ async def test_the_flag_falls_with_the_match_in_nobodys_memory(server_on_each_da
     await take_turn(other, match)
     assert await seconds_left(slow, match) == DAY + HOUR / 2
 
-    await server.parts.tables.drop_idle(0)
+    await server.parts.in_each("tables", "drop_idle", 0)
     await wait(server, DAY + HOUR / 4)
     assert await listed(slow, match)
     await wait(server, HOUR / 4)
@@ -142,7 +142,7 @@ async def test_opening_shows_what_was_missed_and_others_only_watch(server):
     first, second = await mover_first(match, alice, bob)
     await take_turn(first, match)
     await take_turn(second, match)
-    await server.parts.tables.drop_idle(0)
+    await server.parts.in_each("tables", "drop_idle", 0)
 
     await first.ask("open", match=match)
     events = (await first.expect("table", how="opened"))["events"]
@@ -278,12 +278,13 @@ async def test_a_match_loaded_from_a_checkpoint_is_the_same(server_on_each_datab
         await wait(server, DAY + 60)
         await loser.ask("resign", match=match)
         await winner.ask("accept", match=match)
+    tables = next(each for each in parts.every("tables") if match in each.share)
     for _ in range(12):
         await take_turn((await mover_first(match, alice, bob))[0], match)
-        async with parts.tables.borrow(match) as held:
+        async with tables.borrow(match) as held:
             pass
-        await parts.tables.drop_idle(0)
-        async with parts.tables.borrow(match) as loaded:
+        await parts.in_each("tables", "drop_idle", 0)
+        async with tables.borrow(match) as loaded:
             assert loaded is not held
             assert (loaded.seq, loaded.info, loaded.match) == (held.seq, held.info, held.match)
     assert (await load_recent_play(parts.database, match, 16)).match.crawford_played

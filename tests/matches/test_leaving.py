@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from gammond.accounts.login import Login
 from gammond.model.happenings import DateChecked
 from tests.support import text_client
 from tests.support.databases import problems_in
@@ -183,13 +184,13 @@ async def test_a_match_decided_during_a_login_is_not_kept_as_saved(server, monke
     alice, bob = await seated_pair(server)
     await log_out(alice)
     await bob.until(lambda: bob.state["saved"])
-    note = server.parts.login.note
+    note = Login.note
 
     async def note_late(*arguments):
         await bob.ask("concede", name="alice")
         return await note(*arguments)
 
-    monkeypatch.setattr(server.parts.login, "note", note_late)
+    monkeypatch.setattr(Login, "note", note_late)
     alice = await server.login("alice")
     assert alice.welcome["saved"] == []
     await alice.ask("invite", name="bob", length=1)

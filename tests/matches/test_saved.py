@@ -144,11 +144,11 @@ async def test_in_the_end_the_blamed_player_loses_and_a_blameless_match_is_void(
 
     server = await start_server(database_url=database_url)
     bob, carol = await server.login("bob"), await server.login("carol")
-    await server.parts.upkeep.expire()
+    await server.parts.in_each("upkeep", "expire")
     assert [(await only_saved(player))["blamed"] for player in (bob, carol)] == [0, None]
     await execute(database_url, *LONG_AGO)
     for _ in range(2):
-        await server.parts.upkeep.expire()
+        await server.parts.in_each("upkeep", "expire")
     assert (await bob.expect("saved_match"))["outcome"] == {"winner": 1, "ending": "abandoned"}
     assert (await carol.expect("saved_match"))["outcome"] == {"winner": None, "ending": "void"}
     assert (await standing(server, "alice"))[1] == 5
@@ -203,7 +203,7 @@ async def test_a_session_left_between_games_is_settled_and_stays_resumable(serve
     assert await alice.refusal("concede", name="bob") == "no_saved_match"
 
     await execute(sqlite_url, *LONG_AGO)
-    await server.parts.upkeep.expire()
+    await server.parts.in_each("upkeep", "expire")
     await resume(alice, bob)
     assert (alice.state["score"], alice.state["game"]) == ([0, 1], 2)
 
@@ -233,6 +233,6 @@ async def test_a_session_that_a_crash_ends_between_games_is_settled(
     server = await start_server()
     if first == "expiry":
         await execute(sqlite_url, *LONG_AGO)
-        await server.parts.upkeep.expire()
+        await server.parts.in_each("upkeep", "expire")
     saved = await only_saved(await server.login("alice"))
     assert (saved["expires_at"], saved["score"]) == (None, [0, 1])

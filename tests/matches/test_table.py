@@ -91,7 +91,7 @@ async def test_the_stored_journal_replays_to_the_live_state(start_server, databa
     await resign_game(alice, bob)
     await play_until(alice, bob, lambda state: state["seq"] > 30)
 
-    (live,), database = server.parts.tables, server.parts.database
+    (live,), database = server.parts.all_tables(), server.parts.database
     log = await matches.load_log(database, await matches.find_match(database, live.info.id))
     assert log.final_state() == live.match
     assert await problems_in(database_url) == []

@@ -35,5 +35,5 @@ async def take_turn(client, match_id):
 
 async def wait(server, seconds):
     """That much time passes with the server running."""
-    server.parts.stopwatch._counted += seconds
-    await server.parts.correspondence.sweep()
+    server.parts.add_to_stopwatches(seconds)
+    await server.parts.in_each("correspondence", "sweep")

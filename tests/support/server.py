@@ -1,7 +1,9 @@
 """Real servers for tests: in the test's own event loop, or as a process that can be killed."""
 
 import asyncio
+import copy
 import itertools
+import math
 import os
 import re
 import sys
@@ -12,9 +14,11 @@ import httpx
 
 from gammond.app import running
 from gammond.model.facts import AccountChanged
+from gammond.model.layout import SHARDS
 from gammond.runtime.settings import Settings
 from gammond.store.accounts import update_account
 from tests.support.json_client import JsonClient
+from tests.support.raw import eventually
 
 GAMMOND = sys.executable, "-m", "gammond"
 PASSWORD = "correct-horse"
@@ -28,15 +32,30 @@ QUICK = {
 }
 
 
+class _Balancer(httpx.AsyncHTTPTransport):
+    """Sends each request for one port to the next of several, as a proxy before gateways does."""
+
+    def __init__(self, ports):
+        # No TLS is used, and loading the certificate store would take longer than most tests.
+        super().__init__(verify=False, trust_env=False)
+        self._public, self._ports = ports[0], itertools.cycle(ports)
+
+    async def handle_async_request(self, request):
+        sent = copy.copy(request)
+        if request.url.port == self._public:
+            sent.url = request.url.copy_with(port=next(self._ports))
+        return await super().handle_async_request(sent)
+
+
 class Reachable:
     """A server's ports, with clients that are closed when the test ends."""
 
-    def __init__(self, http_port, stack):
+    def __init__(self, http_port, stack, other_ports=()):
         self.http_port = http_port
         self.url = f"http://127.0.0.1:{http_port}"
         self.stack = stack
-        # No TLS is used, and loading the certificate store would take longer than most tests.
-        self.http = httpx.AsyncClient(base_url=self.url, timeout=30, trust_env=False, verify=False)
+        balancer = _Balancer([http_port, *other_ports])
+        self.http = httpx.AsyncClient(base_url=self.url, timeout=30, transport=balancer)
         stack.push_async_callback(self.http.aclose)
 
     @property
@@ -79,6 +98,31 @@ class Parts:
             return found[0]
         raise AttributeError(name)
 
+    @property
+    def matches(self):
+        """A gateway's way to them, which reaches every host."""
+        return self.services.matches if self.every("services") else self.every("matches")[0]
+
+    @property
+    def connections(self):
+        return sum(limits.connections for limits in self.every("limits"))
+
+    @property
+    def chores(self):
+        """How many tasks run in the background."""
+        return sum(map(len, self.every("tasks")))
+
+    def all_tables(self):
+        return [table for tables in self.every("tables") for table in tables]
+
+    async def in_each(self, name, method, *arguments):
+        for part in self.every(name):
+            await getattr(part, method)(*arguments)
+
+    def add_to_stopwatches(self, seconds):
+        for stopwatch in self.every("stopwatch"):
+            stopwatch._counted += seconds
+
     def table(self, match_id):
         return next(filter(None, (tables.get(match_id) for tables in self.every("tables"))), None)
 
@@ -91,10 +135,11 @@ class InProcess(Reachable):
     """A single server, or a site's processes. Each new connection goes to the next gateway."""
 
     def __init__(self, processes, stack):
-        self.processes = sorted(processes, key=lambda each: each.gateway is None)
+        self.processes = sorted(processes, key=lambda each: (not each.leads, not each.gateway))
         self.app, self.parts = self.processes[0], Parts(self.processes)
-        self._gateways = itertools.cycle([each for each in processes if each.gateway])
-        super().__init__(self.app.ports.http, stack)
+        self._gateways = itertools.cycle([each for each in self.processes if each.gateway])
+        others = [each.ports.http for each in self.processes[1:] if each.gateway]
+        super().__init__(self.app.ports.http, stack, others)
 
     def next_ports(self):
         ports = next(self._gateways).ports
@@ -125,11 +170,21 @@ async def started(roles=(None,), **settings):
     async with AsyncExitStack() as stack:
         stacks = [AsyncExitStack() for _ in roles]
         stack.push_async_callback(lambda: asyncio.gather(*(each.aclose() for each in stacks)))
-        processes = [
-            await own.enter_async_context(running(common.model_copy(update={"role": role})))
-            for own, role in zip(stacks, roles, strict=True)
-        ]
-        yield InProcess(processes, stack)
+
+        def start(own, role):
+            return own.enter_async_context(running(common.model_copy(update={"role": role})))
+
+        first = await start(stacks[0], roles[0])
+        others = await asyncio.gather(*map(start, stacks[1:], roles[1:]))
+        server = InProcess([first, *others], stack)
+        await eventually(lambda: _are_dealt(server.parts.every("tables")))
+        yield server
+
+
+def _are_dealt(hosts):
+    """Whether the first host has handed the others their shards."""
+    owned = [sum(shard in host.share for shard in range(SHARDS)) for host in hosts]
+    return all(sum(owned) == SHARDS and each <= math.ceil(SHARDS / len(hosts)) for each in owned)
 
 
 class Process(Reachable):

@@ -128,7 +128,7 @@ async def test_a_deadline_does_not_fall_while_the_server_is_down(start_server):
     server = await start_server()
     ann, bob = await absentees(server, "ann bob")
     cup = await Cup.started(server, ann, ann, bob)
-    await server.parts.tasks.cancel()
+    await server.parts.in_each("tasks", "cancel")
     passed = datetime.now(UTC) - timedelta(hours=1)
     await server.parts.database.execute(update(stored_pairings).values(deadline=passed))
     await server.stop()
@@ -288,7 +288,7 @@ async def test_a_live_clock_that_runs_out_before_the_first_move_is_a_walkover(se
     match_id = (await ann.expect("table"))["match"]
     await bob.expect("table")
     idle, other = await awaited(ann, bob)
-    server.parts.stopwatch._counted += 200
+    server.parts.add_to_stopwatches(200)
     assert await other.refusal("concede", match=match_id) == "match_over"
     final = pairings(await cup.finished())["main-1-1"]
     assert (final["decision"], final["winner"]) == ("walkover", other.name)

@@ -197,15 +197,13 @@ async def test_a_tied_opening_roll_doubles_the_cube_if_both_agree(stage):
     assert (await alice.lines())[0] == "Player bob has joined you for an unlimited match."
 
 
-async def test_running_out_of_time_loses_the_match(stage, monkeypatch):
+async def test_running_out_of_time_loses_the_match(stage):
     await stage.start("1 clock=10+5")
-    stopwatch = stage.server.parts.stopwatch
     await stage.play("""
         bob   > clock
         bob   < Clock: bob 0:10   alice 0:... (+... s)
     """)
-    later = stopwatch.seconds() + 20
-    monkeypatch.setattr(stopwatch, "seconds", lambda: later)
+    stage.server.parts.add_to_stopwatches(20)
     await stage.play("""
         alice > 8/5 6/5
         alice bob carol < ** alice ran out of time.

@@ -222,7 +222,7 @@ async def test_each_way_of_going_has_its_line(stage):
 
     alice = await back_at_the_table()
     stage.server.session_of("alice").active_at = 0
-    await stage.server.parts.sessions.dismiss_the_idle(60)
+    await stage.server.parts.in_each("sessions", "dismiss_the_idle", 60)
     assert await bob.expect("saved") == "Connection with alice timed out. The game was saved."
     await alice.closed()
     assert alice.heard[-1] == "Connection timed out."
