@@ -1,7 +1,6 @@
 """Real servers for tests: in the test's own event loop, or as a process that can be killed."""
 
 import asyncio
-import copy
 import itertools
 import math
 import os
@@ -41,10 +40,11 @@ class _Balancer(httpx.AsyncHTTPTransport):
         self._public, self._ports = ports[0], itertools.cycle(ports)
 
     async def handle_async_request(self, request):
-        sent = copy.copy(request)
         if request.url.port == self._public:
-            sent.url = request.url.copy_with(port=next(self._ports))
-        return await super().handle_async_request(sent)
+            url = request.url.copy_with(port=next(self._ports))
+            kept = {name: getattr(request, name) for name in ("headers", "stream", "extensions")}
+            request = httpx.Request(request.method, url, **kept)
+        return await super().handle_async_request(request)
 
 
 class Reachable:

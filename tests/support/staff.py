@@ -16,7 +16,9 @@ def bearer(client):
 
 async def operator(server, order, /, **arguments):
     """Give an order as `gammond user` does, without its process."""
-    return await server.parts.staff.give(order, None, arguments)
+    answer = await server.parts.staff.give(order, None, arguments)
+    await server.parts.bus.settle()
+    return answer
 
 
 async def appoint(server, name, role="administrator"):

@@ -32,7 +32,7 @@ _admitted: dict[tuple[str, str], Any] = {("builtins", "getattr"): _member}
 
 def is_value(kind: object) -> bool:
     return isinstance(kind, type) and (
-        issubclass(kind, (str, tuple, Enum, BaseModel, Exception))
+        issubclass(kind, (str, int, tuple, Enum, BaseModel, Exception))
         or dataclasses.is_dataclass(kind)
         or kind.__module__ == "gammond.rules.journal"
     )

@@ -1,8 +1,9 @@
 """For how long servers have run on this database, as far as correspondence clocks care."""
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, select, update
 
 from gammond.store.database import Database, Transaction
+from gammond.store.inserting import insert_if_new
 from gammond.store.tables.correspondence import uptime
 
 _ADVANCE = update(uptime).where(uptime.c.ms < bindparam("now")).values(ms=bindparam("now"))
@@ -11,7 +12,8 @@ _ADVANCE = update(uptime).where(uptime.c.ms < bindparam("now")).values(ms=bindpa
 async def load_uptime(database: Database) -> int:
     stored: int | None = (await database.execute(select(uptime.c.ms))).scalar()
     if stored is None:
-        await database.execute(insert(uptime).values(id=1, ms=0))
+        async with database.transaction() as transaction:  # hosts may start together
+            await transaction.execute(insert_if_new(transaction, uptime).values(id=1, ms=0))
     return stored or 0
 
 
