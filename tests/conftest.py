@@ -58,17 +58,25 @@ def pytest_generate_tests(metafunc):
             metafunc.parametrize("arrangement", ["single", "cluster"], indirect=True)
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """A browser has races of its own, so its tests get a second try, which the summary lists."""
-    items[:] = [item for item in items if not _is_a_cluster_on_sqlite(item)]
+    items[:] = _without_needless_clusters(items, every_case=config.getoption("cluster"))
     for item in items:
         if item.path.parent.name == "browser":
             item.add_marker(pytest.mark.flaky(reruns=1))
 
 
-def _is_a_cluster_on_sqlite(item):
-    chosen = item.callspec.params if hasattr(item, "callspec") else {}
-    return (chosen.get("arrangement"), chosen.get("database_url")) == ("cluster", "sqlite")
+def _without_needless_clusters(items, *, every_case):
+    """A cluster has no SQLite, and is dear enough that one case of a test will usually do."""
+    tried = set()
+    for item in items:
+        case = item.callspec.params if hasattr(item, "callspec") else {}
+        if case.get("arrangement") == "cluster":
+            test = item.path, item.originalname
+            if case.get("database_url") == "sqlite" or (test in tried and not every_case):
+                continue
+            tried.add(test)
+        yield item
 
 
 def pytest_collection_finish():
@@ -241,7 +249,7 @@ def pass_time():
 
     async def skip(server, seconds):
         parts = server.parts
-        await parts.bus.settle()
+        await server.delivered()
         chores = parts.chores
         if parts.lifecycle.has_database:
             parts.add_to_stopwatches(seconds)
@@ -254,7 +262,7 @@ def pass_time():
         await parts.lobby_parts.resuming.review()
         await parts.in_each("upkeep", "point_out_stalling")
         await eventually(lambda: parts.chores <= chores)
-        await parts.bus.settle()
+        await server.delivered()
 
     return skip
 

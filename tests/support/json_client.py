@@ -27,6 +27,7 @@ class JsonClient:
         self.name = self.token = self.welcome = self.seat = self.state = None
         self.heard = []
         """Every message so far."""
+        self.before_sending = None
         self._unread = []
         self._asked = {}
         self._ids = itertools.count(1)
@@ -44,6 +45,8 @@ class JsonClient:
 
     async def ask(self, kind, /, **fields):
         """The `ok` reply; raises `Refused` for an `error`."""
+        if self.before_sending:
+            await self.before_sending()
         request_id = next(self._ids)
         self._asked[request_id] = json.dumps({"type": kind, "id": request_id, **fields})
         await self.socket.send(self._asked[request_id])

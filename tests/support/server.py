@@ -16,7 +16,7 @@ from gammond.model.facts import AccountChanged
 from gammond.model.layout import SHARDS
 from gammond.runtime.settings import Settings
 from gammond.store.accounts import update_account
-from tests.support.json_client import JsonClient
+from tests.support.json_client import PATIENCE_SECONDS, JsonClient
 from tests.support.raw import eventually
 
 GAMMOND = sys.executable, "-m", "gammond"
@@ -34,12 +34,14 @@ QUICK = {
 class _Balancer(httpx.AsyncHTTPTransport):
     """Sends each request for one port to the next of several, as a proxy before gateways does."""
 
-    def __init__(self, ports):
+    def __init__(self, ports, delivered):
         # No TLS is used, and loading the certificate store would take longer than most tests.
         super().__init__(verify=False, trust_env=False)
         self._public, self._ports = ports[0], itertools.cycle(ports)
+        self._delivered = delivered
 
     async def handle_async_request(self, request):
+        await self._delivered()
         if request.url.port == self._public:
             url = request.url.copy_with(port=next(self._ports))
             kept = {name: getattr(request, name) for name in ("headers", "stream", "extensions")}
@@ -54,7 +56,7 @@ class Reachable:
         self.http_port = http_port
         self.url = f"http://127.0.0.1:{http_port}"
         self.stack = stack
-        balancer = _Balancer([http_port, *other_ports])
+        balancer = _Balancer([http_port, *other_ports], self.delivered)
         self.http = httpx.AsyncClient(base_url=self.url, timeout=30, transport=balancer)
         stack.push_async_callback(self.http.aclose)
 
@@ -62,8 +64,13 @@ class Reachable:
     def telnet_port(self):
         return self.next_ports()[0]
 
+    async def delivered(self):
+        """Clients wait for it before they send, so that none overtakes what another has caused."""
+
     async def connect(self, **options):
+        await self.delivered()
         client = await JsonClient.connect(f"ws://127.0.0.1:{self.next_ports()[1]}/ws", **options)
+        client.before_sending = self.delivered
         self.stack.push_async_callback(client.close)
         return client
 
@@ -145,6 +152,14 @@ class InProcess(Reachable):
         ports = next(self._gateways).ports
         return ports.telnet, ports.http
 
+    async def delivered(self):
+        """Return once the broker has passed on all that the processes have sent each other."""
+        couriers = [each.core.bus.courier for each in self.processes]
+        nodes = [courier._node for courier in couriers if courier]
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while any(_is_under_way(*pair) for pair in itertools.permutations(nodes, 2)):  # noqa: ASYNC110
+                await asyncio.sleep(0.001)
+
     def sessions(self):
         return [session for sessions in self.parts.every("sessions") for session in sessions]
 
@@ -179,6 +194,11 @@ async def started(roles=(None,), **settings):
         server = InProcess([first, *others], stack)
         await eventually(lambda: _are_dealt(server.parts.every("tables")))
         yield server
+
+
+def _is_under_way(sender, receiver):
+    there, back = sender.peers.get(receiver.me.id), receiver.peers.get(sender.me.id)
+    return there and back and (there.link._batch or there.link._numbered > back.link.received)
 
 
 def _are_dealt(hosts):

@@ -17,7 +17,7 @@ def bearer(client):
 async def operator(server, order, /, **arguments):
     """Give an order as `gammond user` does, without its process."""
     answer = await server.parts.staff.give(order, None, arguments)
-    await server.parts.bus.settle()
+    await server.delivered()
     return answer
 
 

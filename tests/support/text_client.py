@@ -19,7 +19,7 @@ _MARKS = (f"mark{number}" for number in itertools.count())
 class TextClient:
     """Lines come without line ends and prompts. `raw` has every byte."""
 
-    def __init__(self, chunks, write, abort):
+    def __init__(self, chunks, write, abort, before_sending=None):
         self.name = None
         self.raw = b""
         self.heard = []
@@ -27,23 +27,26 @@ class TextClient:
         self.write = write
         """Sends bytes as they are."""
         self._abort = abort
+        self._before_sending = before_sending
         self._pending = b""
         self._taken = 0
         self._news = asyncio.Event()
         self._reader = asyncio.create_task(self._read(chunks))
 
-    async def send(self, *lines):
+    async def send(self, *lines, at_once=False):
+        if self._before_sending and not at_once:
+            await self._before_sending()
         await self.write("".join(f"{line}\r\n" for line in lines).encode())
 
     async def ask(self, line, *, presence=False):
         """Send a command, and return `lines`: its reply, after any that were unread."""
         await self.send(line)
-        return await self.lines(presence=presence)
+        return await self.lines(presence=presence, at_once=True)
 
-    async def lines(self, *, presence=False):
+    async def lines(self, *, presence=False, at_once=False):
         """Take all that the server has sent by now; logins, logouts and `5` lines on request."""
         mark = next(_MARKS)
-        await self.send(mark)
+        await self.send(mark, at_once=at_once)
         lines = (await self.through(f"Unknown command: '{mark}'"))[:-1]
         return [line for line in lines if presence or not _PRESENCE.match(line)]
 
@@ -102,9 +105,11 @@ class TextClient:
 
 async def connect(server, *, websocket=False):
     """A connection that has not logged in. It is closed when the test ends."""
+    await server.delivered()
     if websocket:
-        socket = await connect_websocket(f"ws://127.0.0.1:{server.http_port}/fibs", proxy=None)
-        client = TextClient(socket, socket.send, socket.transport.abort)
+        url = f"ws://127.0.0.1:{server.next_ports()[1]}/fibs"
+        socket = await connect_websocket(url, proxy=None)
+        client = TextClient(socket, socket.send, socket.transport.abort, server.delivered)
     else:
         reader, writer = await asyncio.open_connection("127.0.0.1", server.telnet_port)
 
@@ -115,7 +120,7 @@ async def connect(server, *, websocket=False):
         async def write(data):
             writer.write(data)
 
-        client = TextClient(chunks(), write, writer.transport.abort)
+        client = TextClient(chunks(), write, writer.transport.abort, server.delivered)
     server.stack.push_async_callback(client.drop)
     return client
 

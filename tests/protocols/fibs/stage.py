@@ -123,7 +123,7 @@ class Stage:
 
 async def news_is_out(server):
     """Wait for the next edition of the news. A lobby of under a dozen gets it all at once."""
-    await server.parts.bus.settle()
+    await server.delivered()
     for news in server.parts.every("news"):
         while news._pending.is_set():  # noqa: ASYNC110 (it sets no event when done)
             await asyncio.sleep(0.005)
