@@ -35,13 +35,19 @@ structlog.configure(
 )
 collect_seldom()
 
-# A cluster's roles share one event loop with the test. When it stalls, none of them has failed.
-_STALLED_LOOP_SECONDS = 60
-_LIMITS_ON_SILENCE = (
-    *(f"cluster.{name}.SILENT_SECONDS" for name in ("peer", "node", "courier", "hosting")),
-    "cluster.node._TROUBLE_SECONDS",
-    "app.member._BROKER_SECONDS",
-)
+# A cluster's roles share one event loop with the test. When it stalls, none of them has failed,
+# so they need not watch each other closely either.
+_STALL_SECONDS = 60
+_CLUSTER_TIMES = {
+    **{
+        f"cluster.{module}.SILENT_SECONDS": _STALL_SECONDS
+        for module in ("peer", "node", "courier", "hosting")
+    },
+    "cluster.node._TROUBLE_SECONDS": _STALL_SECONDS,
+    "app.member._BROKER_SECONDS": _STALL_SECONDS,
+    "cluster.node._BEAT_SECONDS": 2,
+    "cluster.census._QUICK_SECONDS": 5,
+}
 
 
 def pytest_addoption(parser):
@@ -197,15 +203,15 @@ def arrangement(request, monkeypatch):
     """What makes `start_server` start several processes; None for a single server."""
     if getattr(request, "param", "single") == "single":
         return None
-    for limit in _LIMITS_ON_SILENCE:
-        monkeypatch.setattr(f"gammond.{limit}", _STALLED_LOOP_SECONDS)
+    for name, seconds in _CLUSTER_TIMES.items():
+        monkeypatch.setattr(f"gammond.{name}", seconds)
     database_url = request.getfixturevalue("reused_postgres")
     _run_aside(execute_alone(database_url, EMPTYING))
     return {
         "roles": ("lobby", "host", "host", "gateway", "gateway"),
         "nats_url": request.getfixturevalue("nats_url"),
         "database_url": database_url,
-        "lock_timeout_seconds": _STALLED_LOOP_SECONDS,
+        "lock_timeout_seconds": _STALL_SECONDS,
     }
 
 
