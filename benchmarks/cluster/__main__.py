@@ -37,7 +37,7 @@ def main(
     protocol: Annotated[list[Wire] | None, typer.Option(help="By default, both.")] = None,
     rounds: Annotated[int, typer.Option(min=1, help="Samples of each site at each load.")] = 3,
     seconds: Annotated[float, typer.Option(min=0.1, help="The length of a sample.")] = 2,
-    users: Annotated[int, typer.Option(min=100, help="How many are in the lobby.")] = 2000,
+    users: Annotated[int, typer.Option(min=100, help="How many are in the lobby.")] = 1000,
     beside: Annotated[list[Path] | None, typer.Option(help="Another checkout's sites too.")] = None,
 ) -> None:
     """Measure each role's CPU and memory. Options that take a list may be repeated."""

@@ -5,15 +5,17 @@ There are three gateways. Residents are on one, visitors on another, and the thi
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 
-from benchmarks.cluster.players import BY_PROTOCOL, Called, Players, Resigner
+from benchmarks.cluster.players import BY_PROTOCOL, Called, Clip, Players, Resigner
 from benchmarks.cluster.site import Site, cpu_seconds_of, site_of
 from benchmarks.load.target import Build, Target
 
 _GATEWAYS = ("residents' gateway", "visitors' gateway", "hearing gateway")
 _VISITS_A_SECOND = 25
 _MATCHES_AT_ONCE = 20
+_MATCHES_IN_A_ROW = 3
 _SETTLING_SECONDS = 1.5
 
 
@@ -22,41 +24,72 @@ async def report(postgres_url: str, users: int, seconds: float) -> AsyncIterator
         home, door, _ = gateways = site.roles.pop("gateway")
         site.roles |= {name: [each] for name, each in zip(_GATEWAYS, gateways, strict=True)}
         visitors = await home.accounts(max(int(seconds * _VISITS_A_SECOND), 2 * _MATCHES_AT_ONCE))
-        residents = [Players(kind) for kind in BY_PROTOCOL.values()]
         await _matches(visitors[:2], home, 1)  # the first of anything takes memory of its own
-
-        before = _memory_kb(site)
-        for players in residents:
-            await players.arrive(await home.accounts(users // 4 * 2), [home])
-        await asyncio.sleep(_SETTLING_SECONDS)
-        yield _line("KB a user", _memory_kb(site), before, users)
-        before = _memory_kb(site)
-        for players in residents:
-            await players.pair()
-        await asyncio.sleep(_SETTLING_SECONDS)
-        yield _line("KB a match", _memory_kb(site), before, users // 2)
+        house = _House(site)
+        yield _line("KB a user", await house.growth(house.fill(home, users)), users)
+        yield _line("KB a match", await house.growth(house.pair()), users / 2)
 
         await site.learn_idle(seconds)
         for protocol, kind in BY_PROTOCOL.items():
-            used = await _cost_of(site, _visits(kind, visitors, door))
-            yield _line(f"µs a login and logout, {protocol}", used, {}, len(visitors) / 1e6)
+            cost = await house.cost(_visits(kind, visitors, door))
+            yield _line(f"µs a login and logout, {protocol}", cost, len(visitors))
         pairs = visitors[: 2 * _MATCHES_AT_ONCE]
-        overhead = await _cost_of(site, _matches(pairs, door, 0))
-        used = await _cost_of(site, _matches(pairs, door, 3))
-        yield _line("µs a match of five games", used, overhead, 3 * _MATCHES_AT_ONCE / 1e6)
+        cost = await house.cost(_matches(pairs, door, _MATCHES_IN_A_ROW))
+        cost.subtract(await house.cost(_matches(pairs, door, 0)))
+        yield _line("µs a match of five games", cost, _MATCHES_IN_A_ROW * _MATCHES_AT_ONCE)
+
+        newcomer = await Players(Clip).log_in(visitors[0], door)
+        yield f"A CLIP login lists everyone in {newcomer.received_bytes / users:.0f} bytes a user"
         yield await _takeover(site, users)
-        for players in residents:
+        for players in house.residents.values():
             players.check()
             players.leave()
 
 
-async def _cost_of(site: Site, work: Awaitable[None]) -> dict[str, float]:
-    """CPU seconds, less what the site would have used in that time with nothing to do."""
-    before, started = await site.cpu_seconds(), time.monotonic()
+class _House:
+    """A site's residents, half on each protocol, and what some work costs the site and them."""
+
+    def __init__(self, site: Site) -> None:
+        self.residents = {protocol: Players(kind) for protocol, kind in BY_PROTOCOL.items()}
+        self._site = site
+
+    async def fill(self, gateway: Target, users: int) -> None:
+        for players in self.residents.values():
+            await players.arrive(await gateway.accounts(users // 4 * 2), [gateway])
+
+    async def pair(self) -> None:
+        for players in self.residents.values():
+            await players.pair()
+
+    async def growth(self, work: Awaitable[None]) -> Counter[str]:
+        """Of the resident set, in KB."""
+        return await _change(self._memory_kb, work)
+
+    async def cost(self, work: Awaitable[None]) -> Counter[str]:
+        """CPU in µs, less what idling would have used; and the bytes that a resident gets."""
+        return await _change(self._spent, work)
+
+    async def _memory_kb(self) -> dict[str, float]:
+        roles = self._site.roles
+        return {role: sum(each.memory_kb() for each in own) for role, own in roles.items()}
+
+    async def _spent(self) -> dict[str, float]:
+        used, now = await self._site.cpu_seconds(), time.monotonic()
+        spent = {role: (used[role] - share * now) * 1e6 for role, share in self._site.idle.items()}
+        for protocol, players in self.residents.items():
+            spent[f"bytes to a {protocol} resident"] = players.present[0].received_bytes
+        return spent
+
+
+async def _change(
+    measure: Callable[[], Awaitable[Mapping[str, float]]], work: Awaitable[None]
+) -> Counter[str]:
+    before = await measure()
     await work
     await asyncio.sleep(_SETTLING_SECONDS)
-    after, seconds = await site.cpu_seconds(), time.monotonic() - started
-    return {role: after[role] - before[role] - share * seconds for role, share in site.idle.items()}
+    change = Counter(await measure())
+    change.subtract(Counter(before))
+    return change
 
 
 async def _visits(kind: type[Called], names: Sequence[str], gateway: Target) -> None:
@@ -103,10 +136,5 @@ async def _takeover(site: Site, users: int) -> str:
     )
 
 
-def _memory_kb(site: Site) -> dict[str, float]:
-    return {role: sum(each.memory_kb() for each in own) for role, own in site.roles.items()}
-
-
-def _line(unit: str, after: Mapping[str, float], before: Mapping[str, float], count: float) -> str:
-    shares = (f"{role} {(after[role] - before.get(role, 0)) / count:.1f}" for role in after)
-    return f"{unit}: {', '.join(shares)}"
+def _line(unit: str, amounts: Mapping[str, float], count: float) -> str:
+    return f"{unit}: " + ", ".join(f"{name} {each / count:.1f}" for name, each in amounts.items())

@@ -18,6 +18,11 @@ _RESIGNER_SECONDS = 0.05
 
 class Called(Player):
     due: deque[Callable[[], None]]
+    received_bytes = 0
+
+    def data_received(self, data: bytes) -> None:
+        self.received_bytes += len(data)
+        super().data_received(data)
 
     def port_at(self, entrance: Target) -> int:
         raise NotImplementedError
