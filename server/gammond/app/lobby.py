@@ -144,6 +144,7 @@ class LobbyRole:
             database=core.database,
             roster=roster,
             seating=seating,
+            watching=watching,
             arrivals=arrivals,
             invitations=invitations,
             offers=offers,

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, suppress
 import structlog
 
 from gammond.app.core import Core
-from gammond.app.server import keep
+from gammond.app.server import cancel, keep
 from gammond.cluster import metrics
 from gammond.cluster.broker import Broker
 from gammond.cluster.census import Census
@@ -57,13 +57,13 @@ class Member:
         if node.me.role is not NodeRole.LOBBY:
             await membership.wait_for_lobby(LOBBY_SECONDS, _say_that_no_lobby_runs)
         await membership.acquire(wait=True, on_waiting=_say_that_it_stands_by)
-        self.vital.append(keep(stack, self.core.writer.run()))
+        self.vital.append(writing := keep(stack, self.core.writer.run()))
         stack.push_async_callback(self.core.close)
         if before:
             await before()
         await broker.listen(membership.charter.secret, node.me.id, node.hear)
         await self.census.join()
-        stack.push_async_callback(self._leave)
+        stack.push_async_callback(self._leave, writing)
         for work in (node.keep_sending, node.keep_beating, self.census.run, broker.until_closed):
             self.vital.append(keep(stack, work()))
         self.core.start()
@@ -79,11 +79,13 @@ class Member:
                 async with asyncio.timeout(seconds):
                     await work()
 
-    async def _leave(self) -> None:
+    async def _leave(self, writing: asyncio.Task[None]) -> None:
         """It is last, so that the others need not wait to find that this one has gone."""
+        await cancel(writing)  # a host whose handover failed still has tables
         if self.core.lifecycle.has_database:
             with suppress(OperatorError, TimeoutError):
                 async with asyncio.timeout(_LEAVING_SECONDS):
+                    await self._membership.release()
                     await self.census.leave()
 
     def _wind_the_stopwatch(self) -> None:

@@ -50,12 +50,11 @@ class Census:
                 await layout.end_sessions(self._database, member.id)
 
     async def leave(self) -> None:
-        me = self._node.me
-        await self._node.adopt(
-            await layout.change_layout(
-                self._database, lambda seen: seen.without(me.id) if seen.has(me.id) else None
-            )
-        )
+        """Once Postgres has seen this process's lock go, and so has finished its last write."""
+        me = self._node.me.id
+        while (latest := await self._without(me)).has(me):  # noqa: ASYNC110
+            await asyncio.sleep(_QUICK_SECONDS / 10)
+        await self._node.adopt(latest)
 
     async def refresh(self) -> None:
         await self._adopt(await layout.read_layout(self._database))
@@ -111,12 +110,14 @@ class Census:
         hearing = 1 + sum(not each.is_silent for each in peers)
         return 2 * hearing > len(peers) + 1 and self._unheard_seconds(peer) > 2 * self._patience
 
-    async def _strike_out(self, peer: Peer) -> None:
-        latest = await layout.change_layout(
-            self._database,
-            lambda seen: seen.without(peer.id) if seen.has(peer.id) else None,
-            if_dead=peer.id,
+    async def _without(self, node: NodeId) -> Layout:
+        """The layout still has the node if its lock is held."""
+        return await layout.change_layout(
+            self._database, lambda seen: seen.without(node) if seen.has(node) else None, node
         )
+
+    async def _strike_out(self, peer: Peer) -> None:
+        latest = await self._without(peer.id)
         if not (latest.has(peer.id) or peer.is_lost):
             log.warning("process given up", role=peer.role, node=peer.id)
             metrics.BURIALS.labels(peer.role).inc()

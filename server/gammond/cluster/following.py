@@ -45,6 +45,8 @@ class Following:
         transitions = []
         for entry in rows.entries[seq + 1 - rows.first :]:
             seq, before, match = seq + 1, match, apply(match, entry.action, entry.charged_ms)
+            if rows.clocks and entry is rows.entries[-1]:
+                match = match._replace(clocks=rows.clocks)
             transitions.append(Transition(seq, entry, before, match))
         if transitions:
             rating = rows.rating if match.outcome else None

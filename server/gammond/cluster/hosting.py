@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import groupby
 
-from gammond.cluster.messages import Follow, MatchCall, Milestone, Play, Rows, Unfollow
+from gammond.cluster.messages import Follow, MatchCall, Milestone, Ping, Play, Rows, Unfollow
 from gammond.cluster.node import Node
 from gammond.cluster.peer import SILENT_SECONDS, Peer, PeerLost
 from gammond.matches.interface import Matches
@@ -20,7 +20,8 @@ from gammond.store.rereading import entries_after, rating_of
 
 def rows_of(change: MatchChanged) -> Rows:
     entries = [transition.entry for transition in change.transitions]
-    return Rows(change.info.id, change.transitions[0].number, entries, change.rating)
+    first = change.transitions[0].number
+    return Rows(change.info.id, first, entries, change.rating, change.match.clocks)
 
 
 class Hosting:
@@ -35,6 +36,8 @@ class Hosting:
         self._followers: defaultdict[int, set[Peer]] = defaultdict(set)
         self._relaying: dict[int, asyncio.Task[None]] = {}
         """By match, the milestone that is on its way through the lobby."""
+        self._lobby_calls: dict[asyncio.Task[object], Peer] = {}
+        node.answer(Ping, self._pong)
         node.answer(Play, self._play)
         node.answer(MatchCall, self._call)
         node.answer(Follow, self._follow)
@@ -50,9 +53,17 @@ class Hosting:
 
     async def _call(self, peer: Peer, call: MatchCall) -> object:
         self._share.require(call.key)
+        if peer.role is NodeRole.LOBBY and (task := asyncio.current_task()):
+            self._lobby_calls[task] = peer
+            task.add_done_callback(self._lobby_calls.pop)
         answer = await getattr(self._matches, call.method)(*call.args)
         await self._after_the_lobby(peer, call.key)
         return answer
+
+    async def _pong(self, peer: Peer, ping: Ping) -> None:
+        """A new lobby reads the database next, and must find there what the last one began."""
+        if begun := [task for task, lobby in self._lobby_calls.items() if lobby.is_lost]:
+            await asyncio.wait(begun)
 
     async def _follow(self, peer: Peer, follow: Follow) -> None:
         match_id, seen = follow
@@ -63,10 +74,11 @@ class Hosting:
             if view.match.outcome or not entries:
                 entries = await entries_after(self._database, match_id, seen)
                 rating = await rating_of(self._database, match_id)
+            clocks = {transition.number: transition.after.clocks for transition in view.missed}
             commits = [list(commit) for _, commit in groupby(entries, lambda entry: entry.at_ms)]
             for commit in commits:
-                peer.tell(Rows(match_id, seen + 1, commit, rating))
-                seen += len(commit)
+                first, seen = seen + 1, seen + len(commit)
+                peer.tell(Rows(match_id, first, commit, rating, clocks.get(seen)))
 
     def _unfollow(self, peer: Peer, unfollow: Unfollow) -> None:
         self._followers[unfollow.match_id].discard(peer)

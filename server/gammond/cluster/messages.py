@@ -7,6 +7,7 @@ from gammond.model.commands import Command
 from gammond.model.facts import BansChanged, HouseRulesChanged, MilestoneReached
 from gammond.model.layout import NodeId
 from gammond.model.views import Status
+from gammond.rules.clock import Clock
 from gammond.rules.journal import Entry
 from gammond.rules.rating import RatingCalculation
 
@@ -67,6 +68,8 @@ class Rows(NamedTuple):
     first: int
     entries: Sequence[Entry]
     rating: RatingCalculation | None = None
+    clocks: tuple[Clock, Clock] | None = None
+    """After the commit. A gateway that came in during a decision has part of it charged already."""
 
 
 class Milestone(NamedTuple):

@@ -75,7 +75,7 @@ class Milestones:
         for host in self._hosts:
             if not self._node.layout.has(host.id):
                 unheard = timedelta(seconds=time.monotonic() - host.heard_at)
-                since = max(self._since, datetime.now(UTC) - unheard - _MARGIN)
+                since = datetime.now(UTC) - unheard - _MARGIN
                 self._rereading = self._tasks.spawn(self._reread(since, after=self._rereading))
         self._hosts = list(self._node.peers_in(NodeRole.HOST))
 
@@ -85,7 +85,7 @@ class Milestones:
             await asyncio.wait([after])
         while True:
             with suppress(DatabaseUnavailable):
-                return await self._retell(since)
+                return await self._retell(max(since, self._since))
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _retell(self, since: datetime) -> None:

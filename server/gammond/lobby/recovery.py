@@ -10,6 +10,7 @@ from gammond.lobby.presence import Presence, Watch
 from gammond.lobby.resuming import Resuming
 from gammond.lobby.roster import Roster
 from gammond.lobby.seating import Seating
+from gammond.lobby.watching import Watching
 from gammond.matches.interface import Matches
 from gammond.matches.policies import Policies
 from gammond.matches.saved import info_of, saved_as
@@ -35,6 +36,7 @@ class Recovery:
         database: Database,
         roster: Roster,
         seating: Seating,
+        watching: Watching,
         arrivals: Arrivals,
         invitations: Invitations,
         offers: Offers,
@@ -47,6 +49,7 @@ class Recovery:
         self._database = database
         self._roster = roster
         self._seating = seating
+        self._watching = watching
         self._arrivals = arrivals
         self._invitations = invitations
         self._offers = offers
@@ -137,10 +140,25 @@ class Recovery:
         for match_id in user.tables.keys() - attendee.tables:
             view = await self._matches.view(match_id)
             self._seating.show(user, attendee.session, Joining.RETURNED, view)
+        await self._watch_on(user, attendee)
         for invitation in self._invitations.sent_by(user):
             if invitation.resumes:  # the call's time counts from now
                 with suppress(Refusal):
                     await self._resuming.ask(user, invitation.invitee, attendee.session)
+
+    async def _watch_on(self, user: Presence, attendee: Attendee) -> None:
+        """The player watched may have left, or begun another match."""
+        watch, name = user.watch, attendee.status.watching
+        if watch is None:
+            if name and not user.tables:
+                self._watching.tell_of_end(user, name)
+        elif watch.session == attendee.session:
+            for table in reversed(watch.player.tables.values()):
+                self._watching.follow(watch.player, table)
+            if watch.table and watch.table.info.id != attendee.watched:
+                view = await self._matches.view(watch.table.info.id)
+                if user.watch is watch:
+                    self._seating.show(user, attendee.session, Joining.WATCHING, view)
 
     async def _repeat_toggles(self, user: Presence, match_ids: Sequence[int]) -> None:
         for match_id in match_ids:

@@ -74,6 +74,10 @@ class Watching:
         for watcher in list(user.watchers):
             self._evict(watcher, WatchEnded(user.name, blinded=False))
 
+    def tell_of_end(self, watcher: Presence, name: str) -> None:
+        """For one whose player logged out under an earlier lobby."""
+        self._evict(watcher, WatchEnded(name, blinded=False))
+
     def follow(self, player: Presence, table: Company) -> None:
         """Bring the player's idle watchers to a table that has just opened."""
         for watcher in player.watchers:

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, literal, select
+from sqlalchemy import delete, literal, select
 
 from gammond.model.accounts import Kind
 from gammond.store.database import Database
+from gammond.store.inserting import insert_if_new
 from gammond.store.matches import SUMMARIES, MatchSummary, summary_of
 from gammond.store.recording import RATED_RESULT
 from gammond.store.tables.accounts import users
@@ -26,7 +27,9 @@ async def note_unseen(database: Database, match_id: int, user_ids: Collection[in
     people = select(users.c.id, literal(match_id, Id)).where(
         users.c.id.in_(user_ids), users.c.kind.in_([Kind.REGISTERED, Kind.GUEST])
     )
-    await database.execute(insert(unseen_results).from_select(["user_id", "match_id"], people))
+    async with database.transaction() as connection:  # two lobbies in turn may hear of one result
+        noting = insert_if_new(connection, unseen_results)
+        await connection.execute(noting.from_select(["user_id", "match_id"], people))
 
 
 async def unseen_by(database: Database, user_id: int, also: int | None) -> list[UnseenResult]:
