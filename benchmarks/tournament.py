@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import json
 import random
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -21,8 +22,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-from benchmarks.faults.harness import Server
-from benchmarks.faults.players import Json
+from benchmarks.faults.processes import Process
+from benchmarks.faults.testimony import Json
 from gammond.model.pairings import Decision, Format, Pairing, Progress, Slot
 from gammond.store.database import Database
 from gammond.store.maintenance.check import check_database
@@ -102,7 +103,8 @@ async def run(url: str, format: Format, players: int, kills: int, turns: int, se
     entrants = [Entrant(name, turns, chance.random(), winners) for name in islice(names, players)]
     rounds = (players - 1).bit_length()
     expected = players // 2 * rounds if format is Format.SWISS else players - 1
-    server = Server(url)
+    server = Process("the server", ["--database-url", url])
+    supervisor = asyncio.create_task(server.supervise())
     playing = [asyncio.create_task(entrant.run(server.port)) for entrant in entrants]
     site = f"http://127.0.0.1:{server.port}"
     try:
@@ -115,17 +117,15 @@ async def run(url: str, format: Format, players: int, kills: int, turns: int, se
                 while len(winners) < expected * number // (kills + 1):  # noqa: ASYNC110
                     await asyncio.sleep(chance.uniform(0, _PAUSE_SECONDS))
                 await _note_metrics(http, report)
-                server.kill()
-                server.start()
+                await server.end(signal.SIGKILL)
             while (await _get(http, _RUNNING)).json()["tournaments"]:  # noqa: ASYNC110
                 await asyncio.sleep(_PAUSE_SECONDS)
             tournament = (await _get(http, path)).json()
             await _note_metrics(http, report)
     finally:
-        server.kill()
-        for task in playing:
+        for task in (supervisor, *playing):
             task.cancel()
-        await asyncio.gather(*playing, return_exceptions=True)
+        await asyncio.gather(supervisor, *playing, return_exceptions=True)
     await _audit(url, tournament, winners, expected, report)
     report.pairing_cpu_seconds = _slowest_pairing(tournament, format)
     return report

@@ -58,6 +58,11 @@ class PostgresCluster:
         """The URL of the maintenance database, from which others can be created."""
         return self._url("postgres")
 
+    @property
+    def pid(self) -> int:
+        """Of the process from which all the others are forked."""
+        return int((self._data / "postmaster.pid").read_text().split()[0])
+
     def start(self) -> None:
         """Start the server, creating the cluster the first time, and wait until it answers."""
         if not self._data.exists():
