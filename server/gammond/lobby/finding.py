@@ -67,7 +67,7 @@ class Finding:
 
     async def decline(self, user: Presence, name: str, which: Which, line: str) -> Invitation:
         for call in () if which.correspondence else self._fixtures.received_by(user):
-            if call.inviter.lower() == name.lower() and which.id in (None, call.id):
+            if call.is_meant_by(name, which.id):
                 raise Refusal(Reason.PAIRING_BINDS, call.inviter)
         if (inviter_id := await self._stored_inviter(user, name, which)) is None:
             return self._live.decline(user, name, line, which.id)
@@ -104,7 +104,7 @@ class Finding:
         """The inviter's id if a stored invitation is meant. A live one comes first."""
 
         def is_meant(invitation: Invitation) -> bool:
-            return invitation.inviter.lower() == name.lower() and which.id in (None, invitation.id)
+            return invitation.is_meant_by(name, which.id)
 
         if which.correspondence:
             return (await self._accounts.named(name)).id

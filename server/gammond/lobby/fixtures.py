@@ -80,9 +80,7 @@ class Fixtures:
     def accept(self, user: Presence, name: str, invitation_id: int | None = None) -> bool:
         """Whether a pairing with `name` had invited the user."""
         for call, seat in self._inviting(user):
-            invitation = call.invitations[seat][0]
-            is_meant = invitation_id in (None, invitation.id)
-            if is_meant and invitation.inviter.lower() == name.lower():
+            if call.invitations[seat][0].is_meant_by(name, invitation_id):
                 call.accepted.add(seat)
                 return True
         return False

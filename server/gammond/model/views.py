@@ -185,6 +185,10 @@ class Invitation(NamedTuple):
     expires_at: datetime | None = None
     """None for one to a live match, which ends when either player leaves."""
 
+    def is_meant_by(self, inviter: str, invitation_id: int | None) -> bool:
+        """With no id, any of that player's is meant."""
+        return self.inviter.lower() == inviter.lower() and invitation_id in (None, self.id)
+
 
 class StoredInvitation(NamedTuple):
     invitation: Invitation
