@@ -12,6 +12,7 @@ from gammond.rules.game import Phase
 from gammond.rules.plays import legal_plays
 from tests.support import text_client
 from tests.support.browser import SIDEWAYS, UPRIGHT, button, checkers_that_can_move, register
+from tests.support.live_positions import OPENING_31
 
 MOST_BYTES_TO_FIRST_BOARD = 150_000
 SOMETHING_TO_DO = "#cursor button, #actions .primary:enabled, #result:not([hidden]) .primary"
@@ -121,6 +122,14 @@ async def test_a_game_against_a_bot_by_keyboard_alone(server_with_bots, open_pag
     await tab_to(page, button(page, "Rematch"))
     await page.keyboard.press("Enter")
     await expect(checkers_that_can_move(page).first).to_be_focused()
+
+
+async def test_a_hint_about_the_cube_is_a_sentence(server_with_bots, page):
+    await page.goto(f"{server_with_bots.url}/#play={OPENING_31.replace(':31:', ':00:')}")
+    await button(page, "Start").click()
+    await expect(button(page, "Double")).to_be_visible()
+    await button(page, "Hint").click()
+    await expect(page.locator("#toasts")).to_contain_text("Hint: do not double.")
 
 
 async def test_a_newcomer_plays_a_bot_in_two_clicks_and_few_bytes(server_with_bots, open_page):

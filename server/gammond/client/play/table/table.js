@@ -178,7 +178,7 @@ export class Table {
       announce(_("Hint: {notation}", { notation: best.notation }));
       this.#draw();
     } else {
-      toast(CUBE_HINTS.get(hint.best) ?? _("Hint: {best}", { best: hint.best }));
+      toast(CUBE_HINTS[best.action]);
     }
   }
 

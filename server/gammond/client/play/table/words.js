@@ -14,13 +14,14 @@ export const LEVEL_LABELS = {
   backgammon: _("A backgammon"),
 };
 
-export const CUBE_HINTS = new Map([
-  ["no_double", _("Hint: do not double.")],
-  ["double", _("Hint: double.")],
-  ["take", _("Hint: take.")],
-  ["drop", _("Hint: pass.")],
-  ["redouble", _("Hint: redouble.")],
-]);
+/** @type {Record<string, string>} by action */
+export const CUBE_HINTS = {
+  no_double: _("Hint: do not double."),
+  double: _("Hint: double."),
+  take: _("Hint: take."),
+  drop: _("Hint: pass."),
+  redouble: _("Hint: redouble."),
+};
 export const PLAY_KEPT = _("Your play will be sent once you are connected.");
 
 /** @param {number} redoubles how many have been made since the double */
