@@ -1,6 +1,6 @@
 /** Requests whose answers matter only while the position stays on the board. */
 
-import { request, RequestFailed } from "../lib/request.js";
+import { ensureSession, request, RequestFailed } from "../lib/request.js";
 
 export class Asker {
   #latest = 0;
@@ -32,12 +32,10 @@ export function asFailure(error) {
 }
 
 /**
- * Whoever has not logged in becomes a guest.
  * @param {string} path
  * @param {object} content
  */
-export async function postAsMember(path, content) {
-  if (!(await request("GET", "/session")).name)
-    await request("POST", "/session", { action: "guest" });
+export async function postWithSession(path, content) {
+  await ensureSession();
   return request("POST", path, content);
 }

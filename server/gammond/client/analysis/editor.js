@@ -36,7 +36,7 @@ export class Editor {
     surface.addEventListener("pointermove", (event) => {
       const held = this.#pressed === null ? null : this.#checkerOn(this.#pressed);
       if (held && this.#pointAt(event) !== this.#pressed)
-        board.carry(held.seat, held.point, this.#spot(event));
+        board.carry(held.seat, held.point, board.spotOf(event));
     });
     surface.addEventListener("pointerup", (event) => this.#release(this.#pointAt(event)));
     surface.addEventListener("pointercancel", () => this.#release(null));
@@ -138,21 +138,9 @@ export class Editor {
     return { seat, point: isShared || seat === this.#near ? point : BAR - point };
   }
 
-  /** @param {PointerEvent} event */
-  #spot({ clientX, clientY }) {
-    return new DOMPoint(clientX, clientY).matrixTransform(
-      this.#board.element.getScreenCTM()?.inverse(),
-    );
-  }
-
   /** Beside the board is off. @param {PointerEvent} event */
   #pointAt(event) {
-    const spot = this.#spot(event);
-    const point = this.#sides[0].findIndex((_count, each) => {
-      const { x, y, width, height } = this.#board.geometry.zone(each);
-      return spot.x >= x && spot.x < x + width && spot.y >= y && spot.y < y + height;
-    });
-    return Math.max(point, OFF);
+    return this.#board.pointAt(this.#board.spotOf(event)) ?? OFF;
   }
 }
 

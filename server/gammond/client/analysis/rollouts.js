@@ -3,7 +3,7 @@
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
 import { _ } from "../lib/words.js";
-import { Asker, asFailure, postAsMember } from "./asking.js";
+import { Asker, asFailure, postWithSession } from "./asking.js";
 import { cubeTable, playTable, playWords } from "./tables.js";
 import { query } from "./xgid.js";
 
@@ -130,5 +130,5 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const values = new FormData(form);
   const size = { trials: Number(values.get("trials")), truncated: values.get("kind") !== "full" };
-  act(postAsMember("/rollouts", { xgid, plays: values.getAll("play"), ...size }));
+  act(postWithSession("/rollouts", { xgid, plays: values.getAll("play"), ...size }));
 });

@@ -3,7 +3,7 @@
 import { fill, find, html } from "../lib/dom.js";
 import { _ } from "../lib/words.js";
 import { copier } from "../review/controls.js";
-import { asFailure, postAsMember } from "./asking.js";
+import { asFailure, postWithSession } from "./asking.js";
 import { query } from "./xgid.js";
 
 const [link, id, gnuId] = ["#position-link", "#xgid", "#gnu-id"].map((each) => copier(find(each)));
@@ -28,7 +28,7 @@ export function showSharing(xgid, gnu = "") {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  postAsMember("/practice/positions", {
+  postWithSession("/practice/positions", {
     xgid: id.value,
     note: new FormData(form).get("note"),
   }).then(

@@ -146,6 +146,14 @@ export class Board {
   }
 
   /**
+   * Where a pointer is, in the board's units.
+   * @param {PointerEvent} event
+   */
+  spotOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM()?.inverse());
+  }
+
+  /**
    * The near player's point that a spot stands for. While checkers wait in the tray, that is the bar.
    * @param {Spot} spot
    */

@@ -8,7 +8,7 @@ import { traitsOf } from "./variants.js";
 /** @import { Geometry, Spot } from "./geometry.js" */
 /** @import { Layout, Side } from "./position.js" */
 
-export const SLIDE_MS = 240;
+const SLIDE_MS = 240;
 
 export class Checkers {
   /** @type {SVGGElement[][]} by point */

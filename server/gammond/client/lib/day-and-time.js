@@ -10,3 +10,9 @@ export function dayAndTime(moment) {
   const dateStyle = isToday ? undefined : "medium";
   return date.toLocaleString(document.documentElement.lang, { dateStyle, timeStyle: "short" });
 }
+
+/** @param {string} moment in ISO 8601 */
+export function dayOf(moment) {
+  const { lang } = document.documentElement;
+  return new Date(moment).toLocaleDateString(lang, { day: "numeric", month: "short" });
+}

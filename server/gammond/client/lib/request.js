@@ -42,3 +42,9 @@ export async function request(method, path, content, charset) {
     _("The server answered with status {status}.", { status: response.status });
   throw new RequestFailed(message, response.status === 429 || response.status >= 500, answer?.code);
 }
+
+/** Whoever has not logged in becomes a guest. */
+export async function ensureSession() {
+  const { name } = await request("GET", "/session");
+  if (!name) await request("POST", "/session", { action: "guest" });
+}

@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { request as callApi } from "../lib/request.js";
 import { _ } from "../lib/words.js";
-import { askForOtpIfNeeded } from "./account/fields.js";
+import { AS_TYPED, askForOtpIfNeeded } from "./account/fields.js";
 import { offerRecoveryCode } from "./account/recovery-code.js";
 import { button, field, form, openDialog } from "./dialogs.js";
 import { enter } from "./session.js";
@@ -13,7 +13,7 @@ import { enter } from "./session.js";
 /** @param {URLSearchParams} [mailed] the name and code of a mailed link */
 export function openRecovery(mailed) {
   const [name, code] = ["name", "code"].map((key) => mailed?.get(key) ?? "");
-  const typing = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
+  const typing = { autocomplete: "username", ...AS_TYPED };
   const secret = { type: "password", autocomplete: "new-password", autofocus: Boolean(mailed) };
   const advice = _("Use your recovery code, or ask the server's operator for one.");
   openDialog(

@@ -42,7 +42,7 @@ export function settingsFields() {
  * @param {string} name
  * @param {HTMLInputElement} box goes back if the server refuses
  */
-async function setOnServer(name, box) {
+export async function setOnServer(name, box) {
   try {
     const reply = await request("preferences", { set: { [name]: box.checked } });
     session.preferences = reply.preferences;

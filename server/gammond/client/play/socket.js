@@ -68,6 +68,27 @@ export function request(type, fields = {}) {
   });
 }
 
+/**
+ * However often the result is called while `load` is under way, that causes one more `load`.
+ * @param {() => Promise<void>} load
+ */
+export function coalesced(load) {
+  let [isLoading, isOutdated] = [false, false];
+  return async () => {
+    isOutdated = true;
+    if (isLoading) return;
+    isLoading = true;
+    try {
+      while (isOutdated) {
+        isOutdated = false;
+        await load();
+      }
+    } finally {
+      isLoading = false;
+    }
+  };
+}
+
 /** Open a new connection in place of any other, and keep one open from now on. */
 export function connect() {
   abandon();

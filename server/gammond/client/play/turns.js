@@ -3,15 +3,13 @@
 import { find } from "../lib/dom.js";
 import { countInTab } from "./notices.js";
 import { onDemand } from "./on-demand.js";
-import { emit, on, request } from "./socket.js";
+import { coalesced, emit, on, request } from "./socket.js";
 import { isAwaited } from "./table/player-card.js";
 
 /** @import { ListedMatch, Update } from "./protocol.js" */
 
 /** @type {ListedMatch[]} the most urgent first */
 let matches = [];
-/** @type {"idle" | "asking" | "outdated"} */
-let fetching = "idle";
 let hasSection = false;
 
 /** @param {number} but a match to leave out */
@@ -20,7 +18,7 @@ export function waitingMatches(but) {
 }
 
 /** @param {number} id */
-export function ownMatch(id) {
+function ownMatch(id) {
   return matches.find(({ match }) => match === id);
 }
 
@@ -33,18 +31,7 @@ async function show(latest) {
   if (hasSection) (await onDemand("lobby/your-turn")).showTurns(matches);
 }
 
-/** However many changes come meanwhile, they cause one more request. */
-async function reload() {
-  if (fetching !== "idle") return void (fetching = "outdated");
-  try {
-    do {
-      fetching = "asking";
-      await show((await request("inbox")).matches);
-    } while (fetching !== "asking");
-  } finally {
-    fetching = "idle";
-  }
-}
+const reload = coalesced(async () => show((await request("inbox")).matches));
 
 on("welcome", reload);
 on("anonymous", () => show([]));

@@ -3,7 +3,7 @@
 import { Board } from "../board/board.js";
 import { pointName } from "../board/position.js";
 import { fill, find, html } from "../lib/dom.js";
-import { request, RequestFailed } from "../lib/request.js";
+import { ensureSession, RequestFailed } from "../lib/request.js";
 import { _ } from "../lib/words.js";
 import { Mover } from "../play/table/mover.js";
 import { Turn } from "../play/table/turn.js";
@@ -149,7 +149,6 @@ export class ProblemView {
 export async function ensureAccount() {
   const page = find("#practice");
   if (page.hasAttribute("data-logged-in")) return;
-  const { name } = await request("GET", "/session"); // another tab may have logged in since
-  if (!name) await request("POST", "/session", { action: "guest" });
+  await ensureSession(); // another tab may have logged in since
   page.toggleAttribute("data-logged-in", true);
 }

@@ -1,7 +1,7 @@
 /** Asking for a match's analysis, and waiting for it. */
 
 import { find } from "../lib/dom.js";
-import { request, RequestFailed } from "../lib/request.js";
+import { ensureSession, request, RequestFailed } from "../lib/request.js";
 import { _ } from "../lib/words.js";
 
 /** @import { Report } from "./report.js" */
@@ -63,9 +63,7 @@ export function offerAnalysis(panel, match, onReport) {
   async function start() {
     say(_("Asking for an analysis…"), true);
     try {
-      if (!(await request("GET", "/session")).name) {
-        await request("POST", "/session", { action: "guest" });
-      }
+      await ensureSession();
       await request("POST", url);
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;

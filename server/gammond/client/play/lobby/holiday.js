@@ -1,5 +1,6 @@
 /** Stopping one's correspondence clocks, and starting them again. */
 
+import { dayOf } from "../../lib/day-and-time.js";
 import { html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
 import { _ } from "../../lib/words.js";
@@ -8,12 +9,6 @@ import { request } from "../socket.js";
 
 const DAY = 86_400;
 const USUAL_DAYS = 7;
-
-/** @param {string} moment */
-export function dayOf(moment) {
-  const { lang } = document.documentElement;
-  return new Date(moment).toLocaleDateString(lang, { day: "numeric", month: "short" });
-}
 
 export async function openHoliday() {
   const { until, seconds_left } = await request("holiday");

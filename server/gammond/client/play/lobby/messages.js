@@ -6,7 +6,7 @@ import { button } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { announce, toast } from "../notices.js";
 import { onDemand } from "../on-demand.js";
-import { on, request } from "../socket.js";
+import { coalesced, on, request } from "../socket.js";
 import { row, showList } from "./listing.js";
 
 /** @import { KeptLine } from "../chat.js" */
@@ -21,27 +21,16 @@ const more = find("#conversations-more");
 /** @type {Conversation[]} the unread ones first */
 let conversations = [];
 let rows = ROWS_AT_FIRST;
-/** @type {"idle" | "loading" | "outdated"} */
-let fetching = "idle";
 
 /** @param {string} name */
 export async function openConversation(name) {
   (await onDemand("lobby/conversation")).showConversation(name);
 }
 
-/** A burst of messages, as at login, costs two requests. */
-async function reload() {
-  if (fetching !== "idle") return void (fetching = "outdated");
-  try {
-    while (fetching !== "loading") {
-      fetching = "loading";
-      ({ conversations } = await request("conversations"));
-    }
-  } finally {
-    fetching = "idle";
-  }
+const reload = coalesced(async () => {
+  ({ conversations } = await request("conversations"));
   show();
-}
+});
 
 function unreadCount() {
   return conversations.reduce((sum, { unread }) => sum + unread, 0);

@@ -1,5 +1,6 @@
 /** The user's saved matches. */
 
+import { dayOf } from "../../lib/day-and-time.js";
 import { html } from "../../lib/dom.js";
 import { _, scoreLine } from "../../lib/words.js";
 import { button, form, openDialog } from "../dialogs.js";
@@ -52,10 +53,7 @@ function savedRow(saved) {
  */
 function warning({ blamed, clock_runs, expires_at }, seat) {
   if (blamed !== seat || !expires_at) return null;
-  const day = new Date(expires_at).toLocaleDateString(document.documentElement.lang, {
-    day: "numeric",
-    month: "short",
-  });
+  const day = dayOf(expires_at);
   const text = clock_runs ? _("your clock is running") : _("resume by {day}, or lose", { day });
   return html("span", { class: "badge warning" }, text);
 }

@@ -3,6 +3,7 @@
 import { Board } from "../../board/board.js";
 import { layoutOf } from "../../board/position.js";
 import { variantWords } from "../../board/variant-names.js";
+import { dayOf } from "../../lib/day-and-time.js";
 import { fill, find, html } from "../../lib/dom.js";
 import { timeSpan } from "../../lib/from-now.js";
 import { _, ngettext, scoreLine } from "../../lib/words.js";
@@ -10,8 +11,9 @@ import { button, checkbox } from "../dialogs.js";
 import { playerLink } from "../names.js";
 import { toast } from "../notices.js";
 import { session } from "../session.js";
-import { on, request } from "../socket.js";
-import { dayOf, openHoliday } from "./holiday.js";
+import { setOnServer } from "../settings.js";
+import { on } from "../socket.js";
+import { openHoliday } from "./holiday.js";
 import { row, showList } from "./listing.js";
 
 /** @import { ListedMatch } from "../protocol.js" */
@@ -37,7 +39,9 @@ const waiting = html(
   html("section", {}, html("ul", { id: "their-turn", class: "listing" })),
 );
 const holiday = button("", openHoliday, "small");
-const bearOff = checkbox(_("Bear off for me once contact is over"), { onchange: setBearOff });
+const bearOff = checkbox(_("Bear off for me once contact is over"), {
+  onchange: ({ target }) => setOnServer("autobearoff", target),
+});
 const section = fill(
   find("#your-turn"),
   title,
@@ -148,14 +152,4 @@ function timeWords(listed) {
 /** @param {ListedMatch} listed */
 function secondsLeft({ deadline }) {
   return Math.max(0, (Date.parse(deadline) - Date.now()) / 1000);
-}
-
-/** @param {{target: HTMLInputElement}} event */
-async function setBearOff({ target }) {
-  try {
-    const set = { autobearoff: target.checked };
-    session.preferences = (await request("preferences", { set })).preferences;
-  } finally {
-    target.checked = !!session.preferences.autobearoff;
-  }
 }

@@ -125,7 +125,7 @@ export class Mover {
   /** @param {PointerEvent} event */
   #pressed(event) {
     if (event.button !== 0 || !event.isPrimary) return;
-    const spot = this.#spot(event);
+    const spot = this.#board.spotOf(event);
     if (this.#isOnDice(spot)) return this.#handlers.diceTapped();
     const point = this.#board.pointAt(spot);
     if (!this.turn || point === null) return;
@@ -136,7 +136,7 @@ export class Mover {
 
   /** @param {PointerEvent} event */
   #moved(event) {
-    const [press, spot] = [this.#press, this.#spot(event)];
+    const [press, spot] = [this.#press, this.#board.spotOf(event)];
     if (!press) return this.#point(this.#isOnDice(spot) ? null : this.#board.pointAt(spot));
     if (!this.turn || this.#pointed !== press.point || !event.isPrimary) return;
     const distance = Math.hypot(event.clientX - press.x, event.clientY - press.y);
@@ -154,7 +154,7 @@ export class Mover {
     const [press, turn] = [this.#press, this.turn];
     if (!press || !turn || !event.isPrimary) return;
     this.#press = null;
-    const end = this.#board.pointAt(this.#spot(event));
+    const end = this.#board.pointAt(this.#board.spotOf(event));
     const slipped = end === press.point && !press.strayed;
     if (!press.dragging || slipped) this.#play(turn.tap(press.point));
     else this.#play((end !== null && turn.routes(press.point).get(end)) || []);
@@ -208,12 +208,6 @@ export class Mover {
       );
     });
     fill(this.#cursor, ...(buttons ?? []));
-  }
-
-  /** @param {PointerEvent} event */
-  #spot({ clientX, clientY }) {
-    const toBoard = this.#board.element.getScreenCTM()?.inverse();
-    return new DOMPoint(clientX, clientY).matrixTransform(toBoard);
   }
 
   /** @param {Spot} spot */
