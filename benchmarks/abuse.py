@@ -1,6 +1,6 @@
 """What misbehaving clients do to other people's matches, and to the server's memory.
 
-    python -m benchmarks.abuse [SECONDS]
+    python -m benchmarks.abuse [SECONDS [KIND ...]]
 
 Each kind of abuse gets a new server with default limits, on a throwaway Postgres. Twenty matches
 are played there from 127.0.0.1, the only trusted address, and somebody logs in twice a second.
@@ -169,13 +169,17 @@ async def measure(postgres_url: str, abuse: Abuse, seconds: float) -> str:
     )
 
 
-def main(seconds: float) -> None:
+def main(seconds: float, kinds: list[str]) -> None:
+    abuses = (nobody, login_flood, deaf, trickle, endless_line, tiny_frames)
+    by_name = {abuse.__name__: abuse for abuse in abuses}
+    if not by_name.keys() >= set(kinds):
+        sys.exit(f"The kinds of abuse are {', '.join(by_name)}.")
     print("| Abuse | Actions | Errors | Median, ms | p99, ms | Slowest login, ms | Growth, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with PostgresCluster() as cluster:
-        for abuse in (nobody, login_flood, deaf, trickle, endless_line, tiny_frames):
-            print(uvloop.run(measure(cluster.url, abuse, seconds)), flush=True)
+        for kind in kinds or by_name:
+            print(uvloop.run(measure(cluster.url, by_name[kind], seconds)), flush=True)
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if sys.argv[1:] else 10)
+    main(float(sys.argv[1]) if sys.argv[1:] else 10, sys.argv[2:])

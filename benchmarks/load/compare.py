@@ -28,11 +28,19 @@ def main(
     """Compare each build with the relay, and with the first build."""
     if unknown := set(protocol).difference(_PROTOCOLS):
         raise typer.BadParameter(f"{unknown.pop()} is not one of {', '.join(_PROTOCOLS)}")
+    for checkout, _ in map(_build, builds):
+        if not (checkout / "server/gammond").is_dir():  # the installed package would stand in
+            raise typer.BadParameter(f"{checkout} is not a checkout of gammond")
     target.leave_a_core()
     with PostgresCluster() as cluster:
         for kind in protocol:
             samples = asyncio.run(_race(cluster.url, builds, cast(Kind, kind), rounds))
             _report(kind, builds, samples)
+
+
+def _build(argument: str) -> Build:
+    checkout, _, python = argument.partition(":")
+    return Build(Path(checkout), python or sys.executable)
 
 
 async def _race(
@@ -44,8 +52,7 @@ async def _race(
         entrants: list[tuple[Target, Kind, list[str]]] = [
             (relay, "relay", relay.new_names(_PLAYERS))
         ]
-        for checkout, _, python in (each.partition(":") for each in builds):
-            build = Build(Path(checkout), python or sys.executable)
+        for build in map(_build, builds):
             server = await stack.enter_async_context(target.server(postgres_url, build=build))
             entrants.append((server, kind, await server.accounts(_PLAYERS)))
         crowds = stack.enter_context(ExitStack())

@@ -145,7 +145,7 @@ async def crowding(plan: Plan) -> AsyncIterator[Row]:
             seconds = await crowd.do(Crowd.storm)
             _checked(await crowd.do(Crowd.seen))
             latencies = _checked(await others.do(Crowd.seen)).latencies
-            note = f"all back in {seconds:.1f} s"
+            note = f"slowest {max(latencies) * 1000:.0f} ms; all back in {seconds:.1f} s"
             yield Row(f"{count:,} reconnects, others' p99", _p99_ms(latencies), "ms", 100, note)
 
 
