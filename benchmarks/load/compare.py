@@ -24,6 +24,9 @@ def main(
     builds: Annotated[list[str], typer.Argument(help="Each is CHECKOUT or CHECKOUT:PYTHON.")],
     protocol: Annotated[list[str], typer.Option(help="May be repeated.")] = _PROTOCOLS,
     rounds: Annotated[int, typer.Option(min=2, help="Each build plays a second in each.")] = 8,
+    together: Annotated[
+        bool, typer.Option(help="Play at once on one core, so that a busy machine slows all alike.")
+    ] = False,
 ) -> None:
     """Compare each build with the relay, and with the first build."""
     if unknown := set(protocol).difference(_PROTOCOLS):
@@ -34,7 +37,7 @@ def main(
     target.leave_a_core()
     with PostgresCluster() as cluster:
         for kind in protocol:
-            samples = asyncio.run(_race(cluster.url, builds, cast(Kind, kind), rounds))
+            samples = asyncio.run(_race(cluster.url, builds, cast(Kind, kind), rounds, together))
             _report(kind, builds, samples)
 
 
@@ -44,7 +47,7 @@ def _build(argument: str) -> Build:
 
 
 async def _race(
-    postgres_url: str, builds: Sequence[str], kind: Kind, rounds: int
+    postgres_url: str, builds: Sequence[str], kind: Kind, rounds: int, together: bool
 ) -> list[Sequence[Sample]]:
     """The relay's samples, and then each build's."""
     async with AsyncExitStack() as stack:
@@ -58,7 +61,12 @@ async def _race(
         crowds = stack.enter_context(ExitStack())
         # All at once, since a crowd that is frozen for long misses its pings.
         contenders = await asyncio.gather(*(racing(crowds, *each) for each in entrants))
-        table = [[await sprint(*each) for each in contenders] for _ in range(rounds)]
+        table = [
+            await asyncio.gather(*(sprint(*each) for each in contenders))
+            if together
+            else [await sprint(*each) for each in contenders]
+            for _ in range(rounds)
+        ]
     return list(zip(*table, strict=True))
 
 
