@@ -30,7 +30,7 @@ def has_failed(server):
 
 
 async def mail_counts(server):
-    return (await server.parts.services.notifications.deliveries())["mail"]
+    return (await server.parts.deliveries())["mail"]
 
 
 async def test_an_address_is_private_and_used_only_once_confirmed(start, mails, database_url):

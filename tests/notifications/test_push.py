@@ -74,7 +74,7 @@ async def test_each_device_gets_its_own_whatever_the_others_do(start, pushes, da
     await all_sent(server)
     assert (well.tries, gone.tries, elsewhere.tries) == (1, 1, 0)
     assert (await (await server.login("alice")).ask("notifications"))["devices"] == 2
-    counts = (await server.parts.services.notifications.deliveries())["push"]
+    counts = (await server.parts.deliveries())["push"]
     assert (counts.sent, counts.failed >= 2) == (2, True)
 
 

@@ -149,7 +149,7 @@ async def leave(client):
 
 async def all_sent(server):
     """Wait until nothing is due."""
-    deliveries = server.parts.services.notifications.deliveries
+    deliveries = server.parts.deliveries
     async with asyncio.timeout(PATIENCE_SECONDS):
         while any(each.waiting for each in (await deliveries()).values()):  # noqa: ASYNC110
             await asyncio.sleep(0.02)

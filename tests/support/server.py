@@ -119,6 +119,11 @@ class Parts:
         """How many tasks run in the background."""
         return sum(map(len, self.every("tasks")))
 
+    async def deliveries(self):
+        """As the process that sends mail and pushes counts them."""
+        core = next(each.core for each in self._processes if each.lobby)
+        return await core.notifying.notifications.deliveries()
+
     def all_tables(self):
         return [table for tables in self.every("tables") for table in tables]
 
@@ -181,7 +186,7 @@ class InProcess(Reachable):
 @asynccontextmanager
 async def started(roles=(None,), **settings):
     """With `roles`, the settings name a broker and Postgres, and the lobby comes first."""
-    common = Settings(**QUICK | settings, role=roles[0])
+    common = Settings(**QUICK | settings)
     async with AsyncExitStack() as stack:
         stacks = [AsyncExitStack() for _ in roles]
         stack.push_async_callback(lambda: asyncio.gather(*(each.aclose() for each in stacks)))
@@ -193,6 +198,8 @@ async def started(roles=(None,), **settings):
         others = await asyncio.gather(*map(start, stacks[1:], roles[1:]))
         server = InProcess([first, *others], stack)
         await eventually(lambda: _are_dealt(server.parts.every("tables")))
+        if others and (common.smtp_url or "push_services" in settings):  # their links need it
+            await server.parts.in_each("notifying", "load", server.http_port)
         yield server
 
 
