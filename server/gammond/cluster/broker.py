@@ -26,6 +26,7 @@ log = structlog.get_logger()
 EVERYONE: NodeId = 0
 _HEADER = struct.Struct("!IIQ?")  # from, to, and the packet's number and flag
 _SIGNATURE_BYTES = 16
+_CONNECTING_SECONDS = 2
 _CLOSING_SECONDS = 1
 _CREDENTIALS = re.compile(r"BEGIN NATS USER JWT.*BEGIN USER NKEY SEED-+\nSU[A-Z2-7]{56}\n", re.S)
 
@@ -63,6 +64,7 @@ class Broker:
                 tls=self._tls(),
                 error_cb=self._complain,
                 closed_cb=self._on_closed,
+                connect_timeout=_CONNECTING_SECONDS,
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.2,  # type: ignore[arg-type]
                 ping_interval=2,

@@ -47,18 +47,21 @@ class Hosting:
         bus.subscribe(MilestoneReached, self._milestone_reached)
 
     async def _play(self, peer: Peer, play: Play) -> None:
-        await self._matches.play(*play)
-        if play.match_id in self._relaying:
-            await self._after_the_lobby(peer, play.match_id)
+        try:
+            await self._matches.play(*play)
+        finally:  # a refused command may have found that a flag has fallen
+            if play.match_id in self._relaying:
+                await self._after_the_lobby(peer, play.match_id)
 
     async def _call(self, peer: Peer, call: MatchCall) -> object:
         self._share.require(call.key)
         if peer.role is NodeRole.LOBBY and (task := asyncio.current_task()):
             self._lobby_calls[task] = peer
             task.add_done_callback(self._lobby_calls.pop)
-        answer = await getattr(self._matches, call.method)(*call.args)
-        await self._after_the_lobby(peer, call.key)
-        return answer
+        try:
+            return await getattr(self._matches, call.method)(*call.args)
+        finally:
+            await self._after_the_lobby(peer, call.key)
 
     async def _pong(self, peer: Peer, ping: Ping) -> None:
         """A new lobby reads the database next, and must find there what the last one began."""
