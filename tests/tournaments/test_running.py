@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+import re
 import zipfile
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -309,3 +310,12 @@ async def test_kills_lose_nothing_and_pair_nobody_twice(sqlite_url):
         tournament = await cup.finished()
     assert sorted(each["match"] for each in pairings(tournament).values()) == [1, 2, 3]
     assert (await run_command("db", "check", database_url=sqlite_url))[0] == 0
+
+
+async def test_the_sentences_of_the_rules_stand_apart(server):
+    [ann] = await players(server, "ann")
+    plan = {"final_length": 3, "min_rating": 1000, "max_rating": 2000, "declared_bots": True}
+    cup = await Cup.set_up(server, ann, ann, **plan)
+    page = await server.http.get(f"/tournaments/{cup.id}", headers=bearer(ann))
+    assert "Declared bots may enter." in page.text
+    assert re.findall(r"\w+\.(?:<b>)?[A-Z][a-z]+", page.text) == []
