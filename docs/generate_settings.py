@@ -11,9 +11,11 @@ from gammond.runtime.settings import Settings
 SECTIONS = {
     "host": "Network",
     "database_url": "Database",
+    "nats_url": "Several processes",
     "no_bots": "Bots and analysis",
     "hold_seconds": "Interrupted matches",
-    "registration": "Accounts",
+    "tournament_directors": "Tournaments",
+    "site_name": "The site and its accounts",
     "smtp_url": "Notifications",
     "max_connections": "Limits",
     "log_level": "Logs and metrics",

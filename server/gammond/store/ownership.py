@@ -1,4 +1,4 @@
-"""One process owns the live matches of a database, and writes them on the connection that says so.
+"""A single server owns the live matches of a database, and writes on the connection that says so.
 
 On Postgres that is an advisory lock, which ends with its session; on SQLite, a lock on a file.
 """
