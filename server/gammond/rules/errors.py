@@ -94,16 +94,16 @@ _MESSAGES = {
     Fault.NOT_ALL_HOME: "Bring every checker home before bearing off.",
     Fault.CANNOT_BEAR_OFF: "No die is left to bear off from point {number}.",
     Fault.LARGER_DIE: "When only one die can be played, it must be the larger, not the {number}.",
-    Fault.NOTHING_TO_CHOOSE: ("There is no doublet to name."),
-    Fault.MUST_CHOOSE: ("Name your doublet first."),
-    Fault.PINNED: ("The checker on point {number} is pinned."),
-    Fault.PINNED_AT_HOME: ("You cannot bear off while one of your checkers is pinned."),
+    Fault.NOTHING_TO_CHOOSE: "There is no doublet to name.",
+    Fault.MUST_CHOOSE: "Name your doublet first.",
+    Fault.PINNED: "The checker on point {number} is pinned.",
+    Fault.PINNED_AT_HOME: "You cannot bear off while one of your checkers is pinned.",
     Fault.FIRST_CHECKER: (
         "Your first checker must pass the opponent's starting point before another moves."
     ),
-    Fault.STARTING_QUARTER: ("You may not hold all six points of your starting quarter."),
-    Fault.ILLEGAL_PRIME: ("That leaves six points in a row in front of all the opposing checkers."),
-    Fault.ONE_FROM_THE_HEAD: ("No more checkers may leave the head this turn."),
+    Fault.STARTING_QUARTER: "You may not hold all six points of your starting quarter.",
+    Fault.ILLEGAL_PRIME: "That leaves six points in a row in front of all the opposing checkers.",
+    Fault.ONE_FROM_THE_HEAD: "No more checkers may leave the head this turn.",
     Fault.HIT_AND_RUN: (
         "A checker that hits in your home board may not go on to safety that turn."
     ),
