@@ -15,6 +15,7 @@ from benchmarks.cluster import lobby, turns
 from benchmarks.load.target import Build
 from tests.support.postgres import PostgresCluster
 
+_PLAYERS = 150
 _SIZES = [2, 4]
 _LOADS = [30, 150, 400]
 
@@ -44,7 +45,7 @@ def main(
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     builds = [Build(), *map(Build, beside or ())]
     protocols = [each.value for each in protocol or Wire]
-    plan = turns.Plan(builds, size, protocols, load, most_turns, 100, rounds, seconds)
+    plan = turns.Plan(builds, size, protocols, load, most_turns, _PLAYERS, rounds, seconds)
 
     async def run(postgres_url: str) -> None:
         reports = {

@@ -16,6 +16,7 @@ from benchmarks.load.target import Build
 
 _OURS = ("single", "gateway", "host", "lobby")
 _WARM_UP_SECONDS = 0.2
+_KEEPING_UP = 0.8
 
 
 class Plan(NamedTuple):
@@ -75,6 +76,8 @@ async def report(postgres_url: str, plan: Plan) -> AsyncIterator[str]:
                 yield f"{protocol}, {load} turns a second for each process; µs a turn"
                 for site, sample in samples.items():
                     yield _described(site, sample, samples[sites[0]])
+                    if sample.turns / sample.seconds < _KEEPING_UP * load * len(site.entrances):
+                        yield "         It fell behind its load, so this is no fair comparison."
 
 
 async def _seated(stack: AsyncExitStack, site: Site, protocol: str, plan: Plan) -> Players[Called]:
