@@ -7,7 +7,7 @@ import json
 import pytest
 
 from gammond.rules import dice
-from gammond.store.matches import load_secret_seed
+from gammond.store.journals import Journals
 from tests.support import text_client
 from tests.support.interruptions import leave
 from tests.support.json_play import play_until, resign_game, seated_pair
@@ -26,10 +26,10 @@ def spellings(seed):
 
 async def test_no_command_route_or_export_shows_the_seed_of_a_game_in_play(server):
     alice, bob = await seated_pair(server)
-    ended = await load_secret_seed(server.parts.database, 1)
+    ended = (await Journals(server.parts.database).read(1)).secret_seed
     await resign_game(alice, bob)
     await play_until(alice, bob, lambda state: state["seq"] > 15)
-    secret = await load_secret_seed(server.parts.database, 1)
+    secret = (await Journals(server.parts.database).read(1)).secret_seed
     assert hashlib.sha256(secret).hexdigest() == alice.state["commitment"]
 
     carol, shown = await text_client.player(server, "carol"), []

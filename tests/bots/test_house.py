@@ -13,8 +13,8 @@ from gammond.rules import actions
 from gammond.rules.actions import Departure
 from gammond.rules.match import Match, apply
 from gammond.rules.terms import Terms, TimeControl
-from gammond.store import matches
 from gammond.store.errors import DatabaseUnavailable
+from gammond.store.journals import Journals
 from tests.support.engine import needs_engine
 from tests.support.json_client import Refused
 from tests.support.json_play import STEPS, act
@@ -101,10 +101,10 @@ async def test_a_call_to_resume_is_answered_once_the_database_is_back(server, mo
         monkeypatch.undo()
         raise DatabaseUnavailable("It is away.")
 
-    monkeypatch.setattr(matches, "find_match", fail_once)
+    monkeypatch.setattr(Journals, "read", fail_once)
     await alice.ask("resume", name="BeginnerBot")
     await alice.expect("table", how="resumed")
-    assert matches.find_match is not fail_once
+    assert Journals.read is not fail_once
 
 
 async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):

@@ -20,6 +20,7 @@ from gammond.matches.uptime import Uptime
 from gammond.model.layout import Layout, shard_of
 from gammond.runtime.errors import Outage
 from gammond.store.database import Database
+from gammond.store.journals import MATCHES_AT_ONCE
 from gammond.store.rereading import needing_tables
 
 log = structlog.get_logger()
@@ -88,8 +89,11 @@ class Handover:
         async with self._loading:
             while shards := set(self._unloaded):
                 await self._uptime.agree()
-                for match_id in await needing_tables(self._database, shards):
-                    await self._load_table(match_id)
+                needing = await needing_tables(self._database, shards)
+                for start in range(0, len(needing), MATCHES_AT_ONCE):  # which are read together
+                    await asyncio.gather(
+                        *map(self._load_table, needing[start : start + MATCHES_AT_ONCE])
+                    )
                 self._unloaded -= shards
             self._has_unloaded.clear()
 

@@ -29,10 +29,9 @@ from gammond.runtime.bus import Bus
 from gammond.runtime.locks import KeyedLocks
 from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks, in_slices
-from gammond.store import matches
-from gammond.store.accounts import accounts_by_id
 from gammond.store.checkpoints import load_recent_play
 from gammond.store.database import Database
+from gammond.store.journals import Journals
 from gammond.store.writer import Writer
 
 _IDLE_SECONDS = 300
@@ -58,6 +57,7 @@ class Tables:
     ) -> None:
         self.share = share
         self._database = database
+        self._journals = Journals(database)
         self._tables: dict[int, Table] = {}
         self._of_user: defaultdict[int, set[Table]] = defaultdict(set)
         self._visited: dict[int, tuple[float, Table]] = {}
@@ -155,24 +155,21 @@ class Tables:
         return self._build(info, (first, second), Replayed(match, seq, latest=latest), seed)
 
     async def _load_whole(self, match_id: int) -> Table:
-        summary = await matches.find_match(self._database, match_id)
-        if summary is None or not summary.player_ids:
+        if (journal := await self._journals.read(match_id)) is None:
             raise Refusal(Reason.NO_SUCH_MATCH)
-        log = await matches.load_log(self._database, summary)
+        summary, log = journal.summary, journal.log.decode()
         match, absence = Match.start(log.terms), Absence()
         goes_on = log.terms.correspondence or self.share.shards is not None
         latest: deque[Transition] = deque(maxlen=REMEMBERED if goes_on else 0)
         async for transition in in_slices(log.replay()):
             latest.append(transition)
             match, absence = transition.after, absence.after(transition)
-        seed = await matches.load_secret_seed(self._database, match_id) or b""
         info = info_of(summary)
         first, second = map(Player, info.player_ids, info.players)
         replayed = Replayed(match, len(log.entries), absence, latest)
-        table = self._build(info, (first, second), replayed, seed)
+        table = self._build(info, (first, second), replayed, journal.secret_seed)
         if _belongs_in_memory(match) and goes_on:  # from another host
-            accounts = await accounts_by_id(self._database, info.player_ids)
-            first, second = (_without_toggles(accounts[each]) for each in info.player_ids)
+            first, second = map(_without_toggles, journal.accounts)
             table.players = first, second
             self._keep_or_drop(table)
             table.watch_flag()

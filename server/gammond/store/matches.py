@@ -27,7 +27,7 @@ from gammond.store.tables.matches import (
 )
 
 _MOST_SETTLED = 500
-_ROWS_PER_READ = 1000
+ROWS_PER_READ = 1000
 ENTRIES = select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
 """The query whose rows `decode_entry` reads."""
 
@@ -227,19 +227,12 @@ async def load_stored_log(database: Database, summary: MatchSummary) -> StoredLo
     async with database.transaction() as connection:
         # Seeds first: a game that ends between the reads then only lacks its seed.
         seeds = {row.number: row.seed for row in await connection.execute(revealed)}
-        for read in itertools.count(0, _ROWS_PER_READ):  # in parts, to keep the event loop free
-            part = query.where(journal.c.number > read).limit(_ROWS_PER_READ)
+        for read in itertools.count(0, ROWS_PER_READ):  # in parts, to keep the event loop free
+            part = query.where(journal.c.number > read).limit(ROWS_PER_READ)
             rows += map(tuple, await connection.execute(part))
-            if len(rows) < read + _ROWS_PER_READ:
+            if len(rows) < read + ROWS_PER_READ:
                 break
     heading = MatchLog(
         summary.players, summary.terms, (), seeds, summary.id, summary.started_at, summary.tags
     )
     return StoredLog(heading, rows)
-
-
-async def load_secret_seed(database: Database, match_id: int) -> bytes | None:
-    """The seed of the game in play. Only the table that rolls its dice may ask."""
-    query = select(games.c.seed).where(games.c.match_id == match_id, games.c.ending.is_(None))
-    seed: bytes | None = (await database.execute(query)).scalar()
-    return seed

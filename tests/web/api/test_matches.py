@@ -9,7 +9,7 @@ from gammond.formats.record import MatchRecord
 from gammond.formats.xgid import format_board, format_xgid, parse_xgid
 from gammond.rules import actions
 from gammond.rules.terms import Terms
-from gammond.store.matches import load_secret_seed
+from gammond.store.journals import Journals
 from tests.support.json_play import play_until, resign_game, seated_pair, start_match
 from tests.support.random_matches import PLAIN, random_match
 from tests.support.stored_matches import add_match, add_player
@@ -40,7 +40,7 @@ async def test_a_seed_is_served_only_once_its_game_has_ended(server):
     alice, bob = await seated_pair(server)
     number = alice.state["match"]
     await play_until(alice, bob, lambda state: state["seq"] > 8)
-    seed = (await load_secret_seed(server.parts.database, number)).hex()
+    seed = (await Journals(server.parts.database).read(number)).secret_seed.hex()
     path = f"/api/v1/matches/{number}"
 
     zipped = await server.http.get("/api/v1/users/bob/matches.zip?format=json")
