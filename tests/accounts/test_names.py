@@ -79,6 +79,7 @@ async def test_a_guest_may_register_over_the_websocket(server):
     await act((await awaited(alice, bob))[0])
 
 
+@pytest.mark.both_arrangements
 async def test_a_guest_who_registers_keeps_every_match(start_server, database_url):
     server = await start_server(database_url=database_url)
     guest = await server.connect()

@@ -11,6 +11,8 @@ from tests.support.json_play import awaited, start_match
 from tests.support.raw import eventually
 from tests.support.server import PASSWORD
 
+pytestmark = pytest.mark.both_arrangements
+
 
 @pytest.fixture
 async def devices(server):

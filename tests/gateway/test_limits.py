@@ -96,6 +96,7 @@ async def test_connections_in_all(limited):
         ("198.51.100.1", "198.51.100.1", "hello"),
     ],
 )
+@pytest.mark.both_arrangements
 async def test_connections_from_one_address(limited, first, second, answer):
     server = await limited(max_connections_per_address=1)
     assert await greeting(server, first) == "hello"
@@ -124,6 +125,7 @@ async def test_idle_time(limited):
     await busy.ask("ping")
 
 
+@pytest.mark.both_arrangements
 async def test_registrations_and_guests(limited):
     server = await limited(registrations_per_hour=1, guests_per_hour=2)
     tries = [(HERE, "alice"), (HERE, "bob"), (THERE, "bob")]
@@ -133,6 +135,7 @@ async def test_registrations_and_guests(limited):
     assert outcomes == ["ok", "ok", "rate_limited", "ok"]
 
 
+@pytest.mark.both_arrangements
 async def test_logins(limited):
     server = await limited(logins_per_minute=2)
     await server.register("alice")
@@ -151,6 +154,7 @@ async def test_guesses_sent_at_once_get_no_further_than_guesses_sent_in_turn(lim
     assert await outcome(server, THERE, "login", name="alice", password=PASSWORD) == "ok"
 
 
+@pytest.mark.both_arrangements
 async def test_guesses_at_one_account_do_not_lock_its_owner_out(limited):
     server = await limited(failed_logins_per_account_per_hour=2)
     await server.register("alice")
@@ -181,6 +185,7 @@ async def test_commands_are_limited_but_legal_play_is_not(limited):
         ("max_stored_messages", "message", {"name": "carol", "text": "hello"}, "mailbox_full"),
     ],
 )
+@pytest.mark.both_arrangements
 async def test_what_a_player_sends_to_others(limited, limit, kind, fields, code):
     server = await limited(**{limit: 2})
     alice, _, carol = [await server.register(name) for name in ("alice", "bob", "carol")]

@@ -1,5 +1,7 @@
 """Ignoring and following, which stay with the account."""
 
+import pytest
+
 from gammond.accounts import relations
 from tests.support import text_client as text
 from tests.support.json_play import seated_pair
@@ -34,6 +36,7 @@ async def test_ignoring_outlasts_a_restart_and_holds_while_either_is_away(
     await alice.expect("chat", text="Hello")
 
 
+@pytest.mark.both_arrangements
 async def test_an_ignored_opponent_is_not_heard_at_the_table(server):
     alice, bob = await seated_pair(server)
     await alice.ask("ignore", name="bob")

@@ -2,10 +2,14 @@
 
 import asyncio
 
+import pytest
+
 from tests.support import text_client
 from tests.support.interruptions import standing
 from tests.support.json_play import resign_game, seated_pair
 from tests.support.raw import eventually
+
+pytestmark = pytest.mark.both_arrangements
 
 FAST = {"reserve": 60, "delay": 10}
 

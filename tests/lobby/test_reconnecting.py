@@ -9,6 +9,8 @@ from tests.support.databases import rows_of
 from tests.support.interruptions import come_back, log_out, only_saved, resumed
 from tests.support.json_play import act, awaited, in_step, play_until, seated_pair
 
+pytestmark = pytest.mark.both_arrangements
+
 
 async def dropped(player, other):
     await player.drop()

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from gammond.moderation import countdown
 from tests.support.server import PASSWORD
 from tests.support.staff import appoint, audit_trail, operator, session
@@ -11,6 +13,7 @@ async def register(server, name, **fields):
     return await session(server, action="register", name=name, password=PASSWORD, **fields)
 
 
+@pytest.mark.both_arrangements
 async def test_alerts_reach_one_or_all_through_any_gag(server):
     admin = await appoint(server, "admin")
     alice, bob = await server.register("alice"), await server.register("bob")
@@ -77,6 +80,7 @@ async def test_an_invitation_code_admits_as_many_as_it_says(start_server, databa
     assert code not in str(await alice.ask("audit"))
 
 
+@pytest.mark.both_arrangements
 async def test_a_shutdown_counts_down_and_can_be_cancelled(server, monkeypatch):
     monkeypatch.setattr(countdown, "_REMINDERS", (60, 1.9, 0.95))
     admin, alice = await appoint(server, "admin"), await server.register("alice")

@@ -22,6 +22,8 @@ from tests.support.staff import (
     session,
 )
 
+pytestmark = pytest.mark.both_arrangements
+
 
 async def test_a_kick_closes_the_connection_and_saves_the_match(server):
     mod = await appoint(server, "mod", "moderator")

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.databases import problems_in, rows_of
 from tests.support.json_play import seated_pair, start_match
 from tests.support.server import PASSWORD
@@ -49,6 +51,7 @@ async def test_nothing_personal_is_left_and_the_opponent_keeps_all(start_server,
     assert await problems_in(database_url) == []
 
 
+@pytest.mark.both_arrangements
 async def test_deletion_loses_the_matches_in_play_and_the_saved_ones(server):
     alice, bob = await seated_pair(server)
     await alice.ask("leave")

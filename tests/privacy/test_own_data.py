@@ -5,6 +5,8 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.support.json_play import seated_pair
 from tests.support.server import PASSWORD
 from tests.support.short_matches import finished_match
@@ -38,6 +40,7 @@ async def test_a_banned_player_can_export_everything_and_delete_and_no_more(serv
     assert "Алиса" not in (await http.get("/matches/1")).text
 
 
+@pytest.mark.both_arrangements
 async def test_a_result_is_kept_only_for_whoever_was_not_at_the_table(start_server, database_url):
     server = await start_server(database_url=database_url)
     alice, bob = await seated_pair(server, length=1)

@@ -187,6 +187,7 @@ async def test_an_alert_suits_the_version_of_clip(stage, version, line):
     """)
 
 
+@pytest.mark.single
 async def test_a_stopping_server_warns_in_the_words_that_bots_know(stage):
     await stage.start()
     alice = stage.clients["alice"]
