@@ -148,6 +148,7 @@ async def test_hanging_up_is_logged_only_within_a_header(start, logged):
     assert [each.kwargs["cause"] for each in logged] == ["the PROXY header was cut off"]
 
 
+@pytest.mark.single
 async def test_awaited_headers_are_limited_in_number_and_time(start, logged, monkeypatch):
     monkeypatch.setattr(proxy_header, "HEADER_SECONDS", 1)
     server = await start(trusted_networks="", max_connections=2, max_connections_per_address=1)
