@@ -55,6 +55,7 @@ def test_every_bots_name_is_reserved():
     assert tuple(bot.name for bot in ROSTER) == HOUSE_BOT_NAMES
 
 
+@pytest.mark.both_arrangements
 async def test_a_bot_plays_rated_matches_side_by_side_and_stays_invitable(server):
     players = [await sit_down(server, name) for name in ("alice", "bob", "carol")]
     bot = server.session_of("BeginnerBot")
@@ -80,6 +81,7 @@ async def test_a_bot_declines_a_match_that_it_cannot_judge(server):
     assert "up to 25 points" in (await alice.expect("invitation_closed", why="declined"))["text"]
 
 
+@pytest.mark.both_arrangements
 async def test_a_bot_warns_before_it_lets_a_saved_match_be_replaced(server):
     alice = await sit_down(server)
     member = server.parts.lobby_parts.roster.require("alice")
@@ -107,6 +109,7 @@ async def test_a_call_to_resume_is_answered_once_the_database_is_back(server, mo
     assert Journals.read is not fail_once
 
 
+@pytest.mark.single
 async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):
     alice = await sit_down(server, clock={"reserve": 600, "delay": 12})
     await play_on(alice, turns=2)

@@ -164,6 +164,7 @@ async def test_a_leaver_who_logs_in_again_calls_the_opponent(server):
     await resumed(leaver, other)
 
 
+@pytest.mark.single
 async def test_downtime_is_charged_to_nobody(server, start_server, pass_time):
     mover, other = await on_the_clock(server)
     await pass_time(server, 30)
@@ -174,6 +175,7 @@ async def test_downtime_is_charged_to_nobody(server, start_server, pass_time):
     assert await time_of(mover) == about(80, 0, 120)
 
 
+@pytest.mark.single
 async def test_after_a_restart_the_absent_player_has_five_minutes(server, start_server, pass_time):
     absent, punctual = await on_the_clock(server)
     server = await restarted(server, start_server)
@@ -190,6 +192,7 @@ async def test_after_a_restart_the_absent_player_has_five_minutes(server, start_
     assert await time_of(absent) == about(60, 10, 120)
 
 
+@pytest.mark.single
 async def test_no_clock_starts_while_both_are_back_and_neither_invites(
     server, start_server, pass_time
 ):

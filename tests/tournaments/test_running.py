@@ -63,6 +63,7 @@ async def test_each_format_runs_to_its_end(server, format):
     assert all(f'href="/matches/{each["match"]}"' in page.text for each in played)
 
 
+@pytest.mark.both_arrangements
 async def test_a_knockout_from_entry_to_its_records(start_server, database_url):
     server = await start_server(database_url=database_url)
     ann, bob, cy, dee = await players(server, "ann bob cy dee")
@@ -156,6 +157,7 @@ async def test_a_backup_holds_a_tournament_in_progress(
     assert (await Cup.set_up(cup.server, ann)).id == cup.id + 1
 
 
+@pytest.mark.both_arrangements
 async def test_who_leaves_and_stays_away_loses_the_match(server):
     ann, bob = await players(server, "ann bob")
     cup = await Cup.started(server, ann, ann, bob, wait_seconds=1)
@@ -211,6 +213,7 @@ async def test_a_fibs_client_enters_is_invited_and_reads_the_standings(server):
     ]
 
 
+@pytest.mark.both_arrangements
 async def test_one_join_seats_two_fibs_clients_and_to_ignore_the_invitation_forfeits(server):
     [ann] = await players(server, "ann")
     bob, cy = await text.player(server, "bob"), await text.player(server, "cy")
@@ -228,6 +231,7 @@ async def test_one_join_seats_two_fibs_clients_and_to_ignore_the_invitation_forf
     await bob.expect("^board:")
 
 
+@pytest.mark.both_arrangements
 async def test_a_ban_a_deletion_and_a_voided_match_leave_it_consistent(server):
     ann, bob, cy, dee = await players(server, "ann bob cy dee")
     cup = await Cup.started(server, ann, ann, bob, cy, dee, format="consolation")
