@@ -82,6 +82,7 @@ async def test_stalling_between_games_costs_time(server, pass_time):
     assert await time_of(slow) == about(50, 0, 120)
 
 
+@pytest.mark.both_arrangements
 async def test_running_out_loses_the_match_rated(server_on_each_database, pass_time):
     server = server_on_each_database
     slow, other = await on_the_clock(server)
@@ -95,6 +96,7 @@ async def test_running_out_loses_the_match_rated(server_on_each_database, pass_t
     assert (rating < 1500, experience) == (True, 5)
 
 
+@pytest.mark.both_arrangements
 async def test_drops_and_departures_share_one_allowance(server, pass_time):
     mover, other = await on_the_clock(server)
     await mover.drop()
@@ -154,6 +156,7 @@ async def test_ignoring_the_call_starts_ones_own_clock_with_no_allowance(server,
     await other.expect("saved_match", outcome={"winner": leaver.seat, "ending": "timeout"})
 
 
+@pytest.mark.both_arrangements
 async def test_a_leaver_who_logs_in_again_calls_the_opponent(server):
     leaver, other = await on_the_clock(server)
     await log_out(leaver)

@@ -50,6 +50,7 @@ async def test_a_whole_match_asks_only_for_real_decisions(server_on_each_databas
     assert await problems(server) == []
 
 
+@pytest.mark.single
 async def test_it_takes_no_seat_and_outlasts_logouts_and_restarts(start_server):
     server = await start_server(hold_seconds=0.01)
     alice, bob = await pair(server)
@@ -136,6 +137,7 @@ async def test_the_limit_holds_when_matches_start_together(server, monkeypatch):
     await start(server)
 
 
+@pytest.mark.both_arrangements
 async def test_opening_shows_what_was_missed_and_others_only_watch(server):
     alice, bob = await pair(server)
     carol = await server.register("carol")
@@ -331,6 +333,7 @@ async def test_blinding_ends_and_bars_watching_but_not_playing(server):
     assert await bob.unread("watch_ended") == []
 
 
+@pytest.mark.both_arrangements
 async def test_a_result_is_missed_only_by_whoever_did_not_have_the_match_open(server):
     alice, _bob = await server.register("alice"), await server.register("bob")
     match_id = await start(server)
