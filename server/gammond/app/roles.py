@@ -32,6 +32,7 @@ from gammond.tournaments.interface import Tournaments
 
 _HANDOVER_SECONDS = 60
 _PARTING_SECONDS = 1
+_WATCHING_SECONDS = 0.2
 
 
 @asynccontextmanager
@@ -99,14 +100,19 @@ async def _lobby(member: Member, ports: Ports) -> Server:
         lobby.recovery.go_on(attendees)
         node.on_layout(layout_changed)
 
+    async def watch_for_outages() -> None:
+        if not node.is_whole:
+            lobby.director.note_outage()
+
     async def close() -> None:
-        core.lifecycle.closing = True
         await member.if_possible(lobby.chat_log.flush, _PARTING_SECONDS)
+        core.lifecycle.closing = True  # only now: it refuses logins that the next lobby would take
 
     reception = Reception(node, member.courier, lobby.lobby, others, roster, briefing, tasks)
     await member.join()
     await unless_one_ends(member.vital, take_over())
     member.serve()
+    tasks.repeat(_WATCHING_SECONDS, watch_for_outages)
     lobby.start()
     return Server(core, ports, member.vital, close, lobby=lobby)
 

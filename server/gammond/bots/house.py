@@ -29,6 +29,7 @@ from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
 from gammond.runtime.errors import Outage
 from gammond.runtime.languages import ENGLISH
+from gammond.runtime.tasks import through_outage
 
 log = structlog.get_logger()
 
@@ -74,11 +75,13 @@ class BotClient:
         """The saved matches that it has once declined to replace."""
 
     async def enter(self) -> None:
-        services = self._services
-        account = await services.login.house_bot(self._bot.name, self._bot.rating)
-        self._session, _ = await services.sessions.open(account, self, _ARRIVAL)
-        await services.accounts.set_preferences(self._session.account, **_PREFERENCES)
-        await services.sessions.settle_in(self._session)
+        """Nothing would seat it later, so each step waits for the database and the lobby."""
+        services, bot = self._services, self._bot
+        account = await through_outage(lambda: services.login.house_bot(bot.name, bot.rating))
+        me, _ = await through_outage(lambda: services.sessions.open(account, self, _ARRIVAL))
+        self._session = me
+        await through_outage(lambda: services.accounts.set_preferences(me.account, **_PREFERENCES))
+        await through_outage(lambda: services.sessions.settle_in(me))
         services.tasks.supervise(self._visit_matches)
         services.tasks.repeat(_CATCH_UP_SECONDS, self._catch_up)
 
@@ -105,7 +108,7 @@ class BotClient:
         objection = self._objection_to(invitation)
         is_live = not invitation.terms.correspondence
         which = Which(invitation.id, correspondence=not is_live)
-        while invitation in await lobby.invitations(me, live_only=is_live):
+        while invitation in await through_outage(lambda: lobby.invitations(me, live_only=is_live)):
             if objection:
                 await lobby.decline(me, inviter, which, objection)
                 return

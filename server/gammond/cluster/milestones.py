@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from cachetools import LRUCache
@@ -16,15 +15,13 @@ from gammond.matches.retelling import milestones_of
 from gammond.model.facts import MilestoneReached
 from gammond.model.layout import Layout, NodeRole
 from gammond.runtime.bus import Bus
-from gammond.runtime.tasks import Tasks
+from gammond.runtime.tasks import Tasks, through_outage
 from gammond.store.database import Database
-from gammond.store.errors import DatabaseUnavailable
 from gammond.store.rereading import changed_since
 
 _MATCHES_REMEMBERED = 200_000
 _MARGIN = timedelta(minutes=1)
 """For what a host had yet to send when it was last heard, and for clocks that differ."""
-_RETRY_SECONDS = 0.2
 
 
 class Milestones:
@@ -83,10 +80,7 @@ class Milestones:
         await self._is_open.wait()
         if after:
             await asyncio.wait([after])
-        while True:
-            with suppress(DatabaseUnavailable):
-                return await self._retell(max(since, self._since))
-            await asyncio.sleep(_RETRY_SECONDS)
+        await through_outage(lambda: self._retell(max(since, self._since)))
 
     async def _retell(self, since: datetime) -> None:
         for summary in await changed_since(self._database, since):

@@ -25,6 +25,7 @@ from gammond.rules import actions
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import Seat, Terms
 from gammond.runtime.errors import Unreachable
+from gammond.runtime.tasks import through_outage
 from gammond.store import matches, rereading
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
@@ -81,7 +82,7 @@ class RemoteMatches(Matches):
             with suppress(PeerLost):
                 await self._once(match_id, "start", players, terms, accepted)
                 return match_id
-            if await _through_outage(lambda: matches.find_match(self._database, match_id)):
+            if await through_outage(lambda: matches.find_match(self._database, match_id)):
                 await self._caught_up(match_id)
                 return match_id
 
@@ -96,7 +97,7 @@ class RemoteMatches(Matches):
                 await ask_host(self._node, match_id, play, patient=True)
                 break
             except PeerLost:
-                if await _through_outage(lambda: self._was_played(play, seen)):
+                if await through_outage(lambda: self._was_played(play, seen)):
                     break
         if self._knowledge.catching_up(match_id):
             await self._caught_up(match_id)
@@ -115,10 +116,13 @@ class RemoteMatches(Matches):
     async def resume(
         self, match_id: int, players: tuple[Player, Player], accepted_by: Seat | None
     ) -> None:
-        await self._change(match_id, "resume", players, accepted_by)
+        async def is_in_play() -> bool:
+            return (await self.view(match_id)).match.in_play
+
+        await self._change(match_id, "resume", players, accepted_by, is_done=is_in_play)
 
     async def void_saved(self, match_id: int) -> None:
-        await self._change(match_id, "void_saved")
+        await self._repeating(match_id, "void_saved", match_id)
 
     async def decide(
         self,
@@ -126,7 +130,11 @@ class RemoteMatches(Matches):
         verdict: actions.Forfeit | actions.VoidMatch,
         audit: AuditNote | None = None,
     ) -> None:
-        await self._change(match_id, "decide", verdict, audit)
+        async def is_in_journal() -> bool:
+            entries = await rereading.entries_after(self._database, match_id, 0)
+            return any(entry.action == verdict for entry in entries)
+
+        await self._change(match_id, "decide", verdict, audit, is_done=is_in_journal)
 
     async def add_time(self, match_id: int, seat: Seat, seconds: int) -> None:
         """Not repeated, which could add it twice."""
@@ -166,14 +174,19 @@ class RemoteMatches(Matches):
             with suppress(PeerLost):
                 return await self._once(key, method, *args, patient=patient)
 
-    async def _change(self, match_id: int, method: str, *args: object) -> None:
-        """For what the rules refuse a second time."""
+    async def _change(
+        self, match_id: int, method: str, *args: object, is_done: Callable[[], Awaitable[bool]]
+    ) -> None:
+        """For what the rules refuse a second time, but also once the match has ended otherwise."""
         try:
             await self._once(match_id, method, match_id, *args)
         except PeerLost:
-            with suppress(IllegalAction):
+            try:
                 await self._repeating(match_id, method, match_id, *args, patient=True)
-            await self._caught_up(match_id)
+            except IllegalAction:
+                await self._caught_up(match_id)
+                if not await through_outage(is_done):
+                    raise
 
     async def _was_played(self, play: Play, seen: int) -> bool:
         summary = await matches.find_match(self._database, play.match_id)
@@ -186,10 +199,3 @@ class RemoteMatches(Matches):
     async def _caught_up(self, match_id: int) -> None:
         if work := self._knowledge.catching_up(match_id):
             await asyncio.wait([work])
-
-
-async def _through_outage(read: Callable[[], Awaitable[object]]) -> object:
-    while True:
-        with suppress(DatabaseUnavailable):
-            return await read()
-        await asyncio.sleep(_RETRY_SECONDS)

@@ -62,12 +62,18 @@ class Recovery:
     async def restore(self, attendees: Sequence[Attendee]) -> None:
         """From the gateways' word and the database. Nobody hears of it."""
         database, roster = self._database, self._roster
+        meanwhile: list[AccountChanged] = []
+        self._bus.subscribe(AccountChanged, meanwhile.append)
         playing = await rereading.in_play(database)
         user_ids = {each.account.id for each in attendees}
         user_ids.update(user_id for summary in playing for user_id in summary.player_ids)
         accounts = await accounts_by_id(database, user_ids)
         people = [account.id for account in accounts.values() if not account.is_house_bot]
         saved = await rereading.saved_among(database, people)
+        self._bus.unsubscribe(AccountChanged, meanwhile.append)
+        for change in meanwhile:
+            if change.user_id in accounts:
+                accounts[change.user_id] = change.applied_to(accounts[change.user_id])
 
         for attendee in sorted(attendees, key=lambda each: each.status.logged_in_at):
             self._attach(attendee, accounts[attendee.account.id])
@@ -89,6 +95,8 @@ class Recovery:
     def go_on(self, attendees: Sequence[Attendee]) -> None:
         """Make up for what happened while there was no lobby."""
         for user in self._roster:
+            if user.name != user.account.name:
+                self._bus.publish(AccountChanged(user.id, {"name": user.account.name}))
             if user.devices:
                 self._resuming.owe_welcome(user)
             else:
@@ -113,8 +121,10 @@ class Recovery:
         if user is None:
             # What lasts for one game is not stored.
             toggles = AccountChanged(stored.id, {}, attendee.account.preferences.model_dump())
-            self._roster.add(user := Presence(toggles.applied_to(stored)))
+            user = Presence(toggles.applied_to(stored))
+            user.name = status.name  # a guest who has registered since is renamed by `go_on`
             user.logged_in_at, user.away = status.logged_in_at, status.away
+            self._roster.add(user)
         self._roster.attach(user, attendee.session, attendee.arrival)
         user.gagged.update(attendee.unstored.gagged)
         user.blinded.update(attendee.unstored.blinded)

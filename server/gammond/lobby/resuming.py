@@ -24,9 +24,9 @@ from gammond.model.views import Invitation, SavedMatch, SessionId
 from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.runtime.bus import Bus
+from gammond.runtime.errors import Outage
 from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks
-from gammond.store.errors import DatabaseUnavailable
 
 _AS_GOOD_AS_ABSENT = (Reason.NOT_ONLINE, Reason.OPPONENT_LACKS_VARIANTS)
 
@@ -99,7 +99,7 @@ class Resuming:
             for match_id in list(user.saved):
                 with suppress(Refusal, IllegalAction):  # it stays saved, and `invite` says why
                     await self._take_up(user, match_id)
-        except DatabaseUnavailable:
+        except Outage:
             self._welcome_owed.add(user)
             return
         if blamed := [saved for saved in user.saved.values() if saved.blames(user.id)]:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import structlog
@@ -71,6 +72,14 @@ async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
         if time.perf_counter() > deadline:
             await asyncio.sleep(0)
             deadline = time.perf_counter() + _SLICE_SECONDS
+
+
+async def through_outage(work: Callable[[], Awaitable[T]]) -> T:
+    """For what may be done twice: it is tried until no outage stops it."""
+    while True:
+        with suppress(Outage):
+            return await work()
+        await asyncio.sleep(_RESTART_SECONDS)
 
 
 def _report(error: BaseException) -> None:

@@ -75,6 +75,7 @@ class Membership(Ownership):
             *([func.pg_try_advisory_lock(LOCK_KEY)] if self._is_lobby else []),
             func.pg_try_advisory_lock_shared(ALIVE, EVERYONE),
             func.pg_try_advisory_lock(ALIVE, self.me.id),
+            func.pg_try_advisory_lock_shared(TAG, self.me.id),  # a failed try lets go of every lock
         ]
         for lock in locks:
             if not await self.connection.scalar(select(lock)):

@@ -80,6 +80,10 @@ class Director:
                     await self._woken.wait()
             await asyncio.sleep(_TICK_SECONDS)
 
+    def note_outage(self) -> None:
+        """Players cannot come just now, so they get their time again."""
+        self._in_service_since = datetime.now(UTC)
+
     def look_at(self, tournament_id: int) -> None:
         self._changed.add(tournament_id)
         self._woken.set()
