@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import inspect
 import os
 import shutil
 import uuid
@@ -56,9 +57,11 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
-    """The protocols' tests run against both arrangements, unless they are marked `single`."""
+    """The protocols' tests run against both arrangements, unless they need a single server."""
     test = metafunc.definition
-    if "arrangement" in metafunc.fixturenames and not test.get_closest_marker("single"):
+    reads_sqlite = "sqlite_url" in inspect.signature(metafunc.function).parameters
+    is_single = reads_sqlite or test.get_closest_marker("single")
+    if "arrangement" in metafunc.fixturenames and not is_single:
         if metafunc.config.getoption("cluster"):
             metafunc.parametrize("arrangement", ["cluster"], indirect=True)
         elif "protocols" in test.path.parts or test.get_closest_marker("both_arrangements"):

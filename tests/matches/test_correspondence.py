@@ -209,7 +209,6 @@ async def test_a_result_moves_its_own_rating_and_can_be_voided(server_on_each_da
         ("DELETE FROM ratings", "the correspondence rating is missing"),
     ],
 )
-@pytest.mark.single
 async def test_the_check_finds_damage(server, sqlite_url, damage, complaint):
     alice, _ = await pair(server)
     await alice.ask("concede", match=await start(server))
@@ -238,7 +237,6 @@ async def test_the_server_plays_out_the_bear_off_for_who_asks(server):
         assert not (state["turn"] == 0 and is_race and not any(own[7:]))
 
 
-@pytest.mark.single
 async def test_downtime_after_kill_9_is_charged_to_nobody(start_server, sqlite_url):
     first = await start_server()
     await pair(first)

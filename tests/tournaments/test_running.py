@@ -139,7 +139,6 @@ async def test_a_deadline_does_not_fall_while_the_server_is_down(start_server):
     assert pairings(await cup.finished())["main-1-1"]["decision"] == "played"
 
 
-@pytest.mark.single
 async def test_a_backup_holds_a_tournament_in_progress(
     server, start_server, sqlite_url, postgres_url, tmp_path
 ):
