@@ -32,6 +32,7 @@ from gammond.runtime.tasks import Tasks, in_slices
 from gammond.store.checkpoints import load_recent_play
 from gammond.store.database import Database
 from gammond.store.journals import Journals
+from gammond.store.matches import MatchStatus
 from gammond.store.writer import Writer
 
 _IDLE_SECONDS = 300
@@ -168,7 +169,9 @@ class Tables:
         first, second = map(Player, info.player_ids, info.players)
         replayed = Replayed(match, len(log.entries), absence, latest)
         table = self._build(info, (first, second), replayed, journal.secret_seed)
-        if _belongs_in_memory(match) and goes_on:  # from another host
+        # A single server that starts marks the matches in play as saved, but adds no row yet.
+        is_cut_short = match.in_play and summary.status is not MatchStatus.PLAYING
+        if _belongs_in_memory(match) and goes_on and not is_cut_short:  # from another host
             first, second = map(_without_toggles, journal.accounts)
             table.players = first, second
             self._keep_or_drop(table)
