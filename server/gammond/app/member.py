@@ -1,13 +1,15 @@
 """What each process of a site with several has: its lock, the broker, and a view of the others."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
+from typing import Any
 
 import structlog
 
 from gammond.app.core import Core
-from gammond.app.server import cancel, keep
+from gammond.app.server import cancel, keep, unless_one_ends
 from gammond.cluster import metrics
 from gammond.cluster.broker import Broker
 from gammond.cluster.census import Census
@@ -30,6 +32,7 @@ LOBBY_SECONDS = 30
 """How long a host or a gateway that starts waits for a lobby."""
 _BROKER_SECONDS = 2
 _LEAVING_SECONDS = 2
+_PARTING_SILENCE_SECONDS = 2
 
 
 class Member:
@@ -46,7 +49,8 @@ class Member:
         self.census = Census(self.node, database, patience)
         self.courier = Courier(self.node, core.bus)
         self.vital: list[asyncio.Task[None]] = []
-        core.writer.on_answer = self._wind_the_stopwatch
+        self._answered_at = time.monotonic()
+        core.writer.on_answer = self._database_answered
         core.vitals.measurements.append(self._measure)
 
     async def join(self, before: Callable[[], Awaitable[None]] | None = None) -> None:
@@ -72,12 +76,23 @@ class Member:
         self.core.lifecycle.serving = True
         self.core.tasks.repeat(_BROKER_SECONDS / 10, self._watch_the_broker)
 
-    async def if_possible(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+    async def if_possible(
+        self, work: Callable[[], Coroutine[Any, Any, None]], seconds: float
+    ) -> None:
         """For a process that stops, which neither an outage nor its own failure may hold up."""
         if self.core.lifecycle.has_database and not any(task.done() for task in self.vital):
             with suppress(OperatorError, TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await work()
+                async with AsyncExitStack() as stack, asyncio.timeout(seconds):
+                    silence = keep(stack, self._until_the_database_is_silent())
+                    await unless_one_ends([*self.vital, silence], work())
+
+    def on_stop(self, close: Callable[[], Awaitable[None]]) -> None:
+        """It comes before all that has been started so far is stopped."""
+        self._stack.push_async_callback(close)
+
+    async def _until_the_database_is_silent(self) -> None:
+        while (left := self._answered_at + _PARTING_SILENCE_SECONDS - time.monotonic()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(left)
 
     async def _leave(self, writing: asyncio.Task[None]) -> None:
         """It is last, so that the others need not wait to find that this one has gone."""
@@ -88,7 +103,8 @@ class Member:
                     await self._membership.release()
                     await self.census.leave()
 
-    def _wind_the_stopwatch(self) -> None:
+    def _database_answered(self) -> None:
+        self._answered_at = time.monotonic()
         if self.node.is_whole:
             self.core.stopwatch.wind()
 

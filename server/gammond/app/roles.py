@@ -46,9 +46,7 @@ async def running_role(settings: Settings) -> AsyncIterator[Server]:
         ports = Ports(stack, settings, certificate_of(settings))
         if role is not NodeRole.GATEWAY:
             member.vital.append(await ports.open_for_supervisors(member.core))
-        server = await _WIRINGS[role](member, ports)
-        stack.push_async_callback(server.close)
-        yield server
+        yield await _WIRINGS[role](member, ports)
 
 
 async def _host(member: Member, ports: Ports) -> Server:
@@ -68,6 +66,7 @@ async def _host(member: Member, ports: Ports) -> Server:
     tasks.supervise(handover.keep_balance)
     tasks.repeat(SWEEP_SECONDS, host.uptime.agree)
     member.serve()
+    member.on_stop(close)
     return Server(core, ports, member.vital, close, host=host)
 
 
@@ -114,6 +113,7 @@ async def _lobby(member: Member, ports: Ports) -> Server:
     member.serve()
     tasks.repeat(_WATCHING_SECONDS, watch_for_outages)
     lobby.start()
+    member.on_stop(close)
     return Server(core, ports, member.vital, close, lobby=lobby)
 
 
@@ -155,9 +155,10 @@ async def _gateway(member: Member, ports: Ports) -> Server:
     tasks.repeat(ACTIVITY_SECONDS, sharing.tell_activity)
     member.serve()
     member.vital.append(await ports.open(gateway.services))
+    member.on_stop(close)  # players come from now on, though the bots may wait for a host
     if not (leads := is_eldest()):
         tasks.spawn(lead_when_eldest())
-    why_no_bots = await gateway.lead() if leads else None
+    why_no_bots = await unless_one_ends(member.vital, gateway.lead()) if leads else None
     return Server(
         core, ports, member.vital, close, gateway=gateway, leads=leads, why_no_bots=why_no_bots
     )

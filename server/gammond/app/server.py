@@ -5,7 +5,7 @@ import socket
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, ExitStack
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from gammond.app.core import Core
 from gammond.app.gateway import GatewayRole
@@ -18,6 +18,8 @@ from gammond.runtime import ports
 from gammond.runtime.certificate import Certificate
 from gammond.runtime.settings import Settings
 from gammond.web.server import serving, serving_vitals
+
+T = TypeVar("T")
 
 
 class Ports:
@@ -77,9 +79,9 @@ def certificate_of(settings: Settings) -> Certificate | None:
 
 
 async def unless_one_ends(
-    vital: Sequence[asyncio.Task[None]], work: Coroutine[Any, Any, object]
-) -> None:
-    """Do `work`, but raise as soon as a vital task does."""
+    vital: Sequence[asyncio.Task[None]], work: Coroutine[Any, Any, T]
+) -> T | None:
+    """Do `work`, but return or raise as soon as a vital task does."""
     working = asyncio.create_task(work)
     try:
         ended, _ = await asyncio.wait([working, *vital], return_when=asyncio.FIRST_COMPLETED)
@@ -87,6 +89,7 @@ async def unless_one_ends(
         await cancel(working)
     for task in ended:
         task.result()
+    return working.result() if working in ended else None
 
 
 def keep(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

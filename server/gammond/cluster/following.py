@@ -82,5 +82,5 @@ class Following:
             self._unfollow(match_id)
 
     def _unfollow(self, match_id: int) -> None:
-        if host := self._node.peers.get(self._node.layout.shards[shard_of(match_id)].host or 0):
+        if host := self._node.host_of(match_id):
             host.tell(Unfollow(match_id))

@@ -131,7 +131,7 @@ class Handover:
         self._giving = set()
         self._update_share()
         hosts = {node.layout.shards[number].host for number in shards}
-        takers = [peer for peer in node.peers.values() if peer.id in hosts]
+        takers = [peer for peer in node.peers.values() if peer.id in hosts and not peer.is_silent]
         with suppress(TimeoutError):
             async with asyncio.timeout(_LOADING_SECONDS):
                 await asyncio.gather(

@@ -15,7 +15,7 @@ from gammond.cluster.link import Packet
 from gammond.cluster.messages import Beat, Ping
 from gammond.cluster.pacing import Pacing, until_tick
 from gammond.cluster.peer import ANSWER, REFUSAL, SAID, SILENT_SECONDS, Peer
-from gammond.model.layout import Layout, Member, NodeId, NodeRole
+from gammond.model.layout import Layout, Member, NodeId, NodeRole, shard_of
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.errors import IllegalAction, InvalidTerms
 from gammond.runtime.errors import Outage
@@ -65,6 +65,10 @@ class Node:
 
     def peers_in(self, *roles: NodeRole) -> Iterator[Peer]:
         return (peer for peer in self.peers.values() if peer.role in roles)
+
+    def host_of(self, key: int) -> Peer | None:
+        host = self.layout.shards[shard_of(key)].host
+        return None if host is None else self.peers.get(host)
 
     @property
     def lobby(self) -> Peer | None:
@@ -147,6 +151,8 @@ class Node:
             metrics.TRAFFIC.received += 1
             try:
                 for number, kind, value in peer.link.take(packet):
+                    if peer.is_lost:  # during the wait below
+                        break
                     if kind != SAID:
                         peer.answered(number, kind, value)
                         if peer.role is NodeRole.LOBBY:

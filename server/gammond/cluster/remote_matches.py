@@ -19,7 +19,7 @@ from gammond.model.accounts import Player
 from gammond.model.commands import Command
 from gammond.model.correspondence import Holiday, OpenedMatch, OpenMatch
 from gammond.model.happenings import Happening
-from gammond.model.layout import SHARDS, shard_of
+from gammond.model.layout import SHARDS
 from gammond.model.views import Accepted, AuditNote, SavedMatch, TableView
 from gammond.rules import actions
 from gammond.rules.errors import IllegalAction
@@ -48,7 +48,7 @@ async def ask_host(node: Node, key: int, message: object, *, patient: bool) -> A
     """A `patient` call waits, as a move does, until there is a host with a database."""
     deadline = None
     while True:
-        if host := node.peers.get(node.layout.shards[shard_of(key)].host or 0):
+        if host := node.host_of(key):
             try:
                 return await host.ask(message)
             except Elsewhere:
