@@ -158,6 +158,7 @@ async def test_no_typed_command_tells_a_stranger_anything(club, websocket):
         assert await transcript(*member) == await transcript(*nobody)
 
 
+@pytest.mark.single
 async def test_trying_a_name_does_not_tell_whether_it_is_a_members(club, monkeypatch):
     passwords, hashes = club.parts.login.passwords, []
     in_thread = passwords._in_thread

@@ -1,5 +1,7 @@
 """The backups that the server makes of itself, and what `health` says of them."""
 
+import pytest
+
 from gammond.store.database import Database
 from gammond.store.maintenance.backup_file import read_backup
 from gammond.store.maintenance.loading import restore
@@ -14,6 +16,7 @@ async def finding(server):
     return (await operator(server, "health")).data["findings"][-1]
 
 
+@pytest.mark.single
 async def test_a_due_backup_replaces_the_oldest_and_restores(start_server, tmp_path, database_url):
     folder = tmp_path / "kept"
     folder.mkdir()
