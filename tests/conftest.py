@@ -45,7 +45,7 @@ _CLUSTER_TIMES = {
         for module in ("peer", "node", "courier", "hosting")
     },
     "cluster.node._TROUBLE_SECONDS": _STALL_SECONDS,
-    "app.member._BROKER_SECONDS": _STALL_SECONDS,
+    "app.process._BROKER_SECONDS": _STALL_SECONDS,
     "cluster.broker._CONNECTING_SECONDS": _STALL_SECONDS,
     "cluster.node._BEAT_SECONDS": 2,
     "cluster.census._QUICK_SECONDS": 5,

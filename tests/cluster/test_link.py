@@ -17,7 +17,7 @@ def test_messages_outlast_loss_repeats_and_disorder(seed):
     chance, sender, receiver = random.Random(seed), Link(), Link()
     sent = [(n, bytes(chance.choice([1, 1, 1, 2 * LARGEST_PAYLOAD]))) for n in range(40)]
     waiting, heard, now = list(sent), [], 0
-    while waiting or not sender.is_idle:
+    for _ in range(400):
         for _ in range(min(len(waiting), chance.randrange(4))):
             sender.put(waiting.pop(0))
         now += chance.random()

@@ -58,14 +58,14 @@ async def test_a_broker_that_is_not_there(site):
 
 
 async def test_no_lobby(site, monkeypatch):
-    monkeypatch.setattr("gammond.app.member.LOBBY_SECONDS", 0)
+    monkeypatch.setattr("gammond.app.process.LOBBY_SECONDS", 0)
     assert "no lobby is running" in await refusal(site.start("gateway"))
 
 
 async def test_another_release_cannot_join(site, postgres_url, monkeypatch):
     await site.start("lobby")
     with monkeypatch.context() as patch:
-        patch.setattr("gammond.app.member.message_version", lambda: "another")
+        patch.setattr("gammond.app.process.message_version", lambda: "another")
         for role in ("host", "gateway", "lobby"):
             assert "and this one has another" in await refusal(site.start(role))
     for revision, cause in (("0003", "an earlier database schema"), ("9999", "a newer release")):

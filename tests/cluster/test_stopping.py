@@ -24,7 +24,7 @@ async def test_a_match_in_play_outlasts_a_single_server_between_two_clusters(sit
 
 
 async def test_a_host_stops_though_postgres_hangs(site, proxy, monkeypatch):
-    monkeypatch.setattr("gammond.app.member._PARTING_SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr("gammond.app.process._PARTING_SILENCE_SECONDS", 0.3)
     await site.start("lobby")
     host = await site.start("host", database_url=proxy.url)
     proxy.hang()

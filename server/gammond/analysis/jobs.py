@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import timedelta
 
 import structlog
@@ -15,6 +15,7 @@ from gammond.engine.archive import encode_report
 from gammond.engine.errors import CannotJudge
 from gammond.engine.pool import EnginePool, Priority
 from gammond.model.refusals import Reason
+from gammond.runtime.tasks import at_most
 from gammond.store import jobs
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
@@ -68,9 +69,8 @@ class JobRunner(Runner):
             log.exception("analysis failed", match=lease.match_id, attempt=lease.attempt)
             await jobs.retry(self._database, lease, self._beat * lease.attempt)
         except asyncio.CancelledError:
-            with suppress(DatabaseUnavailable, TimeoutError):
-                async with asyncio.timeout(_RELEASE_SECONDS):
-                    await jobs.release(self._database, lease)
+            async with at_most(_RELEASE_SECONDS, DatabaseUnavailable):
+                await jobs.release(self._database, lease)
             raise
         finally:
             work.cancel()

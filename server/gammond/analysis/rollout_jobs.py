@@ -1,7 +1,6 @@
 """Working through the database's rollouts, in the server or in `gammond worker`."""
 
 import asyncio
-from contextlib import suppress
 from datetime import timedelta
 
 import structlog
@@ -13,6 +12,7 @@ from gammond.engine.pool import EnginePool
 from gammond.engine.rollout import GAMES_A_ROUND, Rollout, Tally
 from gammond.formats.positions import read_position
 from gammond.rules.position import Play
+from gammond.runtime.tasks import at_most
 from gammond.store import rollouts
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
@@ -51,9 +51,8 @@ class RolloutRunner(Runner):
             log.warning("rollout failed", rollout=claimed.id, cause=str(error))
             await rollouts.fail(self._database, claimed, str(error))
         except asyncio.CancelledError:
-            with suppress(DatabaseUnavailable, TimeoutError):
-                async with asyncio.timeout(_RELEASE_SECONDS):
-                    await rollouts.release(self._database, claimed)
+            async with at_most(_RELEASE_SECONDS, DatabaseUnavailable):
+                await rollouts.release(self._database, claimed)
             raise
         else:
             await rollouts.add_round(self._database, claimed, GAMES_A_ROUND, tallies)

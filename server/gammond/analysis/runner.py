@@ -2,10 +2,10 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from contextlib import suppress
 
 import structlog
 
+from gammond.runtime.tasks import at_most
 from gammond.store.errors import DatabaseUnavailable
 
 log = structlog.get_logger()
@@ -29,9 +29,8 @@ class Runner(ABC):
                 await self._empty_queue()
             except DatabaseUnavailable as error:
                 log.warning("analysis waits for the database", queue=self._queue, cause=str(error))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._poll_seconds):
-                    await self._wake.wait()
+            async with at_most(self._poll_seconds):
+                await self._wake.wait()
 
     @abstractmethod
     async def _empty_queue(self) -> None: ...

@@ -1,14 +1,12 @@
 """A single server: all three roles in one process, which call each other directly."""
 
-import asyncio
-from contextlib import suppress
-
 from gammond.app.core import Core
 from gammond.app.gateway import GatewayRole
 from gammond.app.host import HostRole
 from gammond.app.lobby import LobbyRole
 from gammond.gateway.fan_out import FanOut
 from gammond.matches.share import Share
+from gammond.runtime.tasks import at_most
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.live_positions import fill_in_keys
 from gammond.store.matches import save_interrupted
@@ -49,12 +47,11 @@ class Parts:
             return
         core.lifecycle.closing = True
         self.gateway.warn()
-        with suppress(TimeoutError, DatabaseUnavailable):
-            async with asyncio.timeout(_SAVING_SECONDS):
-                await host.upkeep.save_all()
-                await host.uptime.save()
-                await core.login.note_logouts([user.id for user in lobby.lobby_parts.roster])
-                await lobby.chat_log.flush()
+        async with at_most(_SAVING_SECONDS, DatabaseUnavailable):
+            await host.upkeep.save_all()
+            await host.uptime.save()
+            await core.login.note_logouts([user.id for user in lobby.lobby_parts.roster])
+            await lobby.chat_log.flush()
         self.gateway.dismiss_everyone()
         await core.close()
         await self.gateway.close()

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from gammond.app.gateway import GatewayRole
 from gammond.app.host import HostRole
 from gammond.app.lobby import LobbyRole
-from gammond.app.member import Member
+from gammond.app.process import Process
 from gammond.app.server import Ports, Server, certificate_of, unless_one_ends
 from gammond.cluster.following import Following
 from gammond.cluster.handover import Handover
@@ -15,7 +15,7 @@ from gammond.cluster.interfaces import stand_in
 from gammond.cluster.messages import Briefing
 from gammond.cluster.milestones import Milestones
 from gammond.cluster.reception import Reception
-from gammond.cluster.remote_lobby import Attendance, LobbyLine
+from gammond.cluster.remote_lobby import Introductions, LobbyLine
 from gammond.cluster.remote_matches import RemoteMatches
 from gammond.cluster.sharing import ACTIVITY_SECONDS, Sharing
 from gammond.gateway.fan_out import FanOut
@@ -42,36 +42,36 @@ async def running_role(settings: Settings) -> AsyncIterator[Server]:
         raise BadSetting("bad settings: --nats-url needs --role gateway, host or lobby")
     role = NodeRole(settings.role)
     async with AsyncExitStack() as stack:
-        member = Member(stack, settings, role)
+        process = Process(stack, settings, role)
         ports = Ports(stack, settings, certificate_of(settings))
         if role is not NodeRole.GATEWAY:
-            member.vital.append(await ports.open_for_supervisors(member.core))
-        yield await _WIRINGS[role](member, ports)
+            process.vital.append(await ports.open_for_supervisors(process.core))
+        yield await _WIRINGS[role](process, ports)
 
 
-async def _host(member: Member, ports: Ports) -> Server:
-    core, node, tasks = member.core, member.node, member.core.tasks
+async def _host(process: Process, ports: Ports) -> Server:
+    core, node, tasks = process.core, process.node, process.core.tasks
     host = HostRole(core, share := Share(set()))
     Hosting(node, host.matches, share, core.database, tasks, core.bus)
-    handover = Handover(node, member.census, host.tables, host.matches, host.uptime, core.database)
+    handover = Handover(node, process.census, host.tables, host.matches, host.uptime, core.database)
 
     async def close() -> None:
         core.lifecycle.closing = True
-        await member.if_possible(handover.leave, _HANDOVER_SECONDS)
-        await member.if_possible(host.uptime.save, _PARTING_SECONDS)
+        await process.if_possible(handover.leave, _HANDOVER_SECONDS)
+        await process.if_possible(host.uptime.save, _PARTING_SECONDS)
 
-    await member.join(before=host.uptime.load)
+    await process.join(before=host.uptime.load)
     host.start()
     tasks.supervise(handover.keep_loading)
     tasks.supervise(handover.keep_balance)
     tasks.repeat(SWEEP_SECONDS, host.uptime.agree)
-    member.serve()
-    member.on_stop(close)
-    return Server(core, ports, member.vital, close, host=host)
+    process.serve()
+    process.on_stop(close)
+    return Server(core, ports, process.vital, close, host=host)
 
 
-async def _lobby(member: Member, ports: Ports) -> Server:
-    core, node, tasks = member.core, member.node, member.core.tasks
+async def _lobby(process: Process, ports: Ports) -> Server:
+    core, node, tasks = process.core, process.node, process.core.tasks
     milestones = Milestones(node, core.database, core.policies, tasks, core.bus)
     lobby = LobbyRole(core, RemoteMatches(node, core.database, core.policies, milestones))
     roster, others = lobby.lobby_parts.roster, (lobby.tournaments, lobby.staff, lobby.erasure)
@@ -104,21 +104,21 @@ async def _lobby(member: Member, ports: Ports) -> Server:
             lobby.director.note_outage()
 
     async def close() -> None:
-        await member.if_possible(lobby.chat_log.flush, _PARTING_SECONDS)
+        await process.if_possible(lobby.chat_log.flush, _PARTING_SECONDS)
         core.lifecycle.closing = True  # only now: it refuses logins that the next lobby would take
 
-    reception = Reception(node, member.courier, lobby.lobby, others, roster, briefing, tasks)
-    await member.join()
-    await unless_one_ends(member.vital, take_over())
-    member.serve()
+    reception = Reception(node, process.courier, lobby.lobby, others, roster, briefing, tasks)
+    await process.join()
+    await unless_one_ends(process.vital, take_over())
+    process.serve()
     tasks.repeat(_WATCHING_SECONDS, watch_for_outages)
     lobby.start()
-    member.on_stop(close)
-    return Server(core, ports, member.vital, close, lobby=lobby)
+    process.on_stop(close)
+    return Server(core, ports, process.vital, close, lobby=lobby)
 
 
-async def _gateway(member: Member, ports: Ports) -> Server:
-    core, node, tasks = member.core, member.node, member.core.tasks
+async def _gateway(process: Process, ports: Ports) -> Server:
+    core, node, tasks = process.core, process.node, process.core.tasks
     line, fan_out = LobbyLine(node), FanOut(core.bus)
     gateway = GatewayRole(
         core,
@@ -129,7 +129,7 @@ async def _gateway(member: Member, ports: Ports) -> Server:
         erasure=stand_in(Erasure, line.call),
         fan_out=fan_out,
     )
-    Attendance(node, line, gateway.sessions, gateway.directory, core.bus)
+    Introductions(node, line, gateway.sessions, gateway.directory, core.bus)
     sharing = Sharing(node, core.limits, gateway.sessions, gateway.directory)
 
     def is_eldest() -> bool:
@@ -148,19 +148,19 @@ async def _gateway(member: Member, ports: Ports) -> Server:
             await core.tasks.cancel()
             await gateway.close()
 
-    await member.join()
-    await unless_one_ends(member.vital, line.briefed.wait())
+    await process.join()
+    await unless_one_ends(process.vital, line.briefed.wait())
     await core.notifying.load(ports.http)
     gateway.start()
     tasks.repeat(ACTIVITY_SECONDS, sharing.tell_activity)
-    member.serve()
-    member.vital.append(await ports.open(gateway.services))
-    member.on_stop(close)  # players come from now on, though the bots may wait for a host
+    process.serve()
+    process.vital.append(await ports.open(gateway.services))
+    process.on_stop(close)  # players come from now on, though the bots may wait for a host
     if not (leads := is_eldest()):
         tasks.spawn(lead_when_eldest())
-    why_no_bots = await unless_one_ends(member.vital, gateway.lead()) if leads else None
+    why_no_bots = await unless_one_ends(process.vital, gateway.lead()) if leads else None
     return Server(
-        core, ports, member.vital, close, gateway=gateway, leads=leads, why_no_bots=why_no_bots
+        core, ports, process.vital, close, gateway=gateway, leads=leads, why_no_bots=why_no_bots
     )
 
 

@@ -6,7 +6,6 @@ A process is struck out only while its lock is free, so a wrong guess costs a re
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 import structlog
 
@@ -15,6 +14,7 @@ from gammond.cluster.node import Node
 from gammond.cluster.peer import SILENT_SECONDS, Peer
 from gammond.model.layout import Layout, NodeId
 from gammond.runtime.errors import Outage
+from gammond.runtime.tasks import at_most
 from gammond.store import layout
 from gammond.store.database import Database
 from gammond.store.membership import given_up
@@ -63,9 +63,8 @@ class Census:
         """Until cancelled, or until this process finds itself struck out."""
         node, read_at = self._node, time.monotonic()
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_QUICK_SECONDS):
-                    await node.is_behind.wait()
+            async with at_most(_QUICK_SECONDS):
+                await node.is_behind.wait()
             suspects = [p for p in node.peers.values() if p.is_silent or not p.has_database]
             if suspects or node.is_behind.is_set() or time.monotonic() - read_at > _SLOW_SECONDS:
                 node.is_behind.clear()

@@ -19,6 +19,7 @@ from gammond.matches.tables import Tables
 from gammond.matches.uptime import Uptime
 from gammond.model.layout import Layout, shard_of
 from gammond.runtime.errors import Outage
+from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
 from gammond.store.journals import MATCHES_AT_ONCE
 from gammond.store.rereading import needing_tables
@@ -132,9 +133,6 @@ class Handover:
         self._update_share()
         hosts = {node.layout.shards[number].host for number in shards}
         takers = [peer for peer in node.peers.values() if peer.id in hosts and not peer.is_silent]
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_LOADING_SECONDS):
-                await asyncio.gather(
-                    *(peer.ask(Adopt()) for peer in takers), return_exceptions=True
-                )
+        async with at_most(_LOADING_SECONDS):
+            await asyncio.gather(*(peer.ask(Adopt()) for peer in takers), return_exceptions=True)
         metrics.HANDOVER_SECONDS.observe(time.perf_counter() - started)

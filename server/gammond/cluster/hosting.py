@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from contextlib import suppress
 from itertools import groupby
 
 from gammond.cluster.messages import Follow, MatchCall, Milestone, Ping, Play, Rows, Unfollow
@@ -13,7 +12,7 @@ from gammond.matches.share import Share
 from gammond.model.facts import MatchChanged, MilestoneReached
 from gammond.model.layout import Layout, NodeRole, shard_of
 from gammond.runtime.bus import Bus
-from gammond.runtime.tasks import Tasks
+from gammond.runtime.tasks import Tasks, at_most
 from gammond.store.database import Database
 from gammond.store.rereading import entries_after, rating_of
 
@@ -115,9 +114,8 @@ class Hosting:
     ) -> None:
         """Play does not depend on the lobby, so the followers get the rows from here as well."""
         if heard:
-            with suppress(PeerLost, TimeoutError):
-                async with asyncio.timeout(patience):
-                    await heard
+            async with at_most(patience, PeerLost):
+                await heard
         if not change.info.terms.correspondence:
             self._send(change)
         if self._relaying.get(change.info.id) is asyncio.current_task():

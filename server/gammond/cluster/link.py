@@ -31,11 +31,6 @@ class Link:
         self._unconfirmed: deque[Packet] = deque()
         self._waiting_since = 0.0
 
-    @property
-    def is_idle(self) -> bool:
-        """Whether the other side has all that was put in."""
-        return not (self._batch or self._closed_batches or self._unconfirmed)
-
     def put(self, message: object) -> None:
         """Raises, and spoils nothing else, if the message cannot be written."""
         batch = self._batch = self._batch or codec.Batch()

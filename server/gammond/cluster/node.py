@@ -4,7 +4,6 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import structlog
@@ -21,7 +20,7 @@ from gammond.rules.errors import IllegalAction, InvalidTerms
 from gammond.runtime.errors import Outage
 from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.metrics import FAILURES
-from gammond.runtime.tasks import Tasks
+from gammond.runtime.tasks import Tasks, at_most
 
 log = structlog.get_logger()
 
@@ -96,16 +95,14 @@ class Node:
         return now - self._whole_at > _TROUBLE_SECONDS or now - self._mended_at < _TROUBLE_SECONDS
 
     async def next_layout(self, seconds: float | None = None) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._layout_changed.wait()
+        async with at_most(seconds):
+            await self._layout_changed.wait()
 
     async def ping(self, peers: Iterable[Peer], seconds: float | None = None) -> None:
         """Return when each has answered or is lost, or after `seconds`."""
         if answers := [peer.ask(Ping()) for peer in peers]:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await asyncio.gather(*answers, return_exceptions=True)
+            async with at_most(seconds):
+                await asyncio.gather(*answers, return_exceptions=True)
 
     async def adopt(self, layout: Layout) -> None:
         if layout.epoch <= self.layout.epoch:

@@ -55,7 +55,7 @@ class LobbyLine:
             self.briefed.clear()
 
 
-class Attendance:
+class Introductions:
     """What a gateway and a lobby tell each other when they meet."""
 
     def __init__(

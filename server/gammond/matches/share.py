@@ -17,5 +17,5 @@ class Share:
         return self.shards is None or key % SHARDS in self.shards
 
     def require(self, key: int) -> None:
-        if self.shards is not None and key % SHARDS not in self.shards:
+        if key not in self:
             raise Elsewhere

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import structlog
@@ -72,6 +72,14 @@ async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
         if time.perf_counter() > deadline:
             await asyncio.sleep(0)
             deadline = time.perf_counter() + _SLICE_SECONDS
+
+
+@asynccontextmanager
+async def at_most(seconds: float | None, *ignored: type[Exception]) -> AsyncIterator[None]:
+    """Give the block up quietly after `seconds`, or at one of these errors."""
+    with suppress(TimeoutError, *ignored):
+        async with asyncio.timeout(seconds):
+            yield
 
 
 async def through_outage(work: Callable[[], Awaitable[T]]) -> T:

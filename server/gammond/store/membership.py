@@ -15,9 +15,9 @@ from gammond.store import layout, schema
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseInUse, StoreError
 from gammond.store.layout import ALIVE, LIVING, TAG, Charter
-from gammond.store.ownership import EVERYONE, LOCK_KEY, Ownership
+from gammond.store.ownership import ALL_NODES, LOCK_KEY, Ownership
 
-_A_LOBBY = EVERYONE + 1
+_A_LOBBY = ALL_NODES + 1
 """In place of a node's id: held by the lobby once the database is ready for the others."""
 _POLL_SECONDS = 0.2
 
@@ -73,7 +73,7 @@ class Membership(Ownership):
     async def _try_advisory_locks(self) -> bool:
         locks = [
             *([func.pg_try_advisory_lock(LOCK_KEY)] if self._is_lobby else []),
-            func.pg_try_advisory_lock_shared(ALIVE, EVERYONE),
+            func.pg_try_advisory_lock_shared(ALIVE, ALL_NODES),
             func.pg_try_advisory_lock(ALIVE, self.me.id),
             func.pg_try_advisory_lock_shared(TAG, self.me.id),  # a failed try lets go of every lock
         ]
@@ -105,7 +105,7 @@ class Membership(Ownership):
         await self.connection.commit()
 
     async def _others(self) -> set[int]:
-        return set(await self.connection.scalars(LIVING)) - {EVERYONE, self.me.id}
+        return set(await self.connection.scalars(LIVING)) - {ALL_NODES, self.me.id}
 
     async def _require_like_the_others(self) -> Charter:
         advice = "stop them all, or run their release"

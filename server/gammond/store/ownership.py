@@ -25,7 +25,7 @@ from gammond.store.tables.cluster import cluster
 from gammond.store.tables.matches import ownership
 
 LOCK_KEY = int.from_bytes(b"gammond")
-EVERYONE = 0
+ALL_NODES = 0
 """In place of a node's id: several processes share this lock, and a single server has it alone."""
 _POLL_SECONDS = 0.2
 _DYING_OWNER_SECONDS = 1.5  # the lock of a server that was just killed takes a moment to go
@@ -134,7 +134,7 @@ class Ownership:
         return locked
 
     async def _try_advisory_locks(self) -> bool:
-        both = func.pg_try_advisory_lock(LOCK_KEY), func.pg_try_advisory_lock(ALIVE, EVERYONE)
+        both = func.pg_try_advisory_lock(LOCK_KEY), func.pg_try_advisory_lock(ALIVE, ALL_NODES)
         return bool(await self.connection.scalar(select(case(both, else_=False))))
 
     def _try_file_lock(self, file: Path) -> bool:

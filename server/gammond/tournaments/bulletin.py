@@ -1,8 +1,6 @@
 """What anyone may read of tournaments, and their chat. It needs only the database."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
 
 from cachetools import TTLCache
 
@@ -22,6 +20,7 @@ from gammond.model.tournaments import (
 )
 from gammond.runtime.errors import Outage
 from gammond.runtime.locks import KeyedLocks
+from gammond.runtime.tasks import at_most
 from gammond.store.accounts import names_of
 from gammond.store.database import Database
 from gammond.store.matches import MatchSummary
@@ -66,11 +65,10 @@ class Bulletin:
 
     async def highlights(self) -> list[Listed]:
         """The newest under way and the latest won; none if the database is slow to say."""
-        with suppress(Outage, TimeoutError):
-            async with asyncio.timeout(_HIGHLIGHTS_SECONDS):
-                finished = await self.listed([TournamentStatus.FINISHED], limit=_HIGHLIGHTS)
-                under_way = await self.listed(UNDER_WAY, limit=_HIGHLIGHTS)
-                return under_way + [each for each in finished if each.champions]
+        async with at_most(_HIGHLIGHTS_SECONDS, Outage):
+            finished = await self.listed([TournamentStatus.FINISHED], limit=_HIGHLIGHTS)
+            under_way = await self.listed(UNDER_WAY, limit=_HIGHLIGHTS)
+            return under_way + [each for each in finished if each.champions]
         return []
 
     async def placings(self, user_id: int, limit: int = 50) -> list[Placing]:

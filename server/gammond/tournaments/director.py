@@ -6,7 +6,6 @@ All that it knows is in the database. What it keeps in memory only says where to
 import asyncio
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from gammond.rules.actions import Departure
 from gammond.runtime.bus import Bus
 from gammond.runtime.errors import Outage
 from gammond.runtime.metrics import FAILURES, PAIRING_SECONDS
+from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
 from gammond.store.tournaments import reading
 from gammond.tournaments import course, systems
@@ -75,9 +75,8 @@ class Director:
                 self._in_service_since = self._swept_at = None
                 raise
             # A server with no tournament under way does not poll for one.
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_SWEEP_SECONDS):  # wait_for can swallow a cancel
-                    await self._woken.wait()
+            async with at_most(_SWEEP_SECONDS):
+                await self._woken.wait()
             await asyncio.sleep(_TICK_SECONDS)
 
     def note_outage(self) -> None:

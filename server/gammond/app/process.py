@@ -22,6 +22,7 @@ from gammond.model.layout import NodeRole
 from gammond.model.phrases import Phrase
 from gammond.runtime.errors import OperatorError
 from gammond.runtime.settings import Settings
+from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
 from gammond.store.membership import Membership
 from gammond.store.writer import Writer
@@ -35,7 +36,7 @@ _LEAVING_SECONDS = 2
 _PARTING_SILENCE_SECONDS = 2
 
 
-class Member:
+class Process:
     def __init__(self, stack: AsyncExitStack, settings: Settings, role: NodeRole) -> None:
         self._stack = stack
         database = Database(settings.database_url, pool_size=2 if role is NodeRole.HOST else 5)
@@ -98,10 +99,9 @@ class Member:
         """It is last, so that the others need not wait to find that this one has gone."""
         await cancel(writing)  # a host whose handover failed still has tables
         if self.core.lifecycle.has_database:
-            with suppress(OperatorError, TimeoutError):
-                async with asyncio.timeout(_LEAVING_SECONDS):
-                    await self._membership.release()
-                    await self.census.leave()
+            async with at_most(_LEAVING_SECONDS, OperatorError):
+                await self._membership.release()
+                await self.census.leave()
 
     def _database_answered(self) -> None:
         self._answered_at = time.monotonic()
