@@ -96,6 +96,7 @@ async def _run(options: argparse.Namespace) -> int:
     _describe(found.told)
     excess = verdict.overcharges
     print(f"charged beyond the player's own time, in {len(excess)} decisions: {_spread(excess)}")
+    print(f"of those, by more than a second: {sum(seconds > 1 for seconds in excess)}")
     problems = [*found.problems, *verdict.problems, *verdict.unfair_charges]
     print(*problems, f"{len(problems)} problems", sep="\n")
     return int(bool(problems))

@@ -24,8 +24,8 @@ from gammond.store.tables.accounts import users
 from gammond.store.tables.matches import games, rating_changes, ratings
 
 NEWCOMER = Standing(1500, 0)
-MOST_OVERCHARGED_SECONDS = 1.5
-"""A fault stops the clocks within a second. The rest is for the way to the player and back."""
+MOST_OVERCHARGED_SECONDS = 3.5
+"""A fault stops the clocks within a second, and a round has three. The rest is for the way."""
 # By the kind of an event, the request that causes it.
 _REQUESTS = {kind: kind for kind in ("roll", "move", "double", "resign", "nonce")} | {
     "take": "accept",

@@ -25,11 +25,12 @@ class Correspondent(Visitor):
 
     async def _take_a_turn(self) -> None:
         await self._think()
+        asked_at = time.monotonic()
         inbox = await self.ask("inbox")
         for listed in inbox["matches"]:
             deadline = datetime.fromisoformat(listed["deadline"]).timestamp()
             if deadline > time.time():  # or its flag may have fallen, and wait to be committed
-                self._told.hear_deadline(listed["match"], listed["seq"], deadline)
+                self._told.hear_deadline(listed["match"], listed["seq"], deadline, asked_at)
         for listed in inbox["matches"]:
             if listed["terms"]["clock"] == PLAYED:
                 await self._attend(listed)

@@ -1,6 +1,7 @@
 """All that the players sent and were told, and when."""
 
 import json
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -53,6 +54,7 @@ class Testimony:
     """The port and the time of each connection that broke after a login."""
     contradictions: list[str] = field(default_factory=list)
     deadline_slack: float = DEADLINE_SLACK_SECONDS
+    _deadline_moved_at: dict[tuple[int, int], float] = field(default_factory=dict)
 
     @property
     def timeouts(self) -> int:
@@ -68,13 +70,15 @@ class Testimony:
         if ratings := message.get("ratings"):
             self.ratings[match_id] = [change["after"] for change in ratings]
 
-    def hear_deadline(self, match_id: int, seq: int, deadline: float) -> None:
-        earlier = self.deadlines.get((match_id, seq), deadline)
-        if deadline < earlier - self.deadline_slack:
+    def hear_deadline(self, match_id: int, seq: int, deadline: float, asked_at: float) -> None:
+        """An answer that was long on its way may be older than the one that the opponent has."""
+        key = match_id, seq
+        if deadline > (earlier := self.deadlines.get(key, 0)):
+            self.deadlines[key], self._deadline_moved_at[key] = deadline, time.monotonic()
+        elif asked_at > self._deadline_moved_at[key] and deadline < earlier - self.deadline_slack:
             self.contradictions.append(
                 f"match {match_id}: the deadline at {seq} came closer by {earlier - deadline:.1f} s"
             )
-        self.deadlines[match_id, seq] = max(earlier, deadline)
 
 
 class Thread:
