@@ -1,6 +1,7 @@
 """A short run of the fault harness, and proof that each of its checks can fail."""
 
 import copy
+import math
 
 import pytest
 from sqlalchemy import text
@@ -156,6 +157,15 @@ def test_a_gap_or_a_repeat_on_one_connection_is_found(numbers, problems):
         state = {"seq": seq, "clocks": None}
         thread.hear(table | {"type": kind, "events": [{"seq": seq}], "state": state})
     assert len(told.contradictions) == problems
+
+
+def test_a_deadline_that_comes_closer_is_found_unless_its_answer_is_the_older():
+    told = Told()
+    told.hear_deadline(1, 2, 100, asked_at=0)
+    told.hear_deadline(1, 2, 90, asked_at=0)
+    assert told.contradictions == []
+    told.hear_deadline(1, 2, 90, asked_at=math.inf)
+    assert "came closer by 10.0 s" in told.contradictions[0]
 
 
 def test_only_outages_may_be_logged():
