@@ -46,6 +46,7 @@ _CLUSTER_TIMES = {
     },
     "cluster.node._TROUBLE_SECONDS": _STALL_SECONDS,
     "app.process._BROKER_SECONDS": _STALL_SECONDS,
+    "app.process._UNNOTICED_SECONDS": 0,
     "cluster.broker._CONNECTING_SECONDS": _STALL_SECONDS,
     "cluster.node._BEAT_SECONDS": 2,
     "cluster.census._QUICK_SECONDS": 5,

@@ -152,3 +152,17 @@ async def test_each_role_has_its_metrics(site):
         assert line in (await process.http.get("/metrics")).text.splitlines()
     assert (await host.http.get("/metrics", headers={"via": "proxy"})).status_code == 403
     assert (await host.http.get("/")).status_code == 404
+
+
+async def test_the_time_before_a_fault_was_noticed_is_given_back(site):
+    lobby, host, gateway = await site.start_all("lobby", "host", "gateway")
+    *_, match = await seated(gateway, gateway, clock={"delay": 60, "reserve": 60})
+    stopwatch, table = host.parts.stopwatch, host.parts.table(match)
+    await eventually(lambda: stopwatch._counted)  # so the site was whole
+    stopwatch._counted += 20
+    began = table._idle_since + stopwatch._refunded
+    refunded = stopwatch._refunded
+    await site.stop(lobby)
+    await eventually(lambda: stopwatch._refunded > refunded)
+    delay = min(clock.delay for clock in table.view().match.clocks)
+    assert 60 - delay / 1000 < stopwatch.seconds() - began - 0.9

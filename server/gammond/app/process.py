@@ -15,6 +15,7 @@ from gammond.cluster.broker import Broker
 from gammond.cluster.census import Census
 from gammond.cluster.courier import Courier
 from gammond.cluster.node import Node
+from gammond.cluster.peer import SILENT_SECONDS
 from gammond.cluster.version import message_version
 from gammond.model.events import Notice, Topic
 from gammond.model.facts import Broadcast
@@ -22,6 +23,7 @@ from gammond.model.layout import NodeRole
 from gammond.model.phrases import Phrase
 from gammond.runtime.errors import OperatorError
 from gammond.runtime.settings import Settings
+from gammond.runtime.stopwatch import GRACE_SECONDS
 from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
 from gammond.store.membership import Membership
@@ -33,6 +35,8 @@ LOBBY_SECONDS = 30
 """How long a host or a gateway that starts waits for a lobby."""
 _BROKER_SECONDS = 2
 _LEAVING_SECONDS = 2
+_UNNOTICED_SECONDS = SILENT_SECONDS + GRACE_SECONDS
+"""How long clocks may run on after a fault."""
 _PARTING_SILENCE_SECONDS = 2
 
 
@@ -50,7 +54,7 @@ class Process:
         self.census = Census(self.node, database, patience)
         self.courier = Courier(self.node, core.bus)
         self.vital: list[asyncio.Task[None]] = []
-        self._answered_at = time.monotonic()
+        self._answered_at, self._was_whole = time.monotonic(), False
         core.writer.on_answer = self._database_answered
         core.vitals.measurements.append(self._measure)
 
@@ -104,9 +108,12 @@ class Process:
                 await self.census.leave()
 
     def _database_answered(self) -> None:
-        self._answered_at = time.monotonic()
-        if self.node.is_whole:
-            self.core.stopwatch.wind()
+        now, stopwatch, is_whole = time.monotonic(), self.core.stopwatch, self.node.is_whole
+        if self._was_whole and not (is_whole and now - self._answered_at < _UNNOTICED_SECONDS):
+            stopwatch.refund(_UNNOTICED_SECONDS)
+        if is_whole:
+            stopwatch.wind()
+        self._answered_at, self._was_whole = now, is_whole
 
     async def _watch_the_broker(self) -> None:
         lifecycle, has_broker = self.core.lifecycle, self.node.silent_seconds < _BROKER_SECONDS

@@ -95,7 +95,7 @@ class Table:
         asides = takewhile(lambda each: isinstance(each.action, _ASIDES), reversed(latest))
         self._asked_at_seq = self.seq - len(list(asides))
         self._stranded: tuple[Seat, ...] = ()
-        self._seconds: Callable[[], float] = shared.stopwatch.seconds
+        self._seconds: Callable[[], float] = shared.stopwatch.charged_seconds
         self._idle_since = self._seconds()
         self._thought_ms = [0, 0]
         self._flag_timer: asyncio.TimerHandle | None = None
@@ -175,7 +175,7 @@ class Table:
 
     def _strand(self, *seats: Seat) -> None:
         """Time stands at the table while it waits for anyone whose gateway has gone."""
-        stood_at, running = self._seconds(), self._shared.stopwatch.seconds
+        stood_at, running = self._seconds(), self._shared.stopwatch.charged_seconds
         self._stranded, self._seconds = seats, (lambda: stood_at) if seats else running
         self._idle_since += self._seconds() - stood_at
 
@@ -191,7 +191,7 @@ class Table:
             self._abandoned_commit = None
 
     def _idle_ms(self) -> int:
-        return int((self._seconds() - self._idle_since) * 1000)
+        return max(0, int((self._seconds() - self._idle_since) * 1000))
 
     async def _commit(self, entry: Entry, audit: AuditNote | None = None) -> None:
         try:
