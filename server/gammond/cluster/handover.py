@@ -21,6 +21,7 @@ from gammond.model.layout import Layout, shard_of
 from gammond.runtime.errors import Outage
 from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
+from gammond.store.errors import DatabaseInUse
 from gammond.store.journals import MATCHES_AT_ONCE
 from gammond.store.rereading import needing_tables
 
@@ -61,9 +62,10 @@ class Handover:
 
     async def keep_balance(self) -> None:
         """Gives a new host its share."""
-        while True:
-            await self._has_surplus.wait()
-            await self._hand_over_surplus()
+        with suppress(DatabaseInUse):  # it has been given up, and the census ends the process
+            while True:
+                await self._has_surplus.wait()
+                await self._hand_over_surplus()
 
     async def leave(self) -> None:
         """With no other host, the matches stay in play and wait for one."""
@@ -82,8 +84,9 @@ class Handover:
         self._has_unloaded.set()
 
     async def _adopt(self, peer: Peer, adopt: Adopt) -> None:
-        await self._census.refresh()
-        await self._load()
+        with suppress(DatabaseInUse):
+            await self._census.refresh()
+            await self._load()
 
     async def _load(self) -> None:
         """Whoever needs a table sooner loads it. This is for its clock."""
