@@ -9,7 +9,7 @@ import time
 
 from gammond.cluster.messages import Play
 
-TICK_SECONDS = 0.01
+TICK_SECONDS = 0.02
 _TIMER_SECONDS = 0.001
 """A timer may fire this much early, and would then find the same tick still ahead."""
 BUSY_MATCHES = 20
