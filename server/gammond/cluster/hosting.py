@@ -14,7 +14,8 @@ from gammond.model.layout import Layout, NodeRole, shard_of
 from gammond.runtime.bus import Bus
 from gammond.runtime.tasks import Tasks, at_most
 from gammond.store.database import Database
-from gammond.store.rereading import entries_after, rating_of
+from gammond.store.matches import entries_after
+from gammond.store.rereading import rating_of
 
 
 def rows_of(change: MatchChanged) -> Rows:

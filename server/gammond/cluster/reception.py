@@ -115,5 +115,4 @@ class Reception:
         self._gateway_of.pop(session, None)
 
     async def _strand(self, session: SessionId) -> None:
-        await self._lobby.leave(session, Departure.RESTART)
-        self._gateway_of.pop(session, None)
+        await self._leave(session, Departure.RESTART)

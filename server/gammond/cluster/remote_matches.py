@@ -131,7 +131,7 @@ class RemoteMatches(Matches):
         audit: AuditNote | None = None,
     ) -> None:
         async def is_in_journal() -> bool:
-            entries = await rereading.entries_after(self._database, match_id, 0)
+            entries = await matches.entries_after(self._database, match_id, 0)
             return any(entry.action == verdict for entry in entries)
 
         await self._change(match_id, "decide", verdict, audit, is_done=is_in_journal)
@@ -193,7 +193,7 @@ class RemoteMatches(Matches):
         if summary is None or play.user_id not in summary.player_ids:
             return False
         seat = summary.player_ids.index(play.user_id)
-        entries = await rereading.entries_after(self._database, play.match_id, seen)
+        entries = await matches.entries_after(self._database, play.match_id, seen)
         return any(was_given(play.command, seat, entry) for entry in entries)
 
     async def _caught_up(self, match_id: int) -> None:

@@ -65,7 +65,7 @@ class FanOut:
             session.tables[info.id] = feed
         else:
             session.watched, session.watched_seat = feed, joined.seat
-        return _not_behind(joined, feed) if feed.seq > seq else joined
+        return _not_behind(joined, seq, feed)
 
     def open(self, session: Session, opened: OpenedMatch) -> None:
         """Bring a session to a correspondence match, and away from the one that it was at."""
@@ -78,7 +78,7 @@ class FanOut:
         )
         if match.in_play:
             feed = session.opened = self._join(session, info, seq, match)
-            joined = _not_behind(joined, feed) if feed.seq > seq else joined
+            joined = _not_behind(joined, seq, feed)
         session.send(joined)
 
     def close_opened(self, session: Session) -> None:
@@ -155,6 +155,8 @@ class FanOut:
             self.on_last(feed.info.id)
 
 
-def _not_behind(joined: TableJoined, feed: Feed) -> TableJoined:
-    """Play has gone on while this came by way of the lobby."""
+def _not_behind(joined: TableJoined, seq: int, feed: Feed) -> TableJoined:
+    """Play may have gone on from `seq` while this came by way of the lobby."""
+    if feed.seq <= seq:
+        return joined
     return replace(joined, seq=feed.seq, match=feed.match, missed=(), then=())

@@ -1,6 +1,6 @@
 """Which matches are this process's."""
 
-from gammond.model.layout import SHARDS
+from gammond.model.layout import shard_of
 from gammond.runtime.errors import Outage
 
 
@@ -14,7 +14,7 @@ class Share:
         """None for a single server, which has them all."""
 
     def __contains__(self, key: int) -> bool:
-        return self.shards is None or key % SHARDS in self.shards
+        return self.shards is None or shard_of(key) in self.shards
 
     def require(self, key: int) -> None:
         if key not in self:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from gammond.formats.journal import FORMAT_VERSION, decode_entry, decode_terms
+from gammond.formats.journal import FORMAT_VERSION, decode_terms
 from gammond.model.views import TableInfo
 from gammond.rules.actions import Ending, StartGame
 from gammond.rules.clock import Clock
@@ -15,10 +15,10 @@ from gammond.rules.match import Match
 from gammond.rules.position import Level
 from gammond.rules.terms import Terms
 from gammond.store.database import Database, Transaction
-from gammond.store.matches import ENTRIES
+from gammond.store.matches import entries_after
 from gammond.store.tables.base import Id, could_be_id
 from gammond.store.tables.correspondence import checkpoints, turns
-from gammond.store.tables.matches import games, journal, matches
+from gammond.store.tables.matches import games, matches
 
 _ANY_RESULT = GameResult(None, 0, Level.SINGLE, Ending.VOID)
 _MATCH = bindparam("match", type_=Id)
@@ -43,9 +43,6 @@ _HEADING = (
         (checkpoints.c.match_id == _MATCH) & (checkpoints.c.seq == _LATEST.scalar_subquery()),
     )
     .where(turns.c.match_id == _MATCH, matches.c.format_version <= FORMAT_VERSION)
-)
-_ROWS = ENTRIES.where(journal.c.match_id == _MATCH, journal.c.number > bindparam("after")).order_by(
-    journal.c.number
 )
 
 
@@ -96,8 +93,7 @@ async def load_recent_play(database: Database, match_id: int, rows: int) -> Rece
     if found is None:
         return None
     terms, seq = decode_terms(found.terms), found.seq or 0
-    stored = await database.execute(_ROWS, {"match": match_id, "after": seq})
-    entries = [decode_entry(*row) for row in stored]
+    entries = await entries_after(database, match_id, seq)
     players = found.player0_id, found.player1_id
     info = TableInfo(match_id, ("", ""), players, terms, found.first_o, found.tournament_id)
     match = _match_in(found.state, terms) if seq else Match.start(terms)

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Row, bindparam, exists, false, func, select, union_all, update
 
-from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_terms
+from gammond.formats.journal import FORMAT_VERSION, StoredLog, decode_entry, decode_terms
 from gammond.rules.actions import Departure, Ending
-from gammond.rules.journal import MatchLog
+from gammond.rules.journal import Entry, MatchLog
 from gammond.rules.terms import Seat, Terms
 from gammond.store.database import Database
 from gammond.store.errors import StoreError
 from gammond.store.tables.accounts import users
-from gammond.store.tables.base import could_be_id, now
+from gammond.store.tables.base import Id, could_be_id, now
 from gammond.store.tables.matches import (
     VOIDED_RESULT,
     games,
@@ -30,6 +30,9 @@ _MOST_SETTLED = 500
 ROWS_PER_READ = 1000
 ENTRIES = select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
 """The query whose rows `decode_entry` reads."""
+_ENTRIES_AFTER = ENTRIES.where(
+    journal.c.match_id == bindparam("match", type_=Id), journal.c.number > bindparam("after")
+).order_by(journal.c.number)
 
 
 class MatchStatus(StrEnum):
@@ -211,6 +214,11 @@ async def save_interrupted(database: Database) -> None:
 async def journal_length(database: Database, match_id: int) -> int:
     query = select(func.max(journal.c.number)).where(journal.c.match_id == match_id)
     return (await database.execute(query)).scalar() or 0
+
+
+async def entries_after(database: Database, match_id: int, seq: int) -> list[Entry]:
+    stored = await database.execute(_ENTRIES_AFTER, {"match": match_id, "after": seq})
+    return [decode_entry(*row) for row in stored]
 
 
 async def load_log(database: Database, summary: MatchSummary) -> MatchLog:

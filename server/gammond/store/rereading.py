@@ -5,13 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import and_, false, func, or_, select
 
-from gammond.formats.journal import decode_entry
 from gammond.model.layout import SHARDS
-from gammond.rules.journal import Entry
 from gammond.rules.rating import RatingCalculation, Standing, rate
 from gammond.store.database import Database
 from gammond.store.matches import (
-    ENTRIES,
     SUMMARIES,
     MatchStatus,
     MatchSummary,
@@ -20,7 +17,7 @@ from gammond.store.matches import (
     summary_of,
 )
 from gammond.store.recording import RATED_RESULT
-from gammond.store.tables.matches import journal, matches, rating_changes, seats
+from gammond.store.tables.matches import matches, rating_changes, seats
 
 _USERS_AT_ONCE = 500
 _IS_LIVE = matches.c.correspondence == false()
@@ -31,11 +28,6 @@ async def reserve_match_id(database: Database) -> int:
     """Postgres only. The id says which host is to start the match."""
     query = select(func.nextval(func.pg_get_serial_sequence(matches.name, matches.c.id.name)))
     return int((await database.execute(query)).scalar_one())
-
-
-async def entries_after(database: Database, match_id: int, seq: int) -> list[Entry]:
-    query = ENTRIES.where(journal.c.match_id == match_id, journal.c.number > seq)
-    return [decode_entry(*row) for row in await database.execute(query.order_by(journal.c.number))]
 
 
 async def rating_of(database: Database, match_id: int) -> RatingCalculation | None:
