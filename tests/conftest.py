@@ -19,7 +19,7 @@ from gammond.rules.errors import IllegalAction
 from gammond.runtime import languages
 from gammond.runtime.collector import collect_seldom
 from gammond.store import schema
-from tests.support import courier, traffic
+from tests.support import courier, luck, traffic
 from tests.support.databases import EMPTYING, opened
 from tests.support.json_client import JsonClient
 from tests.support.languages import add_catalogue
@@ -55,6 +55,7 @@ _CLUSTER_TIMES = {
 
 def pytest_addoption(parser):
     parser.addoption("--cluster", action="store_true", help="run every server as several roles")
+    parser.addoption("--luck", type=int, default=0, help="give every test other dice and draws")
 
 
 def pytest_generate_tests(metafunc):
@@ -175,6 +176,11 @@ def sqlite_url(tmp_path):
 def database_url(request):
     """A new database of each kind in turn."""
     return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture(autouse=True)
+def _luck_repeats(request, monkeypatch):
+    luck.install(monkeypatch, f"{request.config.getoption('luck')} {request.node.nodeid}")
 
 
 @pytest.fixture(autouse=True)

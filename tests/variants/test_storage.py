@@ -3,6 +3,7 @@
 from gammond.formats.reading.record import parse_record
 from gammond.formats.verify import verify_record
 from tests.cli.test_db import db
+from tests.support import luck
 from tests.support.databases import problems_in, rows_of
 from tests.support.json_play import act, awaited, resign_game, start_match
 from tests.support.tournaments import Cup, concede, places
@@ -57,9 +58,8 @@ async def test_a_tournament_and_a_doublet_still_to_name_are_stored_and_backed_up
     cup = await Cup.started(server, ann, ann, bob, terms={"length": 1, "variant": "nardy"})
     await concede(bob, ann)
     assert places(await cup.finished()) == {"ann": 1, "bob": 2}
-    with monkeypatch.context() as loaded:
-        loaded.setattr("gammond.rules.dice.roll", lambda *_: (2, 1))
-        match = await start_match(ann, bob, 1, variant="acey_deucey", correspondence=True)
+    luck.open_with(monkeypatch, (2, 1), (2, 1))
+    match = await start_match(ann, bob, 1, variant="acey_deucey", correspondence=True)
     await ann.ask("move", match=match, notation="bar/23 bar/24")
     assert (await ann.ask("inbox"))["matches"][0]["decision"] == "choose"
     await ann.ask("choose", match=match, die=4)  # its table is loaded anew for this
@@ -72,6 +72,4 @@ async def test_a_tournament_and_a_doublet_still_to_name_are_stored_and_backed_up
     stored, restored = await rows_of(database_url), await rows_of(copy)
     assert [row for row in stored["journal"] if row not in restored["journal"]] == []
     assert restored["ratings"] == stored["ratings"] != []
-    assert await problems_in(copy) == [
-        f"Match {match}: the dice of action 2 do not follow from the seed."  # they were loaded
-    ]
+    assert await problems_in(copy) == []

@@ -1,15 +1,14 @@
 """GNU Backgammon, shown nothing but our `board:` lines, plays both seats of whole matches."""
 
 import asyncio
-import random
 import re
 from collections import Counter
-from types import SimpleNamespace
 
 import pytest
 
 from gammond.matches import automatic
 from tests.support import text_client
+from tests.support.luck import Luck
 from tests.support.ports import free_port
 from tests.support.programs import require_program
 
@@ -100,9 +99,7 @@ def decide(answer, board, seen):
 
 
 async def test_whole_matches_with_no_play_refused(server, gnubg, monkeypatch):
-    monkeypatch.setattr(
-        automatic, "secrets", SimpleNamespace(token_bytes=random.Random(3).randbytes)
-    )
+    monkeypatch.setattr(automatic, "secrets", Luck(3))  # its matches show all that is counted
     alice, bob = [await text_client.player(server, name) for name in ("alice", "bob")]
     seen = Counter()
     for _ in range(MOST_MATCHES):

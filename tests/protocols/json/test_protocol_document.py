@@ -1,20 +1,17 @@
 """protocol.md says what the JSON protocol does."""
 
-import itertools
 import json
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from gammond.formats.journal import KINDS
-from gammond.matches import automatic
 from gammond.model.refusals import Reason
 from gammond.protocols.json.command_table import Access
 from gammond.protocols.json.commands import COMMANDS
-from gammond.rules import dice
 from gammond.rules.errors import Fault
+from tests.support import luck
 from tests.support.json_play import seated_pair
 
 DOCUMENT = (Path(__file__).parents[3] / "protocol.md").read_text()
@@ -44,9 +41,7 @@ def shows(shown, actual):
 
 
 async def test_the_conversation_happens_as_shown(server, monkeypatch):
-    seeds = (number.to_bytes(dice.SEED_BYTES) for number in itertools.count())
-    seed = next(seed for seed in seeds if dice.roll(seed, 0, ("", "")) == (3, 1))
-    monkeypatch.setattr(automatic, "secrets", SimpleNamespace(token_bytes=lambda size: seed))
+    luck.open_with(monkeypatch, (3, 1))
     conversation = re.search(r"```conversation\n(.*?)```", JSON_HALF, re.DOTALL)[1]
     clients = {name: await server.connect() for name in ("alice", "bob")}
     lines = re.findall(r"^(\w+) +([<>]) (.*(?:\n +.*)*)", conversation, re.MULTILINE)
