@@ -149,7 +149,7 @@ def test_the_cluster_does_not_start_with_a_wrong_env(cluster, wrong, named):
 async def test_the_broker_admits_only_with_the_password_in_the_url(cluster, pytestconfig, tmp_path):
     port, config = free_port(), tmp_path / "nats.conf"
     text = (pytestconfig.rootpath / "deploy/nats.conf").read_text()
-    config.write_text(text.replace("port: 4222", f"listen: 127.0.0.1:{port}").replace("8222", "-1"))
+    config.write_text(text.replace("8222", "-1").replace("port: 4222", f"listen: 127.0.0.1:{port}"))
     path = f"{Path(require_program('nats-server')).parent}:{os.environ['PATH']}"
     broker = await asyncio.create_subprocess_exec(
         *broker_command(cluster, str(config)),

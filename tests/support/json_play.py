@@ -1,6 +1,6 @@
 """Matches between JSON clients."""
 
-import random
+from tests.support import luck
 
 STEPS = ("accept", "roll", "move", "choose", "next_game")
 
@@ -34,7 +34,7 @@ async def awaited(*players):
     return sorted(players, key=lambda player: not set(STEPS) & set(player.allowed))
 
 
-async def act(player, chance=random):
+async def act(player, chance=luck.PLAYERS):
     """Do what is due: a random play, and otherwise whatever keeps the game going."""
     kind = next(kind for kind in STEPS if kind in player.allowed)
     fields = {"steps": chance.choice(player.state["plays"])} if kind == "move" else {}

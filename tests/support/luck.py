@@ -10,9 +10,13 @@ _SOURCES = (
     "bots.house.random",
     "matches.automatic.secrets",
     "matches.tables.secrets",
+    "model.names.secrets",
     "study.daily.secrets",
     "tournaments.plans.secrets",
 )
+
+PLAYERS = Random()
+"""Chooses the plays of the tests' own players, on which a dance depends as much as on the dice."""
 
 
 class Luck(Random):
@@ -27,6 +31,7 @@ class Luck(Random):
 
 
 def install(monkeypatch, seed):
+    PLAYERS.seed(seed)
     for source in _SOURCES:
         monkeypatch.setattr(f"gammond.{source}", Luck(f"{source} {seed}"))
 
