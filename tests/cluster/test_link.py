@@ -9,17 +9,20 @@ import pytest
 from gammond.cluster import codec
 from gammond.cluster.courier import AUDIENCES
 from gammond.cluster.link import LARGEST_PAYLOAD, Link
+from gammond.cluster.peer import ANSWER, REFUSAL, SAID, Peer
 from gammond.model import facts
+from gammond.model.layout import Member, NodeRole
+from gammond.model.refusals import Reason
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_messages_outlast_loss_repeats_and_disorder(seed):
     chance, sender, receiver = random.Random(seed), Link(), Link()
-    sent = [(n, bytes(chance.choice([1, 1, 1, 2 * LARGEST_PAYLOAD]))) for n in range(40)]
+    sent = [(n, n % 3, bytes(chance.choice([1, 1, 1, 2 * LARGEST_PAYLOAD]))) for n in range(40)]
     waiting, heard, now = list(sent), [], 0
     for _ in range(400):
         for _ in range(min(len(waiting), chance.randrange(4))):
-            sender.put(waiting.pop(0))
+            sender.put(*waiting.pop(0))
         now += chance.random()
         packets = [*sender.new_packets(now), *sender.confirm(receiver.received, now)]
         packets = [each for each in packets for _ in range(chance.choice([0, 1, 1, 1, 2]))]
@@ -29,20 +32,33 @@ def test_messages_outlast_loss_repeats_and_disorder(seed):
     assert heard == sent
 
 
-def test_a_message_that_cannot_be_written_spoils_no_other():
-    sender, receiver = Link(), Link()
-    sender.put(["first"])
-    with pytest.raises(TypeError):
-        sender.put([bytes(100_000), (each for each in ())])
-    sender.put(["last"])
-    heard = [message for packet in sender.new_packets(0) for message in receiver.take(packet)]
-    assert heard == [["first"], ["last"]]
+def peer():
+    return Peer(Member(1, NodeRole.HOST), lambda message: None)
+
+
+def carry(sender, receiver):
+    return [each for packet in sender.link.new_packets(0) for each in receiver.take(packet)]
+
+
+@pytest.mark.parametrize("spoilt", [lambda: "unwritable", OSError("unreadable")])
+@pytest.mark.parametrize("kind", [SAID, ANSWER, REFUSAL])
+async def test_a_value_that_cannot_cross_fails_its_own_call_and_no_other(spoilt, kind):
+    asker, answerer = peer(), peer()
+    asker.tell(spoilt)
+    questions = [Reason.BUSY], [Reason.BUSY, spoilt if kind == SAID else "spoil"], [Reason.BUSY, 1]
+    answers = [asker.ask(question) for question in questions]
+    for number, _, question in carry(asker, answerer):
+        answerer.put(number, *((kind, spoilt) if "spoil" in question else (ANSWER, question)))
+    for message in carry(answerer, asker):
+        asker.answered(*message)
+    assert (answers[0].result(), answers[2].result()) == (questions[0], questions[2])
+    assert answers[1].exception().reason is Reason.SERVER_ERROR
 
 
 @pytest.mark.parametrize("named", [print, asyncio.Queue, Link, codec.read, OSError])
 def test_only_our_values_can_be_named(named):
     with pytest.raises(codec.NotPlain):
-        next(codec.read(pickle.dumps(named)))
+        codec.read(pickle.dumps(named))
 
 
 def test_every_fact_has_an_audience():

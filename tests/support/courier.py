@@ -15,7 +15,7 @@ from gammond.runtime.bus import Bus
 
 
 def through_bytes(value):
-    return next(codec.read(codec.write(value)))
+    return codec.read(codec.write(value))
 
 
 def install(monkeypatch):

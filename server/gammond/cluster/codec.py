@@ -4,7 +4,6 @@ import dataclasses
 import io
 import pickle
 import sys
-from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
@@ -50,19 +49,8 @@ class _Reader(pickle.Unpickler):
         return found
 
 
-class Batch:
-    """Values written one after another. What several of them share is written once."""
-
-    def __init__(self) -> None:
-        file = io.BytesIO()
-        self.add = pickle.Pickler(file, protocol=5).dump
-        self.length, self.written = file.tell, file.getvalue
-
-
-def read(batch: bytes) -> Iterator[Any]:
-    reader = _Reader(file := io.BytesIO(batch))
-    while file.tell() < len(batch):
-        yield reader.load()
+def read(written: bytes) -> Any:
+    return _Reader(io.BytesIO(written)).load()
 
 
 def write(value: object) -> bytes:

@@ -11,6 +11,7 @@ from gammond.matches.interface import Matches
 from gammond.matches.share import Share
 from gammond.model.facts import MatchChanged, MilestoneReached
 from gammond.model.layout import Layout, NodeRole, shard_of
+from gammond.model.refusals import Refusal
 from gammond.runtime.bus import Bus
 from gammond.runtime.tasks import Tasks, at_most
 from gammond.store.database import Database
@@ -115,7 +116,7 @@ class Hosting:
     ) -> None:
         """Play does not depend on the lobby, so the followers get the rows from here as well."""
         if heard:
-            async with at_most(patience, PeerLost):
+            async with at_most(patience, PeerLost, Refusal):
                 await heard
         if not change.info.terms.correspondence:
             self._send(change)

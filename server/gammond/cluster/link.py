@@ -3,15 +3,18 @@
 No I/O: packets go in and out as values, and the time comes as an argument.
 """
 
+import struct
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-from gammond.cluster import codec
+from typing import NamedTuple
 
 LARGEST_PAYLOAD = 256 * 1024
 """A quarter of what a broker takes by default."""
 PATIENCE_SECONDS = 0.5
+_LABEL = struct.Struct("!QBI")  # a message's number, its kind, and the length of its body
+
+Message = tuple[int, int, bytes]
+"""A number, a kind and a body. The first two can be read even if the body cannot."""
 
 
 class Packet(NamedTuple):
@@ -25,33 +28,20 @@ class Link:
         self.received = 0
         """The number of the last packet taken, which the other side needs to hear."""
         self._pieces: list[bytes] = []
-        self._batch: codec.Batch | None = None
-        self._closed_batches: list[bytes] = []
+        self._batch = bytearray()
         self._numbered = 0
         self._unconfirmed: deque[Packet] = deque()
         self._waiting_since = 0.0
 
-    def put(self, message: object) -> None:
-        """Raises, and spoils nothing else, if the message cannot be written."""
-        batch = self._batch = self._batch or codec.Batch()
-        length = batch.length()
-        try:
-            batch.add(message)
-        except Exception:
-            self._closed_batches.append(batch.written()[:length])
-            self._batch = None
-            raise
+    def put(self, number: int, kind: int, body: bytes) -> None:
+        self._batch += _LABEL.pack(number, kind, len(body)) + body
 
     def new_packets(self, now: float) -> list[Packet]:
-        batches, self._closed_batches = self._closed_batches, []
-        if self._batch:
-            batches.append(self._batch.written())
-            self._batch = None
-        packets = []
-        for batch in batches:
-            for start in range(0, len(batch), LARGEST_PAYLOAD):
-                end, self._numbered = start + LARGEST_PAYLOAD, self._numbered + 1
-                packets.append(Packet(self._numbered, end >= len(batch), batch[start:end]))
+        batch, packets = bytes(self._batch), []
+        self._batch.clear()
+        for start in range(0, len(batch), LARGEST_PAYLOAD):
+            end, self._numbered = start + LARGEST_PAYLOAD, self._numbered + 1
+            packets.append(Packet(self._numbered, end >= len(batch), batch[start:end]))
         if not self._unconfirmed:
             self._waiting_since = now
         self._unconfirmed += packets
@@ -67,7 +57,7 @@ class Link:
         self._waiting_since = now
         return list(self._unconfirmed)
 
-    def take(self, packet: Packet) -> Iterator[Any]:
+    def take(self, packet: Packet) -> Iterator[Message]:
         """The messages that the packet completes. One out of turn is dropped, and comes again."""
         if packet.number != self.received + 1:
             return iter(())
@@ -76,4 +66,13 @@ class Link:
         if not packet.ends_batch:
             return iter(())
         batch, self._pieces = b"".join(self._pieces), []
-        return codec.read(batch)
+        return _messages_in(batch)
+
+
+def _messages_in(batch: bytes) -> Iterator[Message]:
+    end = 0
+    while end < len(batch):
+        number, kind, length = _LABEL.unpack_from(batch, end)
+        start = end + _LABEL.size
+        end = start + length
+        yield number, kind, batch[start:end]

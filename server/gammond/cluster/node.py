@@ -143,24 +143,18 @@ class Node:
 
     async def hear(self, sender: NodeId, packet: Packet) -> None:
         if packet.number == _BEAT_NUMBER:
-            await self._hear_beat(sender, next(codec.read(packet.payload)))
+            await self._hear_beat(sender, codec.read(packet.payload))
         elif peer := self.peers.get(sender):
             metrics.TRAFFIC.received += 1
-            try:
-                for number, kind, value in peer.link.take(packet):
-                    if peer.is_lost:  # during the wait below
-                        break
-                    if kind != SAID:
-                        peer.answered(number, kind, value)
-                        if peer.role is NodeRole.LOBBY:
-                            await asyncio.sleep(0)  # whoever asked goes on before what follows
-                    elif number:
-                        self._tasks.spawn(self._answer(peer, number, value))
-                    else:
-                        self._listen(peer, value)
-            except Exception:
-                FAILURES.inc()
-                log.exception("cannot read a packet", sender=peer.role)
+            for number, kind, value in peer.take(packet):
+                if kind != SAID:
+                    peer.answered(number, kind, value)
+                    if peer.role is NodeRole.LOBBY:
+                        await asyncio.sleep(0)  # whoever asked goes on before what follows
+                elif number:
+                    self._tasks.spawn(self._answer(peer, number, value))
+                else:
+                    self._listen(peer, value)
 
     def _listen(self, peer: Peer, message: object) -> None:
         try:

@@ -3,12 +3,19 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from gammond.cluster.link import Link
+import structlog
+
+from gammond.cluster import codec
+from gammond.cluster.link import Link, Packet
 from gammond.model.layout import Member
+from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.errors import Unreachable
+from gammond.runtime.metrics import FAILURES
+
+log = structlog.get_logger()
 
 SILENT_SECONDS = 0.5
 """After this long without a beat, a process may be dead."""
@@ -47,14 +54,33 @@ class Peer:
         if self.is_lost:
             answer.set_exception(PeerLost(f"the {self.role} has gone"))
         else:
-            self.put(number := next(self._numbers), SAID, message)
-            self._asked[number] = answer
+            self._asked[number := next(self._numbers)] = answer
+            self.put(number, SAID, message)
         return answer
 
     def put(self, number: int, kind: int, value: object) -> None:
-        if not self.is_lost:
-            self.link.put((number, kind, value))
+        if self.is_lost:
+            return
+        try:
+            body = codec.write(value)
+        except Exception:
+            log.exception("cannot write a message", message=type(value).__name__)
+            self._spoilt(number, we_asked=kind == SAID)
+        else:
+            self.link.put(number, kind, body)
             self._on_put(value)
+
+    def take(self, packet: Packet) -> Iterator[tuple[int, int, Any]]:
+        for number, kind, body in self.link.take(packet):
+            if self.is_lost:  # while the last one was handled
+                return
+            try:
+                value = codec.read(body)
+            except Exception:
+                log.exception("cannot read a message", sender=self.role)
+                self._spoilt(number, we_asked=kind != SAID)
+            else:
+                yield number, kind, value
 
     def answered(self, number: int, kind: int, value: Any) -> None:
         if not (answer := self._asked.pop(number)).cancelled():
@@ -64,3 +90,9 @@ class Peer:
         self.is_lost = True
         for number in list(self._asked):
             self.answered(number, REFUSAL, PeerLost(f"the {self.role} has gone"))
+
+    def _spoilt(self, number: int, *, we_asked: bool) -> None:
+        """Whoever waits for that message, or for its answer, gets an error."""
+        FAILURES.inc()
+        if number:
+            (self.answered if we_asked else self.put)(number, REFUSAL, Refusal(Reason.SERVER_ERROR))

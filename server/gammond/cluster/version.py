@@ -18,7 +18,7 @@ from gammond.cluster.codec import is_value
 from gammond.cluster.interfaces import AT_THE_LOBBY, methods_of
 from gammond.matches.interface import Matches
 
-_MEANING = 1
+_MEANING = 2
 """Raise it when a message keeps its shape and changes its meaning."""
 
 
