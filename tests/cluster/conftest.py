@@ -26,6 +26,11 @@ class Site:
     async def start_all(self, *roles):
         return [await self.start(role) for role in roles]
 
+    def as_one(self):
+        """For the helpers that take a server."""
+        (first, stack), *others = self._stacks.items()
+        return InProcess([first.app, *(each.app for each, _ in others)], stack)
+
     async def stop(self, process):
         """As SIGTERM does."""
         await self._stacks.pop(process).aclose()

@@ -5,8 +5,12 @@ import asyncio
 import pytest
 
 from gammond.app.gateway import GatewayRole
+from gammond.store.rereading import in_play
+from tests.support import text_client
+from tests.support.databases import opened
 from tests.support.json_play import act, awaited, in_step, seated_pair
 from tests.support.raw import eventually
+from tests.support.staff import appoint
 
 
 async def test_a_match_in_play_outlasts_a_single_server_between_two_clusters(site):
@@ -49,3 +53,26 @@ async def test_a_gateway_that_is_stopped_while_it_seats_its_bots_says_goodbye(si
     with pytest.raises(asyncio.CancelledError):
         await starting
     assert leading[0].services.lifecycle.closing
+
+
+async def test_the_order_to_shut_down_saves_every_match_first(site, postgres_url):
+    processes = await site.start_all("lobby", "host", "host", "gateway")
+    gateway = processes[-1]
+    admin = await appoint(site.as_one(), "admin")
+    alice, bob = await seated_pair(gateway)
+    carol = await text_client.register(gateway, "carol")
+    await carol.ask("invite admin 5")
+    await admin.ask("join", name="carol")
+    await admin.ask("shutdown", seconds=0)
+
+    async def serve(process):
+        await process.app.until_stopped()
+        await process.app.close()
+
+    await asyncio.gather(*map(serve, processes))
+    await carol.expect("The server is stopping. No match is lost.")
+    for player in (alice, bob, admin):
+        await player.expect("bye", why="restart")
+        assert (player.state["saved"]["why"], player.state["saved"]["blamed"]) == ("restart", None)
+    async with opened(postgres_url) as database:
+        assert await in_play(database) == []

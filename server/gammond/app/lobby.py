@@ -89,7 +89,7 @@ class LobbyRole:
         post = Post(bus)
         roster = Roster(post, bus)
         watching = Watching(roster, post, bus)
-        seating = Seating(roster, watching, post, bus)
+        seating = Seating(roster, watching, matches, post, tasks, bus)
         accounts, relations, log = core.accounts, self.relations, self.chat_log
         talk = Talk(roster, post, accounts, core.mailbox, core.limits, relations, log, matches)
         contacts = Contacts(core.database, log, relations, accounts, matches, roster, post)

@@ -1,5 +1,6 @@
 """Wiring: one role in a process of its own, with stand-ins for the other two."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -12,8 +13,9 @@ from gammond.cluster.following import Following
 from gammond.cluster.handover import Handover
 from gammond.cluster.hosting import Hosting
 from gammond.cluster.interfaces import stand_in
-from gammond.cluster.messages import Briefing
+from gammond.cluster.messages import Briefing, SaveAll
 from gammond.cluster.milestones import Milestones
+from gammond.cluster.peer import Peer
 from gammond.cluster.reception import Reception
 from gammond.cluster.remote_lobby import Introductions, LobbyLine
 from gammond.cluster.remote_matches import RemoteMatches
@@ -22,7 +24,7 @@ from gammond.gateway.fan_out import FanOut
 from gammond.lobby.interface import Lobby
 from gammond.matches.correspondence import SWEEP_SECONDS
 from gammond.matches.share import Share
-from gammond.model.facts import BansChanged, HouseRulesChanged
+from gammond.model.facts import BansChanged, HouseRulesChanged, StopOrdered
 from gammond.model.layout import Layout, NodeRole
 from gammond.moderation.staff import Staff
 from gammond.privacy.erasure import Erasure
@@ -31,6 +33,7 @@ from gammond.store.live_positions import fill_in_keys
 from gammond.tournaments.interface import Tournaments
 
 _HANDOVER_SECONDS = 60
+_SAVING_SECONDS = 10
 _PARTING_SECONDS = 1
 _WATCHING_SECONDS = 0.2
 
@@ -60,6 +63,11 @@ async def _host(process: Process, ports: Ports) -> Server:
         await process.if_possible(handover.leave, _HANDOVER_SECONDS)
         await process.if_possible(host.uptime.save, _PARTING_SECONDS)
 
+    async def save_all(lobby: Peer, order: SaveAll) -> None:
+        await handover.load()
+        await host.upkeep.save_all()
+
+    node.answer(SaveAll, save_all)
     await process.join(before=host.uptime.load)
     host.start()
     tasks.supervise(handover.keep_loading)
@@ -73,7 +81,7 @@ async def _host(process: Process, ports: Ports) -> Server:
 async def _lobby(process: Process, ports: Ports) -> Server:
     core, node, tasks = process.core, process.node, process.core.tasks
     milestones = Milestones(node, core.database, core.policies, tasks, core.bus)
-    lobby = LobbyRole(core, RemoteMatches(node, core.database, core.policies, milestones))
+    lobby = LobbyRole(core, RemoteMatches(node, core.database, core.policies, tasks, milestones))
     roster, others = lobby.lobby_parts.roster, (lobby.tournaments, lobby.staff, lobby.erasure)
 
     def briefing() -> Briefing:
@@ -103,10 +111,23 @@ async def _lobby(process: Process, ports: Ports) -> Server:
         if not node.is_whole:
             lobby.director.note_outage()
 
+    async def save_all() -> None:
+        saving = [host.ask(SaveAll()) for host in node.peers_in(NodeRole.HOST)]
+        await asyncio.gather(*saving, return_exceptions=True)
+        await core.login.note_logouts([user.id for user in roster])
+
+    async def stop_the_site() -> None:
+        core.lifecycle.closing = True
+        await process.if_possible(save_all, _SAVING_SECONDS)
+        process.courier.forward(StopOrdered())
+        await process.courier.settle()  # nothing is sent again once this process has stopped
+        core.bus.publish(StopOrdered(), only_here=True)
+
     async def close() -> None:
         await process.if_possible(lobby.chat_log.flush, _PARTING_SECONDS)
         core.lifecycle.closing = True  # only now: it refuses logins that the next lobby would take
 
+    lobby.countdown.on_end = lambda: tasks.spawn(stop_the_site())
     reception = Reception(node, process.courier, lobby.lobby, others, roster, briefing, tasks)
     await process.join()
     await unless_one_ends(process.vital, take_over())
@@ -120,10 +141,11 @@ async def _lobby(process: Process, ports: Ports) -> Server:
 async def _gateway(process: Process, ports: Ports) -> Server:
     core, node, tasks = process.core, process.node, process.core.tasks
     line, fan_out = LobbyLine(node), FanOut(core.bus)
+    following = Following(node, fan_out, tasks)
     gateway = GatewayRole(
         core,
         lobby=stand_in(Lobby, line.call),
-        matches=RemoteMatches(node, core.database, core.policies, Following(node, fan_out, tasks)),
+        matches=RemoteMatches(node, core.database, core.policies, tasks, following),
         tournaments=stand_in(Tournaments, line.call),
         staff=stand_in(Staff, line.call),
         erasure=stand_in(Erasure, line.call),

@@ -27,7 +27,7 @@ from gammond.rules.actions import Departure
 from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
-from gammond.runtime.errors import Outage
+from gammond.runtime.errors import Outage, Unreachable
 from gammond.runtime.languages import ENGLISH
 from gammond.runtime.tasks import through_outage
 
@@ -141,7 +141,10 @@ class BotClient:
                 seat = table.info.seat_of(me.id)
                 if seat not in table.match.awaited:
                     return
-                await self._act(await self._services.matches.view(match_id), seat)
+                try:
+                    await self._act(await self._services.matches.view(match_id), seat)
+                except Unreachable:
+                    await self._services.matches.until_reachable()
             self._resigned_in.pop(match_id, None)
         finally:
             self._attending.remove(match_id)

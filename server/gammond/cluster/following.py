@@ -6,13 +6,14 @@ from contextlib import suppress
 from gammond.cluster.hosting import rows_of
 from gammond.cluster.messages import Follow, Rows, Unfollow
 from gammond.cluster.node import Node
-from gammond.cluster.peer import Peer, PeerLost
+from gammond.cluster.peer import Peer
 from gammond.cluster.remote_matches import ask_host
 from gammond.gateway.fan_out import FanOut
 from gammond.model.facts import MatchChanged
 from gammond.model.layout import Layout, shard_of
 from gammond.rules.journal import Transition
 from gammond.rules.match import apply
+from gammond.runtime.errors import Unreachable
 from gammond.runtime.tasks import Tasks
 
 
@@ -73,7 +74,7 @@ class Following:
         try:
             while match_id in self._behind and (feed := self._fan_out.feeds.get(match_id)):
                 self._behind.remove(match_id)
-                with suppress(PeerLost):  # the new layout has put it behind again
+                with suppress(Unreachable):  # the layout with its next host puts it behind again
                     await ask_host(self._node, match_id, Follow(match_id, feed.seq), patient=True)
         finally:
             self._behind.discard(match_id)

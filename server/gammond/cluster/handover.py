@@ -58,7 +58,7 @@ class Handover:
     async def keep_loading(self) -> None:
         while True:
             await self._has_unloaded.wait()
-            await self._load()
+            await self.load()
 
     async def keep_balance(self) -> None:
         """Gives a new host its share."""
@@ -71,6 +71,19 @@ class Handover:
         """With no other host, the matches stay in play and wait for one."""
         await self._census.change(lambda layout: layout.leaving(self._node.me.id))
         await self._hand_over_surplus()
+
+    async def load(self) -> None:
+        """Whoever needs a table sooner loads it. This is for its clock."""
+        async with self._loading:
+            while shards := set(self._unloaded):
+                await self._uptime.agree()
+                needing = await needing_tables(self._database, shards)
+                for start in range(0, len(needing), MATCHES_AT_ONCE):  # which are read together
+                    await asyncio.gather(
+                        *map(self._load_table, needing[start : start + MATCHES_AT_ONCE])
+                    )
+                self._unloaded -= shards
+            self._has_unloaded.clear()
 
     def _layout_changed(self, before: Layout) -> None:
         self._update_share()
@@ -86,20 +99,7 @@ class Handover:
     async def _adopt(self, peer: Peer, adopt: Adopt) -> None:
         with suppress(DatabaseInUse):
             await self._census.refresh()
-            await self._load()
-
-    async def _load(self) -> None:
-        """Whoever needs a table sooner loads it. This is for its clock."""
-        async with self._loading:
-            while shards := set(self._unloaded):
-                await self._uptime.agree()
-                needing = await needing_tables(self._database, shards)
-                for start in range(0, len(needing), MATCHES_AT_ONCE):  # which are read together
-                    await asyncio.gather(
-                        *map(self._load_table, needing[start : start + MATCHES_AT_ONCE])
-                    )
-                self._unloaded -= shards
-            self._has_unloaded.clear()
+            await self.load()
 
     async def _load_table(self, match_id: int) -> None:
         try:

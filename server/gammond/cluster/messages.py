@@ -83,6 +83,10 @@ class Adopt(NamedTuple):
     """A host answers once it has loaded the tables of the shards that are its by now."""
 
 
+class SaveAll(NamedTuple):
+    """The whole site stops. A host answers once it has saved its matches."""
+
+
 class WhoIsOn(NamedTuple):
     """A new lobby asks each gateway."""
 

@@ -41,6 +41,7 @@ class Node:
         """Set when another process has seen a later layout."""
         self.hearing_since = 0.0
         self._echoed_at = time.monotonic()
+        self._hostless_since = math.inf
         self._whole_at, self._mended_at = math.inf, -math.inf
         self._broker = broker
         self._lifecycle = lifecycle
@@ -79,6 +80,11 @@ class Node:
         return time.monotonic() - self._echoed_at
 
     @property
+    def hostless_seconds(self) -> float:
+        """For how long some matches have had no host."""
+        return max(0, time.monotonic() - self._hostless_since)
+
+    @property
     def is_whole(self) -> bool:
         """Whether every player could log in and move. Clocks run only then."""
         layout = self.layout
@@ -98,6 +104,10 @@ class Node:
         async with at_most(seconds):
             await self._layout_changed.wait()
 
+    async def until_hosted(self) -> None:
+        while self._hostless_since < math.inf:
+            await self.next_layout()
+
     async def ping(self, peers: Iterable[Peer], seconds: float | None = None) -> None:
         """Return when each has answered or is lost, or after `seconds`."""
         if answers := [peer.ask(Ping()) for peer in peers]:
@@ -110,6 +120,8 @@ class Node:
         before, self.layout, known = self.layout, layout, self.peers
         others = (member for member in layout.members if member.id != self.me.id)
         self._echoed_at = self._echoed_at if before.epoch else time.monotonic()
+        lacking_since = min(self._hostless_since, time.monotonic())
+        self._hostless_since = lacking_since if layout.shards_of(None) else math.inf
         self.peers = {
             member.id: known.get(member.id) or Peer(member, self._pacing.note)
             for member in sorted(others, key=lambda member: _ROLES_IN_TURN.index(member.role))

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Protocol
@@ -15,6 +16,7 @@ from gammond.matches.interface import Matches
 from gammond.matches.policies import Policies
 from gammond.matches.saved import saved_as
 from gammond.matches.share import Elsewhere
+from gammond.model import happenings
 from gammond.model.accounts import Player
 from gammond.model.commands import Command
 from gammond.model.correspondence import Holiday, OpenedMatch, OpenMatch
@@ -25,13 +27,15 @@ from gammond.rules import actions
 from gammond.rules.errors import IllegalAction
 from gammond.rules.terms import Seat, Terms
 from gammond.runtime.errors import Unreachable
-from gammond.runtime.tasks import through_outage
+from gammond.runtime.tasks import Tasks, through_outage
 from gammond.store import matches, rereading
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
 
 _RETRY_SECONDS = 0.1
 _PATIENCE_SECONDS = 10
+_MADE_AGAIN = (happenings.PutOff, happenings.Absent, happenings.Missed, happenings.Unanswered)
+"""Whoever reports one of these does so again if it is refused, and it may not stay true."""
 
 
 class Knowledge(Protocol):
@@ -45,9 +49,10 @@ class Knowledge(Protocol):
 
 
 async def ask_host(node: Node, key: int, message: object, *, patient: bool) -> Any:
-    """A `patient` call waits, as a move does, until there is a host with a database."""
+    """A `patient` call waits, as a move does, for a host that lacks its database."""
     deadline = None
     while True:
+        _require_host(node)
         if host := node.host_of(key):
             try:
                 return await host.ask(message)
@@ -58,20 +63,32 @@ async def ask_host(node: Node, key: int, message: object, *, patient: bool) -> A
                     raise
         deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
         if not patient and time.monotonic() > deadline:
-            raise Unreachable("no host is running")
+            raise Unreachable("no host has the match")
         await node.next_layout(_RETRY_SECONDS)
+
+
+def _require_host(node: Node) -> None:
+    """Counted from when the last one went, so that callers in a queue do not each wait anew."""
+    if node.hostless_seconds > _PATIENCE_SECONDS:
+        raise Unreachable("no host is running")
 
 
 class RemoteMatches(Matches):
     """When a host dies before it answers, the database shows whether the call was carried out."""
 
     def __init__(
-        self, node: Node, database: Database, policies: Policies, knowledge: Knowledge
+        self, node: Node, database: Database, policies: Policies, tasks: Tasks, knowledge: Knowledge
     ) -> None:
         self._node = node
         self._database = database
         self._policies = policies
+        self._tasks = tasks
         self._knowledge = knowledge
+        self._owed: dict[int, deque[Happening]] = {}
+        """By match, the reports that wait for a host. Other calls wait behind them."""
+
+    async def until_reachable(self) -> None:
+        await self._node.until_hosted()
 
     async def start(
         self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None = None
@@ -111,13 +128,22 @@ class RemoteMatches(Matches):
         return view
 
     async def report(self, match_id: int, happening: Happening) -> None:
-        await self._repeating(match_id, "report", match_id, happening, patient=True)
+        """With no host, what has happened anyway is kept for the next, and the caller goes on."""
+        try:
+            await self._repeating(match_id, "report", match_id, happening, patient=True)
+        except Unreachable:
+            if _can_be_refused(happening):
+                raise
+            if match_id not in self._owed:
+                self._tasks.spawn(self._deliver_owed(match_id))
+            self._owed.setdefault(match_id, deque()).append(happening)
 
     async def resume(
         self, match_id: int, players: tuple[Player, Player], accepted_by: Seat | None
     ) -> None:
         async def is_in_play() -> bool:
-            return (await self.view(match_id)).match.in_play
+            summary = await matches.find_match(self._database, match_id)
+            return summary is not None and summary.status is matches.MatchStatus.PLAYING
 
         await self._change(match_id, "resume", players, accepted_by, is_done=is_in_play)
 
@@ -164,6 +190,9 @@ class RemoteMatches(Matches):
         return Holiday(*await self._repeating(user_id, "take_holiday", user_id, days))
 
     async def _once(self, key: int, method: str, *args: object, patient: bool = False) -> Any:
+        while key in self._owed:
+            _require_host(self._node)
+            await self._node.next_layout(_RETRY_SECONDS)
         answer = await ask_host(self._node, key, MatchCall(key, method, args), patient=patient)
         await self._caught_up(key)
         return answer
@@ -183,10 +212,22 @@ class RemoteMatches(Matches):
         except PeerLost:
             try:
                 await self._repeating(match_id, method, match_id, *args, patient=True)
-            except IllegalAction:
+            except (IllegalAction, Unreachable):
                 await self._caught_up(match_id)
                 if not await through_outage(is_done):
                     raise
+
+    async def _deliver_owed(self, match_id: int) -> None:
+        owed = self._owed[match_id]
+        try:
+            while owed:
+                await self.until_reachable()
+                with suppress(Unreachable):
+                    call = MatchCall(match_id, "report", (match_id, owed[0]))
+                    await ask_host(self._node, match_id, call, patient=True)
+                    owed.popleft()
+        finally:
+            del self._owed[match_id]
 
     async def _was_played(self, play: Play, seen: int) -> bool:
         summary = await matches.find_match(self._database, play.match_id)
@@ -199,3 +240,10 @@ class RemoteMatches(Matches):
     async def _caught_up(self, match_id: int) -> None:
         if work := self._knowledge.catching_up(match_id):
             await asyncio.wait([work])
+
+
+def _can_be_refused(happening: Happening) -> bool:
+    is_asked_for = (
+        isinstance(happening, happenings.Left) and happening.why is actions.Departure.LEFT
+    )
+    return is_asked_for or isinstance(happening, _MADE_AGAIN)

@@ -122,8 +122,7 @@ class Arrivals:
     async def settle_in(self, user: Presence, session: SessionId, seen: Mapping[int, int]) -> None:
         user.greeted.add(session)
         for match_id in list(user.tables):
-            view = await self._matches.view(match_id, seen.get(match_id))
-            self._seating.show(user, session, Joining.RETURNED, view)
+            await self._seating.show(user, session, Joining.RETURNED, match_id, seen.get(match_id))
         for invitation in self._invitations.received_by(user):
             self._post.send(user, events.Invited(invitation), only=session)
         for sent in self._invitations.sent_by(user):

@@ -341,6 +341,5 @@ class Lobby:
         self._parts.watching.start(user, session, player, table)
         if table is None:
             return None
-        view = await self._matches.view(table.info.id)
-        self._parts.seating.show(user, session, Joining.WATCHING, view)
+        await self._parts.seating.show(user, session, Joining.WATCHING, table.info.id)
         return table.info.id

@@ -148,8 +148,7 @@ class Recovery:
             standing = {"rating": account.rating, "experience": account.experience}
             self._bus.publish(AccountChanged(user.id, standing))
         for match_id in user.tables.keys() - attendee.tables:
-            view = await self._matches.view(match_id)
-            self._seating.show(user, attendee.session, Joining.RETURNED, view)
+            await self._seating.show(user, attendee.session, Joining.RETURNED, match_id)
         await self._watch_on(user, attendee)
         for invitation in self._invitations.sent_by(user):
             if invitation.resumes:  # the call's time counts from now
@@ -166,9 +165,7 @@ class Recovery:
             for table in reversed(watch.player.tables.values()):
                 self._watching.follow(watch.player, table)
             if watch.table and watch.table.info.id != attendee.watched:
-                view = await self._matches.view(watch.table.info.id)
-                if user.watch is watch:
-                    self._seating.show(user, attendee.session, Joining.WATCHING, view)
+                await self._seating.show(user, watch.session, Joining.WATCHING, watch.table.info.id)
 
     async def _repeat_toggles(self, user: Presence, match_ids: Sequence[int]) -> None:
         for match_id in match_ids:

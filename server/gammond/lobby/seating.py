@@ -8,25 +8,38 @@ from gammond.lobby.post import Post
 from gammond.lobby.presence import Company, Presence
 from gammond.lobby.roster import Roster
 from gammond.lobby.watching import Watching
+from gammond.matches.interface import Matches
 from gammond.model import events
 from gammond.model.events import Joining, SavedMatchChanged, TableJoined
 from gammond.model.facts import AccountChanged, MatchChanged, MilestoneReached, PlayersSeated
-from gammond.model.views import LiveMatch, SessionId, TableInfo, TableView
+from gammond.model.views import LiveMatch, SessionId, TableInfo
 from gammond.rules.actions import Departure
 from gammond.rules.journal import Transition
 from gammond.rules.match import Match
 from gammond.rules.rating import LIVE_POOL, pool_of
 from gammond.rules.terms import Seat
 from gammond.runtime.bus import Bus
+from gammond.runtime.errors import Unreachable
+from gammond.runtime.tasks import Tasks
 
 _WATCHERS_NAMED = 100
 
 
 class Seating:
-    def __init__(self, roster: Roster, watching: Watching, post: Post, bus: Bus) -> None:
+    def __init__(
+        self,
+        roster: Roster,
+        watching: Watching,
+        matches: Matches,
+        post: Post,
+        tasks: Tasks,
+        bus: Bus,
+    ) -> None:
         self._roster = roster
         self._watching = watching
+        self._matches = matches
         self._post = post
+        self._tasks = tasks
         self._bus = bus
         self._tables: dict[int, Company] = {}
         self._of_absent: dict[int, set[int]] = {}
@@ -62,9 +75,28 @@ class Seating:
         for match_id in sorted(self._of_absent.pop(user.id, ())):
             user.tables[match_id] = self._tables[match_id]
 
-    def show(self, user: Presence, session: SessionId, how: Joining, view: TableView) -> None:
-        """Have one connection hear of a match in play from now on."""
-        if table := self._tables.get(view.info.id):
+    async def show(
+        self,
+        user: Presence,
+        session: SessionId,
+        how: Joining,
+        match_id: int,
+        seen: int | None = None,
+    ) -> None:
+        """Have one connection hear of a match in play from now on, or once it has a host."""
+
+        async def show_later() -> None:
+            await self._matches.until_reachable()
+            if session in user.devices:
+                await self.show(user, session, how, match_id, seen)
+
+        try:
+            view = await self._matches.view(match_id, seen)
+        except Unreachable:
+            self._tasks.spawn(show_later())
+            return
+        table = self._tables.get(match_id)
+        if table and (match_id in user.tables or (user.watch and user.watch.table is table)):
             joined = self._joined(user, table, how, view.seq, view.match, missed=view.missed)
             self._post.send(user, joined, only=session)
 

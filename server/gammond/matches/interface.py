@@ -39,6 +39,9 @@ class Matches:
         self._policies = policies
         self._correspondence = correspondence
 
+    async def until_reachable(self) -> None:
+        """For a caller that has met `Unreachable`, as on a site with no host."""
+
     async def start(
         self, players: tuple[Player, Player], terms: Terms, accepted: Accepted | None = None
     ) -> int:

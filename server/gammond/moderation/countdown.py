@@ -1,6 +1,7 @@
 """The countdown to a shutdown."""
 
 import asyncio
+from collections.abc import Callable
 
 from gammond.model.events import ShutdownWarning
 from gammond.model.facts import Broadcast, StopOrdered
@@ -12,6 +13,7 @@ _SHORTEST_SECONDS = 0.5  # whoever gave the order still gets its answer
 
 class Countdown:
     def __init__(self, bus: Bus) -> None:
+        self.on_end: Callable[[], object] = lambda: bus.publish(StopOrdered())
         self._bus = bus
         self._timers: list[asyncio.TimerHandle] = []
 
@@ -29,7 +31,7 @@ class Countdown:
             for left in _REMINDERS
             if left < seconds
         ]
-        self._timers.append(later(max(seconds, _SHORTEST_SECONDS), publish, StopOrdered()))
+        self._timers.append(later(max(seconds, _SHORTEST_SECONDS), self.on_end))
 
     def cancel(self) -> None:
         while self._timers:

@@ -39,6 +39,8 @@ Reply: TypeAlias = str | Iterable[str] | None
 Handler: TypeAlias = Callable[["TextConnection", str], Awaitable[Reply]]
 
 _GOODBYE = " " * 29 + "Goodbye."  # clients know a logout by this indent
+# A gateway may stop alone, or with nobody left to save a match that is in play.
+_GATEWAY_STOPS = "** The server is stopping. No match is lost."
 _FAREWELLS = {
     Departure.TIMED_OUT: "Connection timed out.",
     Departure.REPLACED: "** You have logged in on another connection, so this one is closed.",
@@ -145,6 +147,8 @@ class TextConnection(PlayerConnection[Input]):
             self.say(printable(f"** {text}"))
         if why is Departure.LOGGED_OUT:
             self.say(_GOODBYE)
+        elif why is Departure.RESTART and self.services.settings.role:
+            self.say(_GATEWAY_STOPS)
         elif why in _FAREWELLS:
             self.say(_FAREWELLS[why])
 
