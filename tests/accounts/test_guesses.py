@@ -29,13 +29,12 @@ async def test_guesses_sent_together_stop_at_the_limit_of_their_address(server):
     assert await session(server, HOME, name="alice", password=PASSWORD) == "rate_limited"
 
 
-@pytest.mark.single
 async def test_an_ipv6_network_counts_as_one_address(server):
     addresses = [f"2001:db8::{number}" for number in range(6)]
     assert await at_once(server, addresses, name="nobody") == {"bad_login": 4, "rate_limited": 2}
 
 
-@pytest.mark.single
+@pytest.mark.both_arrangements
 async def test_strangers_share_the_accounts_limit_and_cannot_lock_its_owner_out(server):
     strangers = ["203.0.113.1", "203.0.113.2"]
     assert await at_once(server, strangers) == {"bad_login": 2}

@@ -144,7 +144,7 @@ async def test_logins(limited):
     assert outcomes == ["ok", "ok", "rate_limited", "ok"]
 
 
-@pytest.mark.single
+@pytest.mark.both_arrangements
 async def test_guesses_sent_at_once_get_no_further_than_guesses_sent_in_turn(limited):
     server = await limited(failed_logins_per_hour=3)
     await server.register("alice")

@@ -8,7 +8,6 @@ from sqlalchemy import update
 
 from gammond.engine.skills import ROSTER
 from gammond.matches import correspondence
-from gammond.model.refusals import Refusal
 from gammond.rules.terms import DAY, HOUR
 from gammond.store.checkpoints import load_recent_play
 from gammond.store.tables.correspondence import checkpoints
@@ -104,7 +103,8 @@ async def test_a_holiday_stops_the_clock_and_is_counted(server_on_each_database)
     await wait(server, HOUR)
     until = (await away.ask("holiday", days=10))["until"]
     assert (await other.expect("holiday", name=away.name))["until"] == until
-    assert (await listed(other, match))["holidays"][away.seat] == until
+    shown = (await listed(other, match))["holidays"][away.seat]  # perhaps by another host's clock
+    assert abs(datetime.fromisoformat(shown) - datetime.fromisoformat(until)).total_seconds() < 60
     assert await seconds_left(other, match) == 11 * DAY
 
     await wait(server, 4 * DAY)
@@ -125,13 +125,16 @@ async def test_a_holiday_stops_the_clock_and_is_counted(server_on_each_database)
     assert await listed(other, match) is None
 
 
-@pytest.mark.single
 async def test_the_limit_holds_when_matches_start_together(server, monkeypatch):
     monkeypatch.setattr(correspondence, "MOST_MATCHES", 3)
-    alice, _ = await pair(server)
-    begun = await asyncio.gather(*(start(server) for _ in range(5)), return_exceptions=True)
-    refused = [str(each) for each in begun if isinstance(each, Refusal)]
-    assert refused == ["alice already has 3 correspondence matches."] * 2
+    alice = await server.register("alice")
+    others = [await server.register(name) for name in ("bob", "carol", "dave", "erin", "frank")]
+    for other in others:
+        await alice.ask("invite", name=other.name, length=1, correspondence=True)
+    joins = (other.ask("join", name="alice", correspondence=True) for other in others)
+    begun = await asyncio.gather(*joins, return_exceptions=True)
+    refused = [str(each) for each in begun if isinstance(each, Exception)]
+    assert refused == ["too_many_matches: alice already has 3 correspondence matches."] * 2
 
     await alice.ask("concede", match=(await alice.ask("inbox"))["matches"][0]["match"])
     await start(server)

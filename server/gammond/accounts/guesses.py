@@ -8,7 +8,6 @@ from gammond.accounts.limits import Limits
 from gammond.accounts.passwords import Passwords
 from gammond.model.accounts import Account
 from gammond.model.refusals import Refusal
-from gammond.runtime.locks import KeyedLocks
 
 
 class Guesses:
@@ -22,7 +21,6 @@ class Guesses:
         self._hides_names = hides_names
         self._passwords = passwords
         self._limits = limits
-        self._targets = KeyedLocks()
 
     async def judge(
         self,
@@ -43,7 +41,11 @@ class Guesses:
             target = -crc32(ascii(name.strip().lower()).encode())  # no account's id is negative
         # In turn, so that every guess sees the count of those before it. Counting guesses in
         # advance would refuse a crowd of honest logins from one address.
-        async with self._passwords.turn(source), self._targets.hold(*([target] if target else [])):
+        async with (
+            self._passwords.turn(source),
+            limits.locks.hold("guesses from", source),
+            limits.locks.hold("guesses at", target),
+        ):
             limits.failed_logins.check(source)
             try:
                 limits.failed_logins_to_account.check(target)

@@ -4,11 +4,12 @@ import asyncio
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from gammond.model.refusals import Reason, Refusal
+from gammond.runtime.locks import SiteLocks
 from gammond.runtime.settings import Settings
 from gammond.runtime.turnstile import Turnstile
 
@@ -31,7 +32,7 @@ class Rate:
     """
 
     def __init__(self, what: str, count: int, seconds: float) -> None:
-        self._what = what
+        self.what = what
         self._seconds = seconds
         self._cost = seconds / count
         self._paid_off_at: dict[Hashable, float] = {}
@@ -40,7 +41,7 @@ class Rate:
     def check(self, key: Hashable, count: float = 1) -> None:
         """Refuse if `key` has less than `count` left to spend."""
         if (wait := self._wait(key, count)) > 1e-6:
-            raise Refusal(Reason.RATE_LIMITED, self._what, math.ceil(wait))
+            raise Refusal(Reason.RATE_LIMITED, self.what, math.ceil(wait))
 
     def spend(self, key: Hashable, count: float = 1) -> None:
         if key is not None:
@@ -60,6 +61,16 @@ class Rate:
         """Count what was spent, here or in another process."""
         paid_off_at = max(self._paid_off_at.get(key, 0), time.monotonic())
         self._paid_off_at[key] = paid_off_at + count * self._cost
+
+    def debts(self) -> dict[Hashable, float]:
+        """By key, the seconds until what was spent is paid off."""
+        now = time.monotonic()
+        return {key: at - now for key, at in self._paid_off_at.items() if at > now}
+
+    def adopt(self, debts: Mapping[Hashable, float]) -> None:
+        now = time.monotonic()
+        for key, seconds in debts.items():
+            self._paid_off_at[key] = max(self._paid_off_at.get(key, 0), now + seconds)
 
     def refund(self, key: Hashable, count: int = 1) -> None:
         if key in self._paid_off_at:
@@ -114,6 +125,7 @@ class Occupancy:
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.locks = SiteLocks()
         self.players = Occupancy(settings)
         self.http_connections = Occupancy(settings)
         self.tls_handshakes = Occupancy(settings)
@@ -159,6 +171,11 @@ class Limits:
     def unless_trusted(self, address: str | None, key: Hashable) -> Hashable:
         """`key`, or None where `address` is exempt from limits."""
         return key if self.source(address) else None
+
+    async def spend_in_turn(self, rate: Rate, key: Hashable, count: float = 1) -> None:
+        """For a limit that must hold even for requests made at several gateways at once."""
+        async with self.locks.hold(rate.what, key):
+            rate.spend(key, count)
 
     def admit(self, address: str) -> None:
         self.players.admit(self.source(address))

@@ -46,7 +46,7 @@ class Login:
         self._bans = bans
         self._rules = rules
         self.passwords = Passwords(settings.cheap_password_hashes)
-        self.second_factors = SecondFactors(database, bus, limits.wrong_codes)
+        self.second_factors = SecondFactors(database, bus, limits)
         self.guesses = Guesses(limits, self.passwords, hides_names=settings.private)
 
     async def check_name_is_free(self, name: str) -> None:
@@ -100,7 +100,7 @@ class Login:
         invitation = None if admitted else await self.check_admission(address, code)
         await self.check_name_is_free(name)
         self.check_password(password)
-        self._limits.registrations.spend(self._limits.source(address))
+        await self._limits.spend_in_turn(self._limits.registrations, self._limits.source(address))
         password_hash = await self._hash(password, address)
         try:
             account = await accounts.create_account(
@@ -128,7 +128,7 @@ class Login:
         self._bans.check(None, address)
         if self._rules.registration != "open" or self._settings.private:
             raise Refusal(Reason.NO_GUESTS)
-        self._limits.guests.spend(self._limits.source(address))
+        await self._limits.spend_in_turn(self._limits.guests, self._limits.source(address))
         while True:
             name = generated_name(GUEST_PREFIX)
             account = await accounts.create_account(

@@ -11,7 +11,7 @@ import pyotp
 from pyotp.utils import strings_equal
 
 from gammond.accounts.codes import hash_code, new_code
-from gammond.accounts.limits import Rate
+from gammond.accounts.limits import Limits
 from gammond.model.accounts import Account
 from gammond.model.facts import AccountChanged, TokensRevoked
 from gammond.model.phrases import Phrase
@@ -43,10 +43,10 @@ class Asker(NamedTuple):
 class SecondFactors:
     """Whoever calls a method that changes something has confirmed the account's password."""
 
-    def __init__(self, database: Database, bus: Bus, wrong_codes: Rate) -> None:
+    def __init__(self, database: Database, bus: Bus, limits: Limits) -> None:
         self._database = database
         self._bus = bus
-        self._wrong_codes = wrong_codes
+        self._limits = limits
 
     async def prove(self, transaction: Transaction, account: Account, otp: str) -> None:
         """Spend a code from the app or a backup code, or refuse."""
@@ -112,12 +112,13 @@ class SecondFactors:
     async def _step_of(self, transaction: Transaction, account: Account, digits: str) -> int:
         """The half minute that the code belongs to. The phone's clock may be one off."""
         secret = await second_factors.secret_of(transaction, account.id)
-        self._wrong_codes.check(account.id)  # no wait from here on, so no guess goes uncounted
-        present = int(time.time()) // STEP_SECONDS
-        for step in (present - 1, present, present + 1):
-            if secret and strings_equal(pyotp.HOTP(secret).at(step), digits):
-                return step
-        self._wrong_codes.spend(account.id)
+        async with self._limits.locks.hold("codes", account.id):
+            self._limits.wrong_codes.check(account.id)
+            present = int(time.time()) // STEP_SECONDS
+            for step in (present - 1, present, present + 1):
+                if secret and strings_equal(pyotp.HOTP(secret).at(step), digits):
+                    return step
+            self._limits.wrong_codes.spend(account.id)
         raise Refusal(Reason.BAD_OTP)
 
     def _close_others(self, account: Account, asker: Asker) -> None:

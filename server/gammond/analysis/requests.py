@@ -1,7 +1,5 @@
 """Who may have which match analysed, and telling them when it is done."""
 
-import asyncio
-
 from gammond.accounts.limits import Limits
 from gammond.analysis.backlog import Backlog
 from gammond.analysis.jobs import JobRunner
@@ -36,7 +34,7 @@ class AnalysisRequests:
         self._bus = bus
         self._runner = JobRunner(database, pool, beside_bots=True)
         self._backlog = Backlog(database, rated=settings.analyse_rated)
-        self._admitting = asyncio.Lock()
+        self._locks = limits.locks
         self._attempts = limits.analyses
         self._waiting: dict[int, set[int]] = {}
         """For each match being analysed, the users to tell when it is done."""
@@ -58,7 +56,7 @@ class AnalysisRequests:
             raise Refusal(Reason.MATCH_UNFINISHED)
         if objection := terms_objection(match.terms):
             raise Refusal(Reason.CANNOT_JUDGE, objection)
-        async with self._admitting:  # so that requests sent together cannot pass the quota
+        async with self._locks.hold("analyses"):  # two requests may share a quota, or a match
             job = await jobs.find_job(database, match.id)
             if job is None or is_worth_repeating(job, match):
                 await self._admit(account)

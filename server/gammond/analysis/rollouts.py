@@ -1,6 +1,5 @@
 """A player's rollouts: asking for one, following it and cancelling it."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
@@ -19,6 +18,7 @@ from gammond.model.accounts import Account
 from gammond.model.refusals import Reason, Refusal
 from gammond.rules.match import Match
 from gammond.rules.position import Play
+from gammond.runtime.locks import SiteLocks
 from gammond.runtime.sentences import Sentence
 from gammond.runtime.settings import Settings
 from gammond.store import rollouts
@@ -64,6 +64,7 @@ class Rollouts:
         database: Database,
         positions: Positions,
         live_play: LivePlay,
+        locks: SiteLocks,
         wake_runner: Callable[[], None],
     ) -> None:
         self._settings = settings
@@ -71,7 +72,7 @@ class Rollouts:
         self._positions = positions
         self._live_play = live_play
         self._wake_runner = wake_runner
-        self._admitting = asyncio.Lock()
+        self._locks = locks
 
     async def start(self, account: Account, address: str, order: RolloutOrder) -> RolloutReport:
         settings = self._settings
@@ -88,7 +89,7 @@ class Rollouts:
         quota = settings.rollout_quota
         if account.is_guest:
             quota = min(quota, GUEST_QUOTA)
-        async with self._admitting:  # so that requests sent together cannot pass the quota
+        async with self._locks.hold("rollouts", account.id):
             if await rollouts.count_requests(self._database, account.id) >= quota:
                 raise Refusal(Reason.ROLLOUTS_SPENT, number=quota)
             stored = await rollouts.add(

@@ -25,7 +25,9 @@ class AnalysisBoard:
         self.rollout_pool = rollout_pool(1, NICENESS["rollouts"])
         self._runner = RolloutRunner(database, self.rollout_pool)
         self.positions = Positions(self.position_pool, live_play, limits)
-        self.rollouts = Rollouts(settings, database, self.positions, live_play, self._runner.wake)
+        self.rollouts = Rollouts(
+            settings, database, self.positions, live_play, limits.locks, self._runner.wake
+        )
 
     def start(self, tasks: Tasks) -> None:
         if self._analyse_here and not unavailable_reason():

@@ -105,7 +105,7 @@ class GatewayRole:
         staff: Staff,
         erasure: Erasure,
     ) -> Services:
-        core, database = self._core, self._core.database
+        core, database, locks = self._core, self._core.database, self._core.limits.locks
         return Services(
             settings=core.settings,
             lifecycle=core.lifecycle,
@@ -132,9 +132,11 @@ class GatewayRole:
             positions=self.board.positions,
             rollouts=self.board.rollouts,
             playing_out=PlayingOut(self.board.positions, lobby),
-            reporting=Reporting(database, core.accounts, core.bus, core.settings.max_open_reports),
+            reporting=Reporting(
+                database, core.accounts, core.bus, locks, core.settings.max_open_reports
+            ),
             staff=staff,
-            first_run=FirstRun(database, core.login, staff),
+            first_run=FirstRun(database, core.login, staff, locks),
             tournaments=tournaments,
             bulletin=Bulletin(database, core.limits),
         )

@@ -105,6 +105,20 @@ class Spent(NamedTuple):
     amount: float
 
 
+class Owed(NamedTuple):
+    """For a gateway that is new: by key, the seconds until what was spent is paid off."""
+
+    rate: str
+    seconds: Mapping[Any, float]
+
+
+class Claim(NamedTuple):
+    """A gateway asks another for its turn. The lower number goes first."""
+
+    key: Any
+    number: int
+
+
 class Connected(NamedTuple):
     """How many connections a gateway has from these sources."""
 

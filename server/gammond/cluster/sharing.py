@@ -4,7 +4,8 @@ import time
 from functools import partial
 
 from gammond.accounts.limits import Limits
-from gammond.cluster.messages import Active, Connected, Spent
+from gammond.cluster.claims import Claims
+from gammond.cluster.messages import Active, Connected, Owed, Spent
 from gammond.cluster.node import Node
 from gammond.cluster.peer import Peer
 from gammond.gateway.directory import Directory
@@ -15,7 +16,7 @@ ACTIVITY_SECONDS = 5
 
 
 class Sharing:
-    """Nobody waits for it, so requests made at several gateways at one moment can all pass."""
+    """Only a request that holds one of `Limits.locks` waits for what the others have counted."""
 
     def __init__(
         self, node: Node, limits: Limits, sessions: Sessions, directory: Directory
@@ -30,7 +31,9 @@ class Sharing:
         for name, rate in self._rates.items():
             rate.on_charge = partial(self._tell_spent, name)
         self._players.on_change = self._tell_connected
+        limits.locks.among_gateways = Claims(node).hold
         node.on(Spent, self._spent)
+        node.on(Owed, self._owed)
         node.on(Connected, self._connected)
         node.on(Active, self._active)
         node.on_layout(self._layout_changed)
@@ -53,6 +56,9 @@ class Sharing:
     def _spent(self, peer: Peer, spent: Spent) -> None:
         self._rates[spent.rate].note(spent.key, spent.amount)
 
+    def _owed(self, peer: Peer, owed: Owed) -> None:
+        self._rates[owed.rate].adopt(owed.seconds)
+
     def _connected(self, peer: Peer, connected: Connected) -> None:
         counts = self._players.elsewhere.setdefault(peer.id, {})
         for source, count in connected.counts.items():
@@ -71,3 +77,5 @@ class Sharing:
         for gateway in self._node.peers_in(NodeRole.GATEWAY):
             if not before.has(gateway.id):
                 gateway.tell(Connected(dict(self._players.count_from)))
+                for name, rate in self._rates.items():
+                    gateway.tell(Owed(name, rate.debts()))

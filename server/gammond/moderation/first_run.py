@@ -1,7 +1,5 @@
 """The one-time link that gives a new server its first administrator."""
 
-import asyncio
-
 from gammond.accounts.codes import hash_code, new_code
 from gammond.accounts.house_rules import SETUP_CODE
 from gammond.accounts.login import Login
@@ -9,6 +7,7 @@ from gammond.model.accounts import Account, Role
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
 from gammond.moderation.staff import ORDERS, Staff
+from gammond.runtime.locks import SiteLocks
 from gammond.runtime.settings import LONGEST_SITE_NAME
 from gammond.store import accounts, house_rules
 from gammond.store.database import Database
@@ -17,11 +16,11 @@ from gammond.store.database import Database
 class FirstRun:
     """The code ends with the first `grant` of an administrator, however that is given."""
 
-    def __init__(self, database: Database, login: Login, staff: Staff) -> None:
+    def __init__(self, database: Database, login: Login, staff: Staff, locks: SiteLocks) -> None:
         self._database = database
         self._login = login
         self._staff = staff
-        self._one_at_a_time = asyncio.Lock()
+        self._locks = locks
 
     async def new_code(self) -> str | None:
         """In place of any earlier one. None if the server has an administrator."""
@@ -49,7 +48,7 @@ class FirstRun:
         registration: str,
     ) -> Account:
         """The account may be new, or one that the operator has already played with."""
-        async with self._one_at_a_time:
+        async with self._locks.hold("first run"):
             await self.check(code)
             site_name = printable(site_name).strip()
             if len(site_name) > LONGEST_SITE_NAME:

@@ -1,6 +1,5 @@
 """Private mail addresses: confirming one, leaving the list, and resetting a password by one."""
 
-import asyncio
 import math
 from datetime import UTC, datetime
 from hmac import compare_digest
@@ -29,7 +28,6 @@ class Addresses:
         self._limits = limits
         self._tasks = tasks
         self.available = available
-        self._counting = asyncio.Lock()
 
     async def propose(
         self, account: Account, email: str, address: str | None, *, knows_password: bool
@@ -41,10 +39,10 @@ class Addresses:
         account.require_registered()
         email = self._checked(email)
         database, mailbox = self._database, _mailbox_hash(email)
-        async with self._counting:
+        async with self._limits.locks.hold("mailboxes"):
             await self._check_count(_A_DAY_FROM_AN_ACCOUNT, user_id=account.id)
             await self._check_count(_A_DAY_TO_A_MAILBOX, mailbox_hash=mailbox)
-            self._limits.mailed_codes.spend(self._limits.source(address))
+            await self._charge(address)
             purpose = Purpose.CONFIRM_FOR_RESETS if knows_password else Purpose.CONFIRM
             await mailed_codes.ask_for_code(database, account.id, purpose, email, mailbox)
 
@@ -73,18 +71,21 @@ class Addresses:
     async def ask_for_reset(self, email: str, address: str | None) -> None:
         """Returns before looking, so neither the answer nor its timing says who is known."""
         email = self._checked(email)
-        self._limits.mailed_codes.spend(self._limits.source(address))
+        await self._charge(address)
         self._tasks.spawn(self._queue_resets(email))
 
     async def _queue_resets(self, email: str) -> None:
         database, mailbox = self._database, _mailbox_hash(email)
-        async with self._counting:
+        async with self._limits.locks.hold("mailboxes"):
             for user_id, spelling in await mailed_codes.addresses_for_resets(database, email):
                 asked = await mailed_codes.times_asked(database, resets=True, user_id=user_id)
                 if len(asked) < _A_DAY_TO_A_MAILBOX:
                     await mailed_codes.ask_for_code(
                         database, user_id, Purpose.RESET, spelling, mailbox
                     )
+
+    async def _charge(self, address: str | None) -> None:
+        await self._limits.spend_in_turn(self._limits.mailed_codes, self._limits.source(address))
 
     def _checked(self, email: str) -> str:
         if not self.available:

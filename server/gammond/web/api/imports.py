@@ -6,6 +6,7 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
+from gammond.accounts.limits import Limits
 from gammond.archive.library import Imported
 from gammond.model.refusals import Reason, Refusal
 from gammond.store.matches import MatchSummary
@@ -78,7 +79,7 @@ async def upload_match(
     A `charset` in `Content-Type` says how its text is encoded.
     """
     charset = _declared_charset(request)
-    services.limits.uploads.spend(services.limits.unless_trusted(visitor.address, caller.id))
+    await _charge(services.limits, visitor.address, caller.id)
     imported = await library.add(caller, await request.body(), share=shared, charset=charset)
     if not imported.is_new:
         response.status_code = HTTPStatus.OK
@@ -96,13 +97,10 @@ async def upload_zip(
 ) -> ZipUpload:
     """Import every match file in the zip archive that is the body. A bad file stops no other."""
     charset = _declared_charset(request)
-    uploads, key = (
-        services.limits.uploads,
-        services.limits.unless_trusted(visitor.address, caller.id),
-    )
-    uploads.spend(key)
+    await _charge(services.limits, visitor.address, caller.id)
     members = await library.unpack(caller, await request.body())
-    uploads.spend(key, len(members) // _ZIPPED_FILES_AN_UPLOAD)
+    further = len(members) // _ZIPPED_FILES_AN_UPLOAD
+    await _charge(services.limits, visitor.address, caller.id, further)
     files = []
     for name, content in members:
         try:
@@ -168,6 +166,10 @@ def _uploaded(imported: Imported) -> Upload:
         warnings=warnings,
         translated=translated,
     )
+
+
+async def _charge(limits: Limits, address: str, user_id: int, uploads: int = 1) -> None:
+    await limits.spend_in_turn(limits.uploads, limits.unless_trusted(address, user_id), uploads)
 
 
 def _declared_charset(request: Request) -> str | None:
