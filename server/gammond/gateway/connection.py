@@ -57,6 +57,13 @@ class Wire(Protocol):
 class Connection(ABC, Generic[Command]):
     """The wire calls `open`, `received` and `lost`; a protocol fills in the abstract methods."""
 
+    # With its subclass's, these would be over 30, and then each connection gets a slow, large dict.
+    __slots__ = (
+        *("address", "closed", "me", "services", "session"),
+        *("_admitted", "_idle", "_inbox", "_input_ended", "_loop", "_outbox", "_paused"),
+        *("_rate_key", "_timer", "_wire"),
+    )
+
     me: Session
     """`session`, for the commands and events that come only after a login."""
 

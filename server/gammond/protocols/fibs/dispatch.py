@@ -83,20 +83,17 @@ class TextDispatcher(TextConnection):
             await self._answer(handler, line)
         elif next_pages and line in ("", "q"):
             await self._list(() if line else next_pages)
-        elif line:
-            await self._carry_out(line)
-
-    async def _carry_out(self, line: str) -> None:
-        if line == "!!":
-            line = self._last_line
-        if not line:
+        elif line == "!!" and not self._last_line:
             self.say("** There is no command to repeat.")
-            return
+        elif line:
+            await self._answer(*self._look_up(self._last_line if line == "!!" else line))
+
+    def _look_up(self, line: str) -> tuple[Handler, str]:
         command, arguments = parse_command(line)
         if command.repeatable:
             self._last_line = line
         self._wordings = command.refusals
-        await self._answer(command.handler, arguments)
+        return command.handler, arguments
 
     async def _answer(self, handler: Handler, arguments: str) -> None:
         reply = await handler(self, arguments)
