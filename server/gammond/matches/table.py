@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import structlog
 
@@ -41,8 +41,8 @@ log = structlog.get_logger()
 
 _SHORTEST_WAIT_MS = 50
 # These leave the players with the same decision, so a command sent before them is not stale.
-_ASIDES = (actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect, actions.AddTime)
-_FRESH_STARTS = (*DECISIONS, actions.Resume)
+_ASIDES = {actions.AddNonce, actions.Ready, actions.Disconnect, actions.Reconnect, actions.AddTime}
+_FRESH_STARTS = {*DECISIONS, actions.Resume}
 
 
 class Shared(NamedTuple):
@@ -92,7 +92,7 @@ class Table:
         self._seed = seed
         self._lock = asyncio.Lock()
         self._abandoned_commit: asyncio.Task[None] | None = None
-        asides = takewhile(lambda each: isinstance(each.action, _ASIDES), reversed(latest))
+        asides = takewhile(lambda each: type(each.action) in _ASIDES, reversed(latest))
         self._asked_at_seq = self.seq - len(list(asides))
         self._stranded: tuple[Seat, ...] = ()
         self._seconds: Callable[[], float] = shared.stopwatch.charged_seconds
@@ -193,15 +193,14 @@ class Table:
     def _idle_ms(self) -> int:
         return max(0, int((self._seconds() - self._idle_since) * 1000))
 
-    async def _commit(self, entry: Entry, audit: AuditNote | None = None) -> None:
+    def _commit(self, entry: Entry, audit: AuditNote | None = None) -> Awaitable[None]:
         try:
             write = self._write_for(entry, audit)
         except IllegalAction:
             raise
-        except Exception:
-            await self._fail()
-            raise Refusal(Reason.TABLE_FAILED) from None
-        await self._adopt_once(self._shared.writer.commit(write))
+        except Exception as error:
+            return self._fail(error)
+        return self._adopt_once(self._shared.writer.commit(write))
 
     async def _adopt_once(self, commit: Commit) -> None:
         try:
@@ -211,9 +210,8 @@ class Table:
             if not self.is_committing:  # otherwise it is the server that stops
                 self._abandoned_commit = self._shared.tasks.spawn(self._adopt_once(commit))
             raise
-        except Exception:
-            await self._fail()
-            raise Refusal(Reason.TABLE_FAILED) from None
+        except Exception as error:
+            await self._fail(error)
 
     def _write_for(self, entry: Entry, audit: AuditNote | None = None) -> MatchWrite:
         info = self.info
@@ -261,20 +259,21 @@ class Table:
         self.match, self.seq = transition.after, transition.number
         self._absence = self._absence.after(transition)
         self._recent.add(transition)
-        if not isinstance(transition.action, _ASIDES):
+        if type(transition.action) not in _ASIDES:
             self._asked_at_seq = transition.number
-        if isinstance(transition.action, _FRESH_STARTS):
+        if type(transition.action) in _FRESH_STARTS:
             self._thought_ms = [0, 0]
         elif transition.entry.charged_ms and (seat := _holding_up(transition.before)) is not None:
             self._thought_ms[seat] += transition.entry.charged_ms
 
-    async def _fail(self) -> None:
+    async def _fail(self, error: Exception) -> NoReturn:
         """Stop this table alone. Its journal is whole, so the match can be resumed from there."""
-        log.exception("table failed", match=self.info.id)
+        log.error("table failed", match=self.info.id, exc_info=error)
         self.failed = True
         stop = self._policy.judge(Interrupted(Departure.SERVER_ERROR), self.situation())
         if self.info.id and stop:
             await asyncio.shield(self._shared.tasks.spawn(self._save_failed(stop)))
+        raise Refusal(Reason.TABLE_FAILED) from None
 
     async def _save_failed(self, stop: Action) -> None:
         write = self._write_for(Entry(stop, _now_ms()))

@@ -1,7 +1,7 @@
 """One user of the text protocol, as commands see them: their terminal, and what they hear."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
@@ -81,19 +81,11 @@ class TextConnection(PlayerConnection[Input]):
     def say(self, *lines: str) -> None:
         self.terminal.show(block(lines))
 
-    async def play(
+    def play(
         self, command: Command, match_id: int | None = None, answering: int | None = None
-    ) -> None:
-        if self.lesson.tutor:
-            services = self.services
-            table = await services.matches.view((await self.table(match_id)).info.id)
-            tutor = services.coaching.tutor
-            if lines := await self.lesson.objection(
-                tutor, self.me.id, self.address, table, command
-            ):
-                self.say(*lines)
-                return
-        await super().play(command, match_id, answering)
+    ) -> Coroutine[None, None, None]:
+        play = self._play_unless_tutor_objects if self.lesson.tutor else super().play
+        return play(command, match_id, answering)
 
     def ask_secret(self, prompt: str, then: Handler) -> None:
         """Hide the next line and give it to `then`, as a part of the command under way."""
@@ -151,6 +143,16 @@ class TextConnection(PlayerConnection[Input]):
             self.say(_GATEWAY_STOPS)
         elif why in _FAREWELLS:
             self.say(_FAREWELLS[why])
+
+    async def _play_unless_tutor_objects(
+        self, command: Command, match_id: int | None, answering: int | None
+    ) -> None:
+        table = await self.services.matches.view((await self.table(match_id)).info.id)
+        tutor = self.services.coaching.tutor
+        if lines := await self.lesson.objection(tutor, self.me.id, self.address, table, command):
+            self.say(*lines)
+        else:
+            await super().play(command, match_id, answering)
 
     async def _release_events(self) -> None:
         while self._held:

@@ -1,4 +1,4 @@
-"""Playing a game."""
+"""Playing a game. The answer to an action is the table's update."""
 
 import re
 
@@ -45,12 +45,6 @@ _NOT_YOUR_MOVE: Wordings = dict.fromkeys(
 _NOTHING_OFFERED = "** {opponent} didn't double or resign."
 
 
-async def _act(connection: TextConnection, given: commands.Command) -> Reply:
-    """The table's update is the answer."""
-    await connection.play(given)
-    return None
-
-
 @command(
     "roll",
     in_fibs=True,
@@ -58,12 +52,12 @@ async def _act(connection: TextConnection, given: commands.Command) -> Reply:
         [Fault.NOT_YOUR_TURN, Fault.MUST_ANSWER_CUBE, Fault.NO_GAME], _NOT_YOUR_ROLL
     ),
 )
-async def roll(connection: TextConnection, arguments: str) -> Reply:
+async def roll(connection: TextConnection, arguments: str) -> None:
     """Roll the dice.
 
     When you cannot double, the server rolls for you.
     """
-    return await _act(connection, commands.Roll())
+    await connection.play(commands.Roll())
 
 
 @command("move", "FROM-TO ...", in_fibs=True, refusals=_NOT_YOUR_MOVE)
@@ -101,7 +95,8 @@ async def move(connection: TextConnection, arguments: str) -> Reply:
         if isinstance(error, UnreadablePlay) and error.text.isalpha():
             return f"** {_ordinal(error.index)} move: {_LEGAL_WORDS}"
         return f"** {error}"
-    return await _act(connection, commands.Move(steps))
+    await connection.play(commands.Move(steps))
+    return None
 
 
 @command("moves", refusals=_NOT_YOUR_MOVE)
@@ -125,7 +120,8 @@ async def off(connection: TextConnection, arguments: str) -> Reply:
     steps = greedy_bearoff(race, turn.dice) if (race := turn.race()) else None
     if steps is None:
         return "** 'off' needs a race in which every die bears a checker off. Type your move."
-    return await _act(connection, commands.Move(steps))
+    await connection.play(commands.Move(steps))
+    return None
 
 
 @command(
@@ -137,15 +133,15 @@ async def off(connection: TextConnection, arguments: str) -> Reply:
         Fault.MUST_ANSWER_CUBE: "** It's not your turn to double.",
     },
 )
-async def double(connection: TextConnection, arguments: str) -> Reply:
+async def double(connection: TextConnection, arguments: str) -> None:
     """Offer to double the stakes, before you roll."""
-    return await _act(connection, commands.Double())
+    await connection.play(commands.Double())
 
 
 @command("accept", in_fibs=True, refusals={Fault.NO_GAME: _NOTHING_OFFERED})
-async def accept(connection: TextConnection, arguments: str) -> Reply:
+async def accept(connection: TextConnection, arguments: str) -> None:
     """Take a double, or accept a resignation."""
-    return await _act(connection, commands.Accept())
+    await connection.play(commands.Accept())
 
 
 @command(
@@ -156,25 +152,26 @@ async def accept(connection: TextConnection, arguments: str) -> Reply:
         Fault.NO_GAME: _NOTHING_OFFERED,
     },
 )
-async def reject(connection: TextConnection, arguments: str) -> Reply:
+async def reject(connection: TextConnection, arguments: str) -> None:
     """Drop a double and lose the game, or refuse a resignation."""
-    return await _act(connection, commands.Reject())
+    await connection.play(commands.Reject())
 
 
 @command("redouble", in_fibs=True)
-async def redouble(connection: TextConnection, arguments: str) -> Reply:
+async def redouble(connection: TextConnection, arguments: str) -> None:
     """Take a double and at once offer twice as much.
 
     Only in an unlimited match whose terms allow it: see 'set' and 'help terms'.
     """
-    return await _act(connection, commands.Redouble())
+    await connection.play(commands.Redouble())
 
 
 async def _named_redouble(connection: TextConnection, place: int) -> Reply:
     game = connection.me.table().match.game_in_play
     if game and game.offer and game.offer.redoubles != place:
         return f"** That is the name of the {_ordinal(place)} redouble only. Type 'redouble'."
-    return await _act(connection, commands.Redouble())
+    await connection.play(commands.Redouble())
+    return None
 
 
 @command("beaver", in_fibs=True)
@@ -207,7 +204,8 @@ async def resign(connection: TextConnection, arguments: str) -> Reply:
     level = complete(arguments, _LEVELS)
     if level is None:
         return "** Type 'n' (normal), 'g' (gammon) or 'b' (backgammon) after resign."
-    return await _act(connection, commands.Resign(_LEVELS[level]))
+    await connection.play(commands.Resign(_LEVELS[level]))
+    return None
 
 
 @command("leave", in_fibs=True, refusals={Reason.NOT_PLAYING: "** Error: No one to leave."})
