@@ -4,12 +4,18 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 import gammond.formats
+from gammond.model.refusals import Reason, Refusal
+from gammond.model.translation import as_sentence
 from gammond.runtime.languages import language_for
 from gammond.runtime.sentences import Sentence
 from gammond.runtime.wording import Duration
 from tests.support.console import as_browser
 from tests.support.courier import through_bytes
+from tests.support.engine import needs_engine
+from tests.support.json_client import JsonClient
 from tests.support.match_files import zipped
 from tests.support.notifications import mail_server
 from tests.support.pictures import as_argument
@@ -110,6 +116,42 @@ async def test_the_console_answers_in_its_language_and_json_in_english(server):
 
     assert len(answers) == len(ORDERS)
     assert [each for each in answers if re.search("[a-z]", each.replace(bob.name, ""))] == []
+
+    log = (await server.http.get("/admin/audit", headers=headers)).text
+    entries = re.search(r'<ul class="records">.*?</ul>', log, re.DOTALL)[0]
+    assert entries.count("<li>") > len(ORDERS)
+    assert set(re.findall("[a-z]+", re.sub("<.*?>", "", entries))) == {"root", "bob", "x"}
+    assert "shutdown in 30 minutes" in (await root.ask("audit"))["message"]
+
+
+async def test_a_diagram_is_captioned_in_the_language_asked_for(server):
+    asked = {"xgid": "-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:5:10", "lang": "ru"}
+    svg = await server.http.get("/api/v1/positions/image.svg", params=asked)
+
+    assert ">Пипсы: 167<" in svg.text
+    assert not re.search("backgammon position|Score|point match|to play", svg.text)
+
+
+@needs_engine
+@pytest.mark.both_arrangements
+async def test_a_house_bot_declines_in_the_readers_language(start_server):
+    server = await start_server(no_bots=False)
+    alice = await JsonClient.connect(f"ws://127.0.0.1:{server.http_port}/ws?lang=de")
+    server.stack.push_async_callback(alice.close)
+    await alice.enter("register", name="alice", password=PASSWORD, variants=True)
+    await alice.ask("invite", name="ExpertBot", length=1, variant="fevga")
+    closed = await alice.expect("invitation_closed")
+
+    assert closed["text"] == "Only CasualBot plays that game, as a casual opponent."
+    assert closed["translated"] == "Nur CasualBot spielt dieses Spiel, auf Hobbyniveau."
+
+
+def test_a_refusal_that_is_passed_on_can_still_be_translated():
+    refusal, german = Refusal(Reason.NOT_ONLINE, "bob"), language_for("de")
+    sent = through_bytes(as_sentence(refusal))
+
+    assert sent == str(refusal)
+    assert german.translate(sent) == refusal.in_language(german) != sent
 
 
 async def test_a_list_of_members_is_mailed_in_the_chosen_language(start_server, database_url):

@@ -1,11 +1,17 @@
 """Variants on a real server: over JSON and telnet, and kept from clients that have not opted in."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from gammond.formats.reading.record import parse_record
 from gammond.formats.verify import verify_record
+from gammond.protocols.fibs.board import Viewpoint, draw_board
+from gammond.protocols.fibs.terms import describe_terms
+from gammond.rules.actions import OpeningRoll, StartGame
+from gammond.rules.match import Match, apply
+from gammond.rules.terms import Terms
 from gammond.rules.variants.names import Variant
 from tests.support import text_client as text
 from tests.support.json_play import act, awaited, resign_game, start_match
@@ -39,6 +45,18 @@ async def test_a_match_is_played_rated_apart_and_verified(server, variant):
     assert "1510" in (await server.http.get("/players/alice")).text
     assert (await server.http.get("/api/v1/users/alice")).json()["rating"] == 1500
     assert await alice.refusal("analyse", match=match) == "cannot_judge"
+
+
+@pytest.mark.parametrize("variant", list(Variant)[1:])
+def test_text_names_the_cube_only_in_a_game_that_has_one(variant):
+    terms = Terms(0, cube=variant.has_cube, variant=variant)
+    match = apply(apply(Match.start(terms), StartGame()), OpeningRoll((3, 1)))
+    board = "\n".join(draw_board(match, Viewpoint(("alice", "bob"), 0, 0), style=2))
+    words = describe_terms(replace(terms, length=3, crawford=False))
+
+    shown = {"Cube: 1" in board, "No redoubles" in board, "nocrawford" in words}
+    assert shown == {variant.has_cube}
+    assert ("BAR: O-" in board) == (variant not in ("plakoto", "fevga", "nardy"))
 
 
 async def test_a_doublet_is_named_after_one_and_two(server, monkeypatch):
@@ -131,7 +149,9 @@ async def test_over_telnet(server, monkeypatch):
     lines = await bob.lines()
     assert "alice moves 12-6 6-1 ." in lines
     assert "   Game: fevga. O moves 24 to 1, and X 12 to 1, then 24 to 13." in lines
+    assert "   OFF: O-0 X-0  bob rolled 6 5." in lines
     assert not any(line.startswith("board:") for line in bob.heard)
+    assert await bob.ask("resign") == ["** Type 'n' (normal) or 'g' (gammon) after resign."]
     await bob.ask("leave")
     await bob.ask("concede alice")
     assert (await alice.ask("variants fevga"))[-2].split()[:2] == ["1", "alice"]

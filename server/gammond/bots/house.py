@@ -21,6 +21,7 @@ from gammond.model.commands import Command
 from gammond.model.happenings import Left
 from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
+from gammond.model.translation import as_sentence
 from gammond.model.views import Arrival, Invitation, TableView, Which
 from gammond.rules import actions
 from gammond.rules.actions import Departure
@@ -28,7 +29,7 @@ from gammond.rules.errors import IllegalAction
 from gammond.rules.match import Match
 from gammond.rules.terms import UNLIMITED_REDOUBLES, Seat
 from gammond.runtime.errors import Outage, Unreachable
-from gammond.runtime.languages import ENGLISH
+from gammond.runtime.sentences import Sentence
 from gammond.runtime.tasks import through_outage
 
 log = structlog.get_logger()
@@ -44,7 +45,9 @@ _PREFERENCES = {
 _SHORT_OF_TIME_MS = 20_000
 _RETRY_SECONDS = 0.5
 _CATCH_UP_SECONDS = 60
-_SAVED_MATCH_AT_STAKE = "A new match would void our saved one. Resume that, or invite me again."
+_SAVED_MATCH_AT_STAKE = Sentence(
+    "A new match would void our saved one. Resume that, or invite me again."
+)
 
 
 async def seat_house_bots(services: Services, engine: EnginePool) -> str | None:
@@ -115,7 +118,7 @@ class BotClient:
             try:
                 await lobby.join(me, inviter, which, consent=True)
             except (Refusal, IllegalAction) as refusal:
-                objection = str(refusal)
+                objection = as_sentence(refusal)
             except Outage:  # to decline a call to resume would be to take the blame
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
@@ -124,9 +127,9 @@ class BotClient:
     def _objection_to(self, invitation: Invitation) -> str | None:
         terms = invitation.terms
         if not self._bot.plays(terms.variant):
-            return f"Only {VARIANT_BOT} plays that game, as a casual opponent."
+            return Sentence("Only {name} plays that game, as a casual opponent.", name=VARIANT_BOT)
         if terms.variant.is_backgammon and (objection := terms_objection(terms)):
-            return ENGLISH.translate(objection)
+            return objection
         # The lobby warns only the invitee of this, so the bot passes the warning on.
         if (saved := invitation.replaces) and saved.info.id not in self._warned_of:
             self._warned_of.add(saved.info.id)

@@ -1,8 +1,10 @@
 """A position as a picture, in the shape that link previews want: one drawing, as SVG or PNG."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from html import escape
 from typing import NamedTuple, TypeAlias
+from unicodedata import bidirectional, east_asian_width
 
 from gammond.formats.sheets import NotExportable
 from gammond.rules.game import Game
@@ -15,6 +17,7 @@ WIDTH, HEIGHT = 1200, 630
 _LEFT, _RIM, _POINT, _RADIUS, _STACK = 30, 30, 62, 26, 5
 _BAR_X = _LEFT + 6.5 * _POINT
 _CAPTION_X = (_LEFT + 13 * _POINT + WIDTH) / 2
+_CAPTION_ROOM = 600  # the font size times the letters that fit beside the board
 _FRAME, _FIELD, _POINTS, _INK = "#413326", "#d8c39b", ("#bb5d3b", "#2d756e"), "#eadfc8"
 _FACES, _EDGES = ("#fbf6ea", "#232a33"), ("#8d7f62", "#8792a1")
 _CORNERS, _MIDDLE = [(-1, -1), (1, 1), (1, -1), (-1, 1)], [(0, 0)]
@@ -53,11 +56,13 @@ class _Label(NamedTuple):
 _Shape: TypeAlias = _Polygon | _Disc | _Label
 
 
-def draw_svg(match: Match) -> bytes:
+def draw_svg(match: Match, translate: Callable[[str], str] = str) -> bytes:
+    """`translate` is given each caption as a `Sentence`."""
+    title = escape(translate(Sentence("A backgammon position")))
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
         f'width="{WIDTH}" height="{HEIGHT}" font-family="sans-serif" text-anchor="middle">'
-        "<title>A backgammon position</title>"
+        f"<title>{title}</title>"
     ]
     for shape in _shapes(match):
         match shape:
@@ -67,12 +72,22 @@ def draw_svg(match: Match) -> bytes:
             case _Disc(x, y, radius, fill):
                 parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}" fill="{fill}"/>')
             case _Label(x, y, text, size, fill):
-                place = f'x="{x:g}" y="{y:g}" dy=".35em"'
-                parts.append(f'<text {place} font-size="{size}" fill="{fill}">{text}</text>')
+                words = translate(text) if isinstance(text, Sentence) else text
+                size = min(size, _CAPTION_ROOM // _columns(words))
+                place = f'x="{x:g}" y="{y:g}" dy=".35em" font-size="{size}"'
+                if any(bidirectional(each) in ("R", "AL") for each in words):
+                    place += ' direction="rtl"'
+                parts.append(f'<text {place} fill="{fill}">{escape(words)}</text>')
     return "\n".join([*parts, "</svg>\n"]).encode()
 
 
+def _columns(text: str) -> int:
+    """Its length in Latin letters, and at least 1."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if each.isprintable()) or 1
+
+
 def draw_png(match: Match) -> bytes:
+    """In English: Pillow's own font has only ASCII's letters."""
     from PIL import Image, ImageDraw  # here, so that the server itself never loads it
 
     scale = _OVERSAMPLING
@@ -136,10 +151,14 @@ def _checker(x: float, y: float, seat: Seat) -> Iterator[_Shape]:
 def _player(match: Match, game: Game, seat: Seat) -> Iterator[_Shape]:
     side, low = game.sides[seat], seat == 0
     yield from _checker(_CAPTION_X, _from_edge(60, low), seat)
-    count = f"Pips: {pips(side)}   Off: {side[OFF]}" if side[OFF] else f"Pips: {pips(side)}"
+    count = Sentence("Pips: {pips}", pips=pips(side))
+    if side[OFF]:
+        count = Sentence("Pips: {pips}   Off: {off}", pips=pips(side), off=side[OFF])
     yield _Label(_CAPTION_X, _from_edge(118, low), count, 28)
     if not match.terms.unlimited:
-        score = f"Score: {match.score[seat]} of {match.terms.length}"
+        score = Sentence(
+            "Score: {score} of {length}", score=match.score[seat], length=match.terms.length
+        )
         yield _Label(_CAPTION_X, _from_edge(158, low), score, 28)
 
 
@@ -163,10 +182,17 @@ def _cube(match: Match, game: Game) -> Iterator[_Shape]:
 
 def _caption(match: Match, game: Game) -> Iterator[str]:
     terms = match.terms
-    yield "Money game" if terms.unlimited else f"{terms.length}-point match"
+    if terms.unlimited:
+        yield Sentence("Money game")
+    else:
+        yield Sentence.counted("{number}-point match", "{number}-point match", terms.length)
     yield describe_turn(game)
-    rules = {"Crawford": game.crawford, "Jacoby": terms.jacoby, "Beavers": terms.redoubles}
-    yield ", ".join(name for name, applies in rules.items() if applies)
+    if game.crawford:
+        yield Sentence("Crawford")
+    elif terms.jacoby:
+        yield Sentence("Jacoby, Beavers") if terms.redoubles else Sentence("Jacoby")
+    elif terms.redoubles:
+        yield Sentence("Beavers")
 
 
 def describe_turn(game: Game) -> str:

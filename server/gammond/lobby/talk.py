@@ -115,7 +115,9 @@ class Talk:
         """A line that goes with an answer to an invitation; empty if they would not hear it."""
         line = self.utter(user, text)
         listener = await self._accounts.named(name)
-        return "" if self.is_ignored(user, by=listener.id) else line
+        if self.is_ignored(user, by=listener.id):
+            return ""
+        return text if text == line else line  # a house bot's `Sentence` stays one
 
     def is_ignored(self, user: Presence, by: int) -> bool:
         return self._relations.ignores(by, user.id)

@@ -17,12 +17,10 @@ const saved = find("#saved");
 export function showSharing(xgid, gnu = "") {
   if (xgid !== id.value) fill(saved);
   [link.value, id.value, gnuId.value] = [`${location.origin}/analysis${query(xgid)}`, xgid, gnu];
-  for (const kind of ["png", "svg"]) {
-    find(`[data-image=${kind}]`).setAttribute(
-      "href",
-      `/api/v1/positions/image.${kind}${query(xgid)}`,
-    );
-  }
+  const image = "/api/v1/positions/image";
+  const { lang } = document.documentElement;
+  find("[data-image=png]").setAttribute("href", `${image}.png${query(xgid)}`);
+  find("[data-image=svg]").setAttribute("href", `${image}.svg${query(xgid)}&lang=${lang}`);
   find("#play-out").setAttribute("href", `/#play=${xgid}`);
 }
 

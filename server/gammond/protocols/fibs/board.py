@@ -137,7 +137,7 @@ def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list
     left, right = ("v", "") if colour is Colour.O else (" ", "v")
     middle = f"  {left}|{' ' * 18}|BAR|{' ' * 19}|{right}    {hyphenated_match(match.terms)}"
     lower = half(bottom, seat)[::-1]
-    if match.terms.unlimited:
+    if match.terms.unlimited and game.variant.has_cube:
         lower[0] += f"{' ' * len(right)}    {_redoubles(match.terms)}"
     return [*half(top, 1 - seat), middle, *lower]
 
@@ -172,7 +172,6 @@ def _footer(game: Game, viewpoint: Viewpoint) -> str:
         turn = f"  {names[game.turn]} rolled {game.dice[0]} {game.dice[1]}."
     else:
         turn = f"  turn: {names[game.turn]}"
-    return (
-        f"   BAR: O-{o[BAR]} X-{x[BAR]}   OFF: O-{o[OFF]} X-{x[OFF]}   "
-        f"Cube: {game.cube.value}{owner}{turn}"
-    )
+    bar = f"   BAR: O-{o[BAR]} X-{x[BAR]}" if game.rules.hits_blots else ""
+    cube = f"   Cube: {game.cube.value}{owner}" if game.variant.has_cube else ""
+    return f"{bar}   OFF: O-{o[OFF]} X-{x[OFF]}{cube}{turn}"

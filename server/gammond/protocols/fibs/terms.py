@@ -93,7 +93,7 @@ def _words_of(terms: Terms) -> Iterator[str]:
     yield from (term.name for term in _SWITCHES if getattr(terms, term.name))
     if terms.variant.has_cube and not terms.cube:
         yield "cubeless"
-    if not terms.crawford and not terms.unlimited:
+    if terms.variant.has_cube and not terms.crawford and not terms.unlimited:
         yield "nocrawford"
     if terms.redoubles:
         endless = terms.redoubles == UNLIMITED_REDOUBLES

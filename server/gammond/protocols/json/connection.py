@@ -5,18 +5,19 @@ from contextlib import suppress
 from gammond.gateway.connection import MAX_LINE_BYTES, Refused, Wire, error_code
 from gammond.gateway.player_connection import PlayerConnection
 from gammond.gateway.services import Services
-from gammond.model.events import Event, Invited, Notice
+from gammond.model.events import Event, InvitationClosed, Invited, Notice
 from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
 from gammond.model.text import printable
 from gammond.model.translation import translate
 from gammond.model.views import Invitation
 from gammond.protocols.json.encoding import to_json
-from gammond.protocols.json.messages import Listener, encode, notice_json
+from gammond.protocols.json.messages import Listener, closure_json, encode, notice_json
 from gammond.protocols.json.requests import Envelope, Reply, RequestId, parse
-from gammond.protocols.json.wire import Bye, Error, Hello
+from gammond.protocols.json.wire import Bye, Error, Hello, Message
 from gammond.rules.actions import Departure
 from gammond.runtime.languages import ENGLISH
+from gammond.runtime.sentences import Sentence
 
 PROTOCOL_VERSION = 1
 _HELLO = to_json(Hello(type="hello", server="gammond", protocol=PROTOCOL_VERSION))
@@ -64,9 +65,8 @@ class JsonConnection(PlayerConnection[bytes]):
     def send(self, event: Event) -> None:
         if isinstance(event, Invited) and self._is_unfit_for(event.invitation):
             return
-        if self.language is not ENGLISH and isinstance(event, Notice):
-            translated = event.words.in_language(self.language)
-            self.write(to_json(notice_json(event) | {"translated": translated}))
+        if self.language is not ENGLISH and (translated := self._with_translation(event)):
+            self.write(to_json(translated))
             return
         for message in encode(event, self.listener):
             self.write(message)
@@ -77,6 +77,14 @@ class JsonConnection(PlayerConnection[bytes]):
         if self.language != ENGLISH and isinstance(text, Words):
             bye["translated"] = text.in_language(self.language)
         self.write(to_json(bye))
+
+    def _with_translation(self, event: Event) -> Message | None:
+        """None unless the server has worded something in it."""
+        if isinstance(event, Notice):
+            return notice_json(event) | {"translated": event.words.in_language(self.language)}
+        if isinstance(event, InvitationClosed) and isinstance(event.text, Sentence):
+            return closure_json(event) | {"translated": self.language.translate(event.text)}
+        return None
 
     def _is_unfit_for(self, invitation: Invitation) -> bool:
         """A bot that joins everything, and reads no inbox, would lose such a match on time."""

@@ -96,13 +96,8 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
             pass  # a bot that joins on every `invited` must not be given old ones
         case events.InvitationSent(invitation):
             yield {"type": "invitation_sent", "invitation": shapes.invitation_json(invitation)}
-        case events.InvitationClosed(invitation, why, text):
-            yield {
-                "type": "invitation_closed",
-                "invitation": shapes.invitation_json(invitation),
-                "why": why,
-                "text": text,
-            }
+        case events.InvitationClosed():
+            yield closure_json(event)
         case events.WatcherChanged(watcher, watched, watching, match_id):
             yield {
                 "type": "watcher",
@@ -134,6 +129,15 @@ def _messages(event: Event, listener: Listener) -> Iterator[wire.Message]:
             yield {"type": "shutdown", "seconds": seconds}
         case _:
             assert_never(event)
+
+
+def closure_json(event: events.InvitationClosed) -> wire.InvitationClosed:
+    return {
+        "type": "invitation_closed",
+        "invitation": shapes.invitation_json(event.invitation),
+        "why": event.why,
+        "text": event.text,
+    }
 
 
 def notice_json(event: events.Notice) -> wire.Notice:

@@ -299,6 +299,7 @@ class InvitationClosed(TypedDict):
     invitation: Invitation
     why: Closure
     text: str
+    translated: NotRequired[str]
 
 
 class Chat(_From):

@@ -1,6 +1,7 @@
 """One position: what the engine says of it, its counts, and its picture."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -12,6 +13,7 @@ from gammond.formats.diagram import draw_png, draw_svg
 from gammond.formats.position_details import PositionDetails, write_details
 from gammond.formats.xgid import format_xgid
 from gammond.rules.match import Match
+from gammond.runtime.languages import ENGLISH, language_for
 from gammond.web.api.downloads import answers_with
 from gammond.web.context import TheServices, TheToken, TheVisitor
 
@@ -66,15 +68,21 @@ async def read_pasted(
 
 
 @router.get("/image.svg", **answers_with("image/svg+xml"))
-async def read_svg(xgid: _Position, services: TheServices, visitor: TheVisitor) -> Response:
+async def read_svg(
+    xgid: _Position,
+    services: TheServices,
+    visitor: TheVisitor,
+    lang: Annotated[str, Query(description="The language of its captions.")] = "en",
+) -> Response:
     """A diagram, 1200 by 630. It is no help, so it is also drawn of a position in live play."""
-    content = await _draw(draw_svg, xgid, services, visitor)
+    drawing = partial(draw_svg, translate=(language_for(lang) or ENGLISH).translate)
+    content = await _draw(drawing, xgid, services, visitor)
     return Response(content, media_type="image/svg+xml", headers=_A_WEEK)
 
 
 @router.get("/image.png", **answers_with("image/png"))
 async def read_png(xgid: _Position, services: TheServices, visitor: TheVisitor) -> Response:
-    """The same diagram, for where SVG is not shown."""
+    """The same diagram, for where SVG is not shown. Its captions are English."""
     content = await _draw(draw_png, xgid, services, visitor)
     return Response(content, media_type="image/png", headers=_A_WEEK)
 

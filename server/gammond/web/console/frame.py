@@ -15,6 +15,7 @@ from gammond.model.refusals import Reason, Refusal
 from gammond.moderation.orders import FILE, Answer
 from gammond.moderation.staff import ORDERS
 from gammond.runtime.sentences import Sentence
+from gammond.web.console import audit_words
 from gammond.web.context import Caller, TheServices, TheVisitor
 from gammond.web.languages import asked_language
 from gammond.web.templating import render_for
@@ -92,6 +93,7 @@ class Console:
             here=f"{url.path}?{url.query}".removesuffix("?"),
             may=self.may,
             orders=ORDERS,
+            audit_words=audit_words,
             answer=answer,
             **values,
         )

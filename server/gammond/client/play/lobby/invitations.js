@@ -162,10 +162,10 @@ on("invited", (/** @type {{invitation: Invitation}} */ { invitation }) => {
   tell(_("{from} invites you: {terms}", { from: invitation.from, terms: describe(invitation) }));
 });
 
-on("invitation_closed", ({ invitation, why, text }) => {
+on("invitation_closed", ({ invitation, why, text, translated }) => {
   open.delete(invitation.id);
   show();
-  const words = closingWords(invitation, why, text);
+  const words = closingWords(invitation, why, translated ?? text);
   if (words) toast(words);
 });
 

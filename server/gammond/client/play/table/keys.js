@@ -34,7 +34,7 @@ export function pressKey(view, event) {
   } else if (key === "b") {
     announce(table.narrator.position(table.state));
   } else if (key === "?") {
-    onDemand("table/menus").then(({ openKeys }) => openKeys());
+    onDemand("table/menus").then(({ openKeys }) => openKeys(table));
   } else if (actions.has(key)) {
     if (!stage.contains(target)) stage.focus();
     actions.press(key);

@@ -16,13 +16,17 @@ import { LEVEL_LABELS } from "./words.js";
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Table } from "./table.js" */
 
-const KEYS = [
+const MOVING_KEYS = [
   ["← →", _("Choose a checker")],
   ["Enter", _("Move it by the next die; roll; confirm")],
   ["1 – 6", _("Move it by that die")],
   ["S U C", _("Swap the dice, undo, confirm")],
+];
+const CUBE_KEYS = [
   ["R D", _("Roll, double")],
   ["T P E", _("Take, pass, beaver")],
+];
+const OTHER_KEYS = [
   ["A N", _("Accept a resignation, or play on")],
   ["M", _("Go to your next correspondence match")],
   ["B", _("Have a screen reader read the board")],
@@ -49,7 +53,7 @@ export function openMenu(table) {
       item("leave", _("Leave"), leave),
       item("user", playing ? _("Opponent") : _("Player"), () => openPlayer(table.opponent)),
       html("button", { type: "button", "data-switch-theme": true }, icon("theme"), _("Theme")),
-      item("keyboard", _("Keys"), openKeys),
+      item("keyboard", _("Keys"), () => openKeys(table)),
       isSlow && playing && table.inPlay && item("flag", _("Concede"), () => openConcede(table)),
       item("user", _("Your account"), openAccount),
     ),
@@ -77,8 +81,10 @@ export function openMenu(table) {
   );
 }
 
-export function openKeys() {
-  const rows = KEYS.flatMap(([keys, meaning]) => [
+/** @param {Table} table */
+export function openKeys({ hasCube }) {
+  const listed = [...MOVING_KEYS, ...(hasCube ? CUBE_KEYS : []), ...OTHER_KEYS];
+  const rows = listed.flatMap(([keys, meaning]) => [
     // Letters stand apart, to run the same way as their meanings.
     html("dt", {}, ...keys.split(/(?<=[A-Z]) /).map((key) => html("kbd", {}, key))),
     html("dd", {}, meaning),

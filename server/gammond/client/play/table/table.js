@@ -57,7 +57,7 @@ export class Table {
     this.state = message.state;
     this.narrator = new Narrator(message, message.state.players);
     this.scene = new Scene({ draw: (how) => this.#draw(how), pace: () => this.#pace() });
-    if (message.how !== "started") this.scene.settle(this.state, this.#hasCube);
+    if (message.how !== "started") this.scene.settle(this.state, this.hasCube);
     else this.scene.layout = startOf(this.state.variant);
   }
 
@@ -139,7 +139,7 @@ export class Table {
       await request(command, { match, seq, ...fields });
     } catch (refusal) {
       this.scene.playedAhead = false;
-      if (!this.#backlog.length) this.scene.settle(this.state, this.#hasCube);
+      if (!this.#backlog.length) this.scene.settle(this.state, this.hasCube);
       const code = refusal instanceof Refusal ? refusal.code : "";
       if (OUT_OF_REACH.includes(code)) this.#play.reachable = false;
       if (command === "move") this.#play.keep();
@@ -210,7 +210,7 @@ export class Table {
     }
   }
 
-  get #hasCube() {
+  get hasCube() {
     return this.seating.terms.cube && this.seating.terms.length !== 1;
   }
 
@@ -250,7 +250,7 @@ export class Table {
       if (stopKey(state) !== stopKey(before)) this.resultDismissed = false;
       this.#view.reportState(this, before, past);
       this.#play.forgetPast();
-      if (!this.scene.playedAhead) this.scene.settle(state, this.#hasCube);
+      if (!this.scene.playedAhead) this.scene.settle(state, this.hasCube);
       this.#backlog.shift();
     }
     this.#rest();

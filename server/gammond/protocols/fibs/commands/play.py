@@ -26,6 +26,11 @@ _POINTS = {
 }
 _ORDINALS = ("first", "second", "third", "fourth")
 _LEVELS = {"normal": Level.SINGLE, "gammon": Level.GAMMON, "backgammon": Level.BACKGAMMON}
+_LEVELS_UP_TO = {
+    Level.SINGLE: "'n' (normal)",
+    Level.GAMMON: "'n' (normal) or 'g' (gammon)",
+    Level.BACKGAMMON: "'n' (normal), 'g' (gammon) or 'b' (backgammon)",
+}
 _LEGAL_WORDS = "legal words are 'bar', 'home', 'off', 'b', 'h' and 'o'."
 _BAD_PLAYS = {
     Fault.TOO_FEW_STEPS: "** You must give {number} moves.",
@@ -200,10 +205,11 @@ async def otter(connection: TextConnection, arguments: str) -> Reply:
 )
 async def resign(connection: TextConnection, arguments: str) -> Reply:
     """Offer to lose a normal game, a gammon or a backgammon."""
-    connection.me.table()  # "not playing" comes before any word about the level
+    game = connection.me.table().match.game  # "not playing" comes before any word about the level
     level = complete(arguments, _LEVELS)
     if level is None:
-        return "** Type 'n' (normal), 'g' (gammon) or 'b' (backgammon) after resign."
+        highest = game.rules.highest_level if game else Level.BACKGAMMON
+        return f"** Type {_LEVELS_UP_TO[highest]} after resign."
     await connection.play(commands.Resign(_LEVELS[level]))
     return None
 
