@@ -2,6 +2,7 @@
 
 python -m benchmarks.faults [--matches 50] [--kills 100] [--restarts 20] [--seed 1]
 python -m benchmarks.faults --cluster [--matches 12] [--faults 1000] [--hosts 2] [--seed 1]
+python -m benchmarks.faults --cluster --partitions [the same]
 
 Everything runs on loopback, against a Postgres, a broker and servers that this program starts.
 """
@@ -19,7 +20,7 @@ import uvloop
 from benchmarks.faults.audit import audit
 from benchmarks.faults.harness import play_through_faults
 from benchmarks.faults.site import Fault, Site
-from benchmarks.faults.site_harness import FAULTS, Findings, Trial, draw_rounds
+from benchmarks.faults.site_harness import FAULTS, PARTITIONS, Findings, Trial, draw_rounds
 from benchmarks.faults.testimony import Testimony
 from tests.support.nats import NatsServer
 from tests.support.postgres import PostgresCluster
@@ -40,19 +41,20 @@ async def _strike_a_server(
 async def _strike_a_site(
     postgres: PostgresCluster, url: str, options: argparse.Namespace
 ) -> Findings:
-    tables, rounds = options.matches or 12, list(draw_rounds(options.faults, options.seed))
+    kinds = PARTITIONS if options.partitions else FAULTS
+    tables, rounds = options.matches or 12, list(draw_rounds(kinds, options.faults, options.seed))
     print(f"{tables} tables, {options.faults} faults in {len(rounds)} rounds")
     with NatsServer() as broker:
-        site = Site(postgres, url, broker, options.hosts)
+        site = Site(postgres, url, broker, options.hosts, relayed=options.partitions)
         trial = Trial(site, tables, options.seed, _PATIENCE_SECONDS)
         async with trial.under_way():
             await trial.endure(rounds)
     found = trial.found
     counts = Counter(fault for faults in rounds for fault in faults)
     print("fault, times, alone; until all tables went on; longest wait (median, 90%, most)")
-    for fault in FAULTS:
+    for fault in kinds:
         alone, waits = found.recoveries[fault], found.waits[fault]
-        print(f"{fault!s:24}{counts[fault]:4}{len(alone):4}   {_spread(alone)}   {_spread(waits)}")
+        print(f"{fault!s:34}{counts[fault]:4}{len(alone):4}   {_spread(alone)}   {_spread(waits)}")
     own_exits = Counter(p.name for p in site.processes for _, status in p.exits if status == 1)
     print(f"exits on being given up, or on starting in an outage: {dict(own_exits)}")
     found.problems += _too_slow(found)
@@ -105,6 +107,7 @@ async def _run(options: argparse.Namespace) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cluster", action="store_true")
+    parser.add_argument("--partitions", action="store_true")
     numbers = {"matches": 0, "kills": 100, "restarts": 20, "faults": 1000, "hosts": 2, "seed": 1}
     for flag, default in numbers.items():
         parser.add_argument(f"--{flag}", type=int, default=default)

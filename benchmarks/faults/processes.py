@@ -68,9 +68,12 @@ class Process:
 
     async def end(self, number: int) -> None:
         if self._child.is_alive():
-            self._ended.clear()
             self.signal(number)
-            await self._ended.wait()
+            await self.next_exit()
+
+    async def next_exit(self) -> None:
+        self._ended.clear()
+        await self._ended.wait()
 
     def surprises(self) -> Iterator[str]:
         """What it has logged besides outages, and the reasons for which it may exit."""

@@ -5,39 +5,68 @@ import os
 import random
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from benchmarks.faults.processes import READY, STANDING_BY, Process
 from gammond.app.server import cancel
+from gammond.runtime.tasks import at_most
 from gammond.store.database import Database
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.layout import read_layout
 from tests.support.nats import NatsServer
 from tests.support.postgres import PostgresCluster
+from tests.support.relay import Relay
 
 LOCK_TIMEOUT_SECONDS = 2
+LONGEST_CUT_SECONDS = 2 * LOCK_TIMEOUT_SECONDS + 5
+_SHORT_CUT_SECONDS = 0.1, 2 * LOCK_TIMEOUT_SECONDS + 1
 _FREEZES = {"short freeze": (0.1, 1.5), "long freeze": (2.1, 3.5)}
 _POLL_SECONDS = 0.05
 
 
 class Fault(NamedTuple):
-    how: Literal["kill", "short freeze", "long freeze", "SIGTERM"]
+    how: Literal["kill", "short freeze", "long freeze", "SIGTERM", "short cut", "long cut"]
     target: Literal["gateway", "host", "lobby", "broker", "Postgres"]
+    cut_from: Literal["broker", "Postgres"] | None = None
 
     def __str__(self) -> str:
-        return f"{self.target}: {self.how}"
+        return f"{self.target}: {self.how}" + (f" from {self.cut_from}" if self.cut_from else "")
 
 
 class Site:
-    def __init__(self, postgres: PostgresCluster, url: str, broker: NatsServer, hosts: int) -> None:
+    def __init__(
+        self,
+        postgres: PostgresCluster,
+        url: str,
+        broker: NatsServer,
+        hosts: int,
+        *,
+        relayed: bool = False,
+    ) -> None:
+        """If `relayed`, each process has its own ways to Postgres and the broker, to be cut."""
         self.database = Database(url, pool_size=1)
         self._postgres, self._broker = postgres, broker
-        flags = ["--database-url", url, "--nats-url", broker.url]
-        flags += ["--lock-timeout-seconds", str(LOCK_TIMEOUT_SECONDS)]
+        self._relays: dict[tuple[str, str], Relay] = {}
+
+        def process(name: str, role: str) -> Process:
+            urls = {"Postgres": url, "broker": broker.url}
+            for server in urls if relayed else ():
+                relay = self._relays[name, server] = Relay(urls[server])
+                urls[server] = relay.url
+            flags = [
+                "--role",
+                role,
+                "--database-url",
+                urls["Postgres"],
+                "--nats-url",
+                urls["broker"],
+            ]
+            return Process(name, [*flags, "--lock-timeout-seconds", str(LOCK_TIMEOUT_SECONDS)])
+
         self.lobbies, self.hosts, self.gateways = (
-            [Process(f"{role} {n + 1}", [*flags, "--role", role]) for n in range(count)]
+            [process(f"{role} {n + 1}", role) for n in range(count)]
             for role, count in (("lobby", 2), ("host", hosts), ("gateway", 2))
         )
         self.processes = [*self.lobbies, *self.hosts, *self.gateways]
@@ -51,16 +80,18 @@ class Site:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Callable[[], Awaitable[None]]]:
         """Gives a function that kills every process for good."""
-        supervisors = [asyncio.create_task(each.supervise()) for each in self.processes]
+        supervisors: list[asyncio.Task[None]] = []
 
         async def stop() -> None:
             await asyncio.gather(*map(cancel, supervisors))
 
-        try:
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self.database.close)
+            for relay in self._relays.values():
+                await stack.enter_async_context(relay.running())
+            stack.push_async_callback(stop)
+            supervisors += (asyncio.create_task(each.supervise()) for each in self.processes)
             yield stop
-        finally:
-            await stop()
-            await self.database.close()
 
     async def become_whole(self, seconds: float) -> list[str]:
         """Wait until every process is back, and each host has its share."""
@@ -73,13 +104,19 @@ class Site:
         return []
 
     async def strike(self, fault: Fault, chance: random.Random) -> None:
-        """Returns when the victim has ended, or thawed. It has one fault at a time."""
+        """Returns when the victim has ended or is mended. It has one fault at a time."""
         while not (spared := [v for v in self._victims(fault) if v not in self._struck]):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         self._struck.add(victim := chance.choice(spared))
         if fault.how in _FREEZES:
             with _frozen(self._signaller(victim)):
                 await asyncio.sleep(chance.uniform(*_FREEZES[fault.how]))
+        elif isinstance(victim, Process) and fault.cut_from:
+            is_long = fault.how == "long cut"
+            seconds = LONGEST_CUT_SECONDS if is_long else chance.uniform(*_SHORT_CUT_SECONDS)
+            with self._relays[victim.name, fault.cut_from].cut():
+                async with at_most(seconds):
+                    await victim.next_exit()
         elif isinstance(victim, Process):
             await victim.end(signal.SIGKILL if fault.how == "kill" else signal.SIGTERM)
         elif isinstance(victim, NatsServer):

@@ -6,14 +6,14 @@ import signal
 import sys
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from benchmarks.faults.crowd import Crowd, went_on
 from benchmarks.faults.owners import strays, watch_owners
-from benchmarks.faults.site import Fault, Site
+from benchmarks.faults.site import LONGEST_CUT_SECONDS, Fault, Site
 from benchmarks.faults.testimony import Testimony
 from benchmarks.faults.views import Views
 
@@ -36,6 +36,12 @@ FAULTS = {
     Fault("long freeze", "broker"): 2,
     Fault("long freeze", "Postgres"): 2,
 }
+PARTITIONS = {
+    Fault(how, target, cut_from): 1
+    for target in ("gateway", "host", "lobby")
+    for cut_from in ("broker", "Postgres")
+    for how in ("short cut", "long cut")
+}
 _AT_ONCE = {1: 55, 2: 25, 3: 20}
 _SPREAD_SECONDS = 1
 _ROUNDS_FOR_A_LOOK = 10
@@ -54,12 +60,12 @@ class Findings:
     """The longest wait for an answer at a live table, from such a fault until all was mended."""
 
 
-def draw_rounds(faults: int, seed: int) -> Iterator[list[Fault]]:
+def draw_rounds(kinds: Mapping[Fault, int], faults: int, seed: int) -> Iterator[list[Fault]]:
     """The faults of one round overlap."""
     chance = random.Random(seed)
     while faults:
         size = min(faults, *chance.choices(list(_AT_ONCE), list(_AT_ONCE.values())))
-        yield chance.choices(list(FAULTS), list(FAULTS.values()), k=size)
+        yield chance.choices(list(kinds), list(kinds.values()), k=size)
         faults -= size
 
 
@@ -117,6 +123,12 @@ class Trial:
             self._strike(first, 0),
             *(self._strike(fault, self._chance.uniform(0, _SPREAD_SECONDS)) for fault in others),
         )
+        if (
+            first.how == "long cut"
+            and not others
+            and time.monotonic() - began > LONGEST_CUT_SECONDS
+        ):
+            self.found.problems.append(f"{first}: it did not exit")
         if problems := await self._mended():  # show why, and start afresh, so that a run can go on
             self._show_tasks()
             await asyncio.sleep(_SPREAD_SECONDS)

@@ -9,6 +9,7 @@ import pytest
 from gammond.cluster import codec
 from gammond.cluster.courier import AUDIENCES
 from gammond.cluster.link import LARGEST_PAYLOAD, Link
+from gammond.cluster.messages import Connected, Spent
 from gammond.cluster.peer import ANSWER, REFUSAL, SAID, Peer
 from gammond.model import facts
 from gammond.model.layout import Member, NodeRole
@@ -30,6 +31,7 @@ def test_messages_outlast_loss_repeats_and_disorder(seed):
             chance.shuffle(packets)
         heard += [message for packet in packets for message in receiver.take(packet)]
     assert heard == sent
+    assert sender.backlog == 0
 
 
 def peer():
@@ -53,6 +55,16 @@ async def test_a_value_that_cannot_cross_fails_its_own_call_and_no_other(spoilt,
         asker.answered(*message)
     assert (answers[0].result(), answers[2].result()) == (questions[0], questions[2])
     assert answers[1].exception().reason is Reason.SERVER_ERROR
+
+
+def test_what_goes_out_of_date_is_not_kept_for_a_silent_process_without_limit():
+    sender, receiver = peer(), peer()
+    sender.heard_at -= 1
+    for _ in range(100):
+        sender.tell(Spent("requests", bytes(2**16), 1))
+    sender.tell(Connected({}))
+    kinds = [type(value) for *_, value in carry(sender, receiver)]
+    assert kinds == [Spent] * 16 + [Connected]
 
 
 @pytest.mark.parametrize("named", [print, asyncio.Queue, Link, codec.read, OSError])

@@ -6,13 +6,17 @@ import json
 import nkeys
 import pytest
 from sqlalchemy import text
+from structlog.testing import CapturingLogger
 
+from gammond.cli import errands
+from gammond.cluster.agreement import site_wide
 from gammond.runtime.errors import OperatorError
-from gammond.runtime.settings import load_settings
+from gammond.runtime.settings import Settings, load_settings
 from tests.support.certificates import issue
 from tests.support.databases import opened
 from tests.support.nats import NatsServer
 from tests.support.ports import free_port
+from tests.support.raw import eventually
 from tests.support.server import run_command, started
 
 
@@ -60,6 +64,37 @@ async def test_a_broker_that_is_not_there(site):
 async def test_no_lobby(site, monkeypatch):
     monkeypatch.setattr("gammond.app.process.LOBBY_SECONDS", 0)
     assert "no lobby is running" in await refusal(site.start("gateway"))
+
+
+async def test_an_order_of_the_operator_with_no_lobby(site, postgres_url, monkeypatch):
+    monkeypatch.setattr(errands, "_STANDBY_SECONDS", 0)
+    lobby, _ = await site.start_all("lobby", "host")
+    await site.stop(lobby)
+    order = errands.run_errand(Settings(database_url=postgres_url), "bans", {})
+    assert "but no lobby" in await refusal(order)
+
+
+async def test_a_setting_that_differs_is_named_until_that_process_goes(site, monkeypatch):
+    lobby = await site.start("lobby")
+    monkeypatch.setattr("gammond.cluster.agreement.log", log := CapturingLogger())
+    host = await site.start("host", hold_seconds=5, engine_workers=7, stall_seconds=300.0)
+    await eventually(lambda: len(log.calls) >= 2)
+    told = {tuple(map(each.kwargs.get, ("setting", "role", "here", "there"))) for each in log.calls}
+    assert told == {("--hold-seconds", "host", "60", "5"), ("--hold-seconds", "lobby", "5", "60")}
+    assert "gammond_differing_settings 1.0" in (await lobby.http.get("/metrics")).text
+    await site.stop(host)
+    await eventually(lambda: not lobby.parts.bus.courier._node.peers)
+    assert "gammond_differing_settings 0.0" in (await lobby.http.get("/metrics")).text
+
+
+def test_no_secret_is_among_the_settings_that_are_compared():
+    secrets = {
+        name: f"smtp://u:secret@{name}"
+        for name, field in Settings.model_fields.items()
+        if not field.repr
+    }
+    assert "smtp_url" in secrets
+    assert "secret" not in str(site_wide(Settings.model_construct(**secrets)))
 
 
 async def test_another_release_cannot_join(site, postgres_url, monkeypatch):

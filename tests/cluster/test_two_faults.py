@@ -7,6 +7,8 @@ import pytest
 from sqlalchemy import update
 
 from gammond.engine.skills import ROSTER
+from gammond.lobby import recovery
+from gammond.model.views import Attendee
 from gammond.rules.actions import Ending, Forfeit
 from gammond.rules.errors import IllegalAction
 from gammond.runtime.errors import Unreachable
@@ -52,7 +54,7 @@ async def test_a_lobby_that_has_stood_by_can_be_given_up(site, postgres_url):
     await eventually(lambda: not core.lifecycle.has_database)
 
 
-@pytest.mark.parametrize("moment", ["with no lobby", "as the next reads"])
+@pytest.mark.parametrize("moment", ["with no lobby", "as the next reads", "as the next seats"])
 async def test_a_guest_registers_during_a_takeover(site, monkeypatch, moment):
     old, _, gateway = await site.start_all("lobby", "host", "gateway")
     guest, bob = await gateway.connect(), await gateway.register("bob")
@@ -70,8 +72,17 @@ async def test_a_guest_registers_during_a_takeover(site, monkeypatch, moment):
         await register()
         return await read(*arguments)
 
+    async def pausing(items, usual=recovery.in_slices):
+        async for item in usual(items):
+            yield item
+            if isinstance(item, Attendee) and item.account.name != "bob":
+                monkeypatch.setattr(recovery, "in_slices", usual)
+                await register()
+
     if moment == "with no lobby":
         await register()
+    elif moment == "as the next seats":
+        monkeypatch.setattr(recovery, "in_slices", pausing)
     else:
         monkeypatch.setattr(rereading, "saved_among", read_late)
     await site.start("lobby")

@@ -11,6 +11,7 @@ import structlog
 from gammond.app.core import Core
 from gammond.app.server import cancel, keep, unless_one_ends
 from gammond.cluster import metrics
+from gammond.cluster.agreement import Agreement
 from gammond.cluster.broker import Broker
 from gammond.cluster.census import Census
 from gammond.cluster.courier import Courier
@@ -53,8 +54,9 @@ class Process:
         self.node = Node(self._membership.me, self._broker, core.lifecycle, core.tasks)
         self.census = Census(self.node, database, patience)
         self.courier = Courier(self.node, core.bus)
+        self._agreement = Agreement(self.node, settings)
         self.vital: list[asyncio.Task[None]] = []
-        self._answered_at, self._was_whole = time.monotonic(), False
+        self._was_whole = False
         core.writer.on_answer = self._database_answered
         core.vitals.measurements.append(self._measure)
 
@@ -73,7 +75,8 @@ class Process:
         await broker.listen(membership.charter.secret, node.me.id, node.hear)
         await self.census.join()
         stack.push_async_callback(self._leave, writing)
-        for work in (node.keep_sending, node.keep_beating, self.census.run, broker.until_closed):
+        watches = self.census.run, self.census.until_given_up, broker.until_closed
+        for work in (node.keep_sending, node.keep_beating, *watches):
             self.vital.append(keep(stack, work()))
         self.core.start()
 
@@ -96,7 +99,8 @@ class Process:
         self._stack.push_async_callback(close)
 
     async def _until_the_database_is_silent(self) -> None:
-        while (left := self._answered_at + _PARTING_SILENCE_SECONDS - time.monotonic()) > 0:  # noqa: ASYNC110
+        node, patience = self.node, _PARTING_SILENCE_SECONDS
+        while (left := node.database_heard_at + patience - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(left)
 
     async def _leave(self, writing: asyncio.Task[None]) -> None:
@@ -109,11 +113,12 @@ class Process:
 
     def _database_answered(self) -> None:
         now, stopwatch, is_whole = time.monotonic(), self.core.stopwatch, self.node.is_whole
-        if self._was_whole and not (is_whole and now - self._answered_at < _UNNOTICED_SECONDS):
+        was_prompt = now - self.node.database_heard_at < _UNNOTICED_SECONDS
+        if self._was_whole and not (is_whole and was_prompt):
             stopwatch.refund(_UNNOTICED_SECONDS)
         if is_whole:
             stopwatch.wind()
-        self._answered_at, self._was_whole = now, is_whole
+        self.node.database_heard_at, self._was_whole = now, is_whole
 
     async def _watch_the_broker(self) -> None:
         lifecycle, has_broker = self.core.lifecycle, self.node.silent_seconds < _BROKER_SECONDS
@@ -128,6 +133,7 @@ class Process:
         node = self.node
         metrics.ROLE.labels(node.me.role).set(1)
         metrics.WHOLE.set(node.is_whole)
+        metrics.DIFFERING.set(len(self._agreement.differing))
         metrics.SHARDS.set(len(node.layout.shards_of(node.me.id)))
         for role in NodeRole:
             metrics.MEMBERS.labels(role).set(len(node.layout.ids_of(role)))

@@ -101,10 +101,11 @@ async def _lobby(process: Process, ports: Ports) -> Server:
         await fill_in_keys(core.database)
         await lobby.load()
         await core.notifying.load(ports.http)
-        await lobby.recovery.restore(attendees)
-        reception.open()
-        milestones.open()
-        lobby.recovery.go_on(attendees)
+        with process.courier.holding():
+            await lobby.recovery.restore(attendees)
+            reception.open()
+            milestones.open()
+            lobby.recovery.go_on(attendees)
         node.on_layout(layout_changed)
 
     async def watch_for_outages() -> None:

@@ -13,6 +13,7 @@ from gammond.store import errands
 from gammond.store.database import Database
 from gammond.store.errands import ErrandState
 from gammond.store.errors import DatabaseInUse
+from gammond.store.membership import lacks_a_lobby
 from gammond.store.ownership import Ownership
 from gammond.store.schema import require_current
 from gammond.store.writer import Writer
@@ -20,6 +21,7 @@ from gammond.store.writer import Writer
 _POLL_SECONDS = 0.03
 # A server that has lost its connection for a moment gets its lock back first.
 _HEAD_START_SECONDS = 0.6
+_STANDBY_SECONDS = 10  # for one to take over
 _PATIENCE_SECONDS = 30
 
 
@@ -39,6 +41,12 @@ async def run_errand(settings: Settings, name: str, arguments: Mapping[str, obje
                 return answer
             if state is ErrandState.REFUSED:
                 raise CommandError(answer)
+            is_overdue = state is ErrandState.WAITING and waited > _STANDBY_SECONDS
+            if is_overdue and await lacks_a_lobby(database):
+                raise CommandError(
+                    "this site's hosts or gateways are running, but no lobby, which carries out "
+                    "orders; start one with `gammond serve --role lobby`. Nothing was done"
+                )
             if waited > _PATIENCE_SECONDS:
                 raise CommandError(
                     "the process that owns the database does not answer; nothing was done"

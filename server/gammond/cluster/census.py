@@ -18,6 +18,7 @@ from gammond.runtime.tasks import at_most
 from gammond.store import layout
 from gammond.store.database import Database
 from gammond.store.membership import given_up
+from gammond.store.ownership import end_silent_owners
 
 log = structlog.get_logger()
 
@@ -76,6 +77,11 @@ class Census:
                     self._unlocked_since.clear()
                 read_at = time.monotonic()
 
+    async def until_given_up(self) -> None:
+        """For a process that has the broker, and cannot read the layout."""
+        await self._node.is_struck_out.wait()
+        raise given_up(self._node.me)
+
     async def _adopt(self, latest: Layout) -> None:
         if not latest.has(self._node.me.id):
             raise given_up(self._node.me)
@@ -86,6 +92,8 @@ class Census:
         now, earlier = time.monotonic(), self._unlocked_since
         unlocked = [peer for peer in suspects if peer.id not in living]
         self._unlocked_since = {peer.id: earlier.get(peer.id, now) for peer in unlocked}
+        if any(peer.id in living and not peer.has_database for peer in suspects):
+            await end_silent_owners(self._database)  # it may have been cut off within a statement
         for peer in suspects:
             if self._is_cut_off(peer):
                 await layout.end_sessions(self._database, peer.id)

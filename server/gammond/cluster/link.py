@@ -11,6 +11,8 @@ from typing import NamedTuple
 LARGEST_PAYLOAD = 256 * 1024
 """A quarter of what a broker takes by default."""
 PATIENCE_SECONDS = 0.5
+_PACKET_BYTES = 150
+"""What a kept packet takes in memory besides its payload."""
 _LABEL = struct.Struct("!QBI")  # a message's number, its kind, and the length of its body
 
 Message = tuple[int, int, bytes]
@@ -27,6 +29,8 @@ class Link:
     def __init__(self) -> None:
         self.received = 0
         """The number of the last packet taken, which the other side needs to hear."""
+        self.backlog = 0
+        """The bytes that are kept until the other side confirms them."""
         self._pieces: list[bytes] = []
         self._batch = bytearray()
         self._numbered = 0
@@ -35,6 +39,7 @@ class Link:
 
     def put(self, number: int, kind: int, body: bytes) -> None:
         self._batch += _LABEL.pack(number, kind, len(body)) + body
+        self.backlog += _LABEL.size + len(body)
 
     def new_packets(self, now: float) -> list[Packet]:
         batch, packets = bytes(self._batch), []
@@ -45,12 +50,13 @@ class Link:
         if not self._unconfirmed:
             self._waiting_since = now
         self._unconfirmed += packets
+        self.backlog += _PACKET_BYTES * len(packets)
         return packets
 
     def confirm(self, number: int, now: float, *, at_once: bool = False) -> Sequence[Packet]:
         """The other side has everything up to `number`. Returns the packets to send again."""
         while self._unconfirmed and self._unconfirmed[0].number <= number:
-            self._unconfirmed.popleft()
+            self.backlog -= _PACKET_BYTES + len(self._unconfirmed.popleft().payload)
             self._waiting_since = now
         if not at_once and now - self._waiting_since < PATIENCE_SECONDS:
             return ()

@@ -25,6 +25,12 @@ class Ping(NamedTuple):
     """Its answer shows that all that went before it was heard."""
 
 
+class Configured(NamedTuple):
+    """For a process that is new to this one: by flag, the settings that must agree."""
+
+    settings: Mapping[str, str]
+
+
 class Call(NamedTuple):
     """A method of an interface such as `Lobby`."""
 

@@ -30,4 +30,5 @@ HANDOVER_SECONDS = Histogram("gammond_handover_seconds", "The pause of tables ha
 ROLE = Gauge("gammond_role", "1 for the role of this process.", ["role"])
 MEMBERS = Gauge("gammond_members", "The site's processes, as this one sees them.", ["role"])
 WHOLE = Gauge("gammond_whole", "1 while every process answers, and so clocks run.")
+DIFFERING = Gauge("gammond_differing_settings", "Settings in which another process differs.")
 SHARDS = Gauge("gammond_shards", "Shards that this host has.")

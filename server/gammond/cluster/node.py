@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import structlog
 
 from gammond.cluster import codec, metrics
-from gammond.cluster.broker import EVERYONE, Broker
+from gammond.cluster.broker import EVERYONE, Broker, BrokerError
 from gammond.cluster.link import Packet
 from gammond.cluster.messages import Beat, Ping
 from gammond.cluster.pacing import Pacing, until_tick
@@ -28,6 +28,9 @@ M = TypeVar("M")
 _BEAT_SECONDS = 0.2
 _BEAT_NUMBER = 0
 _TROUBLE_SECONDS = 2
+_DATABASE_SECONDS = 0.75
+"""Even an idle writer asks four times a second."""
+_MOST_BACKLOG_BYTES = 64 * 2**20
 _ROLES_IN_TURN = list(NodeRole)
 
 
@@ -39,7 +42,10 @@ class Node:
         """In the order of sending: the lobby hears of a result before a player can act on it."""
         self.is_behind = asyncio.Event()
         """Set when another process has seen a later layout."""
+        self.is_struck_out = asyncio.Event()
+        """Set when a later layout lacks this process, which may be unable to read it."""
         self.hearing_since = 0.0
+        self.database_heard_at = time.monotonic()
         self._echoed_at = time.monotonic()
         self._hostless_since = math.inf
         self._whole_at, self._mended_at = math.inf, -math.inf
@@ -78,6 +84,12 @@ class Node:
     def silent_seconds(self) -> float:
         """Since our own beat last came back from the broker."""
         return time.monotonic() - self._echoed_at
+
+    @property
+    def has_database(self) -> bool:
+        """False long before the writer gives up on a connection that has gone silent."""
+        is_prompt = time.monotonic() - self.database_heard_at < _DATABASE_SECONDS
+        return is_prompt and self._lifecycle.has_database
 
     @property
     def hostless_seconds(self) -> float:
@@ -136,9 +148,10 @@ class Node:
 
     async def keep_beating(self) -> None:
         while True:
+            self._require_room()
             await self._beat()
             await asyncio.sleep(until_tick(_BEAT_SECONDS))  # together, they wake each peer once
-            if self.is_whole and self._lifecycle.has_database:
+            if self.is_whole and self.has_database:
                 if (now := time.monotonic()) - self._whole_at > _TROUBLE_SECONDS:
                     self._mended_at = now
                 self._whole_at = now
@@ -168,6 +181,15 @@ class Node:
                 else:
                     self._listen(peer, value)
 
+    def _require_room(self) -> None:
+        """No message may be left out, so the only way to be rid of them is to start afresh."""
+        for peer in self.peers.values():
+            if peer.link.backlog > _MOST_BACKLOG_BYTES and peer.is_silent:
+                raise BrokerError(
+                    f"cannot use the broker at {self._broker}: over {_MOST_BACKLOG_BYTES // 2**20} "
+                    f"MiB of messages wait for a {peer.role}; start this {self.me.role} again"
+                )
+
     def _listen(self, peer: Peer, message: object) -> None:
         try:
             self._listeners[type(message)](peer, message)
@@ -187,13 +209,15 @@ class Node:
 
     async def _beat(self) -> None:
         received = {peer.id: peer.link.received for peer in self.peers.values()}
-        beat = Beat(self.layout.epoch, self._lifecycle.has_database, received)
+        beat = Beat(self.layout.epoch, self.has_database, received)
         await self._broker.send(EVERYONE, Packet(_BEAT_NUMBER, True, codec.write(beat)))
 
     async def _hear_beat(self, sender: NodeId, beat: Beat) -> None:
         now = time.monotonic()
         if beat.epoch > self.layout.epoch:
             self.is_behind.set()
+            if sender in self.peers and self.me.id not in beat.received:
+                self.is_struck_out.set()
         if sender == self.me.id:
             if self.silent_seconds > SILENT_SECONDS:
                 self.hearing_since = now

@@ -10,6 +10,7 @@ import structlog
 
 from gammond.cluster import codec
 from gammond.cluster.link import Link, Packet
+from gammond.cluster.messages import Active, Spent
 from gammond.model.layout import Member
 from gammond.model.refusals import Reason, Refusal
 from gammond.runtime.errors import Unreachable
@@ -19,6 +20,9 @@ log = structlog.get_logger()
 
 SILENT_SECONDS = 0.5
 """After this long without a beat, a process may be dead."""
+_PERISHABLE = (Spent, Active)
+"""Every request makes these, and after a long outage they would be out of date."""
+_ROOM_FOR_PERISHABLES = 2**20
 
 # A message travels as (number, kind, value). What is told has the number 0.
 SAID, ANSWER, REFUSAL = range(3)
@@ -46,7 +50,9 @@ class Peer:
         return time.monotonic() - self.heard_at > SILENT_SECONDS
 
     def tell(self, message: object) -> None:
-        self.put(0, SAID, message)
+        is_backed_up = self.link.backlog > _ROOM_FOR_PERISHABLES and self.is_silent
+        if not (is_backed_up and isinstance(message, _PERISHABLE)):
+            self.put(0, SAID, message)
 
     def ask(self, message: object) -> asyncio.Future[Any]:
         """Waits through any outage of the broker. Raises what the peer raised, or `PeerLost`."""

@@ -34,11 +34,12 @@ class LobbyLine:
 
     async def call(self, call: Call) -> Any:
         """What only the dead lobby's memory held can be asked again. An order is not repeated."""
+        patience = None if call.method in _NEVER_REFUSED else _PATIENCE_SECONDS
+        if patience and self._node.silent_seconds > patience:  # or every try to log in is kept
+            raise Unreachable("the broker does not answer")
         while True:
             try:
-                async with asyncio.timeout(
-                    None if call.method in _NEVER_REFUSED else _PATIENCE_SECONDS
-                ):
+                async with asyncio.timeout(patience):
                     await self.briefed.wait()
             except TimeoutError:
                 raise Unreachable("no lobby is running") from None

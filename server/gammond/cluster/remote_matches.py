@@ -50,6 +50,8 @@ class Knowledge(Protocol):
 
 async def ask_host(node: Node, key: int, message: object, *, patient: bool) -> Any:
     """A `patient` call waits, as a move does, for a host that lacks its database."""
+    if not patient and node.silent_seconds > _PATIENCE_SECONDS:
+        raise Unreachable("the broker does not answer")
     deadline = None
     while True:
         _require_host(node)

@@ -200,7 +200,10 @@ class Arrivals:
     async def _rename(self, user_id: int, name: str) -> None:
         """The guest's connections close, and the seats are held for a login under the new name."""
         async with self._user_locks.hold(user_id):
-            if user := self._roster.with_id(user_id):
+            user = self._roster.with_id(user_id)
+            if user and user.name == name:  # a new lobby has read it, and then heard of it
+                return
+            if user:
                 words = Phrase.GUEST_REGISTERED(name=name)
                 for session in list(user.devices):
                     self._dismiss(user, session, Departure.REPLACED, words)

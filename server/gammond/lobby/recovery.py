@@ -60,34 +60,33 @@ class Recovery:
         self._bus = bus
 
     async def restore(self, attendees: Sequence[Attendee]) -> None:
-        """From the gateways' word and the database. Nobody hears of it."""
+        """From the gateways' word and the database. Nobody hears of it.
+
+        It pauses for the heartbeat, so the caller keeps facts away until `go_on`.
+        """
         database, roster = self._database, self._roster
-        meanwhile: list[AccountChanged] = []
-        self._bus.subscribe(AccountChanged, meanwhile.append)
         playing = await rereading.in_play(database)
         user_ids = {each.account.id for each in attendees}
         user_ids.update(user_id for summary in playing for user_id in summary.player_ids)
         accounts = await accounts_by_id(database, user_ids)
         people = [account.id for account in accounts.values() if not account.is_house_bot]
         saved = await rereading.saved_among(database, people)
-        self._bus.unsubscribe(AccountChanged, meanwhile.append)
-        for change in meanwhile:
-            if change.user_id in accounts:
-                accounts[change.user_id] = change.applied_to(accounts[change.user_id])
 
-        for attendee in sorted(attendees, key=lambda each: each.status.logged_in_at):
+        async for attendee in in_slices(
+            sorted(attendees, key=lambda each: each.status.logged_in_at)
+        ):
             self._attach(attendee, accounts[attendee.account.id])
-        for account in accounts.values():
+        async for account in in_slices(accounts.values()):
             if roster.with_id(account.id) is None:
                 roster.add(absent := Presence(account))
                 absent.arrival = _UNKNOWN_CLIENT
-        for summary in playing:
+        async for summary in in_slices(playing):
             self._seating.sit_down(info_of(summary), summary.score)
-        for summary in saved:
+        async for summary in in_slices(saved):
             for user in roster.among(summary.player_ids):
                 if not user.account.is_house_bot:
                     user.saved[summary.id] = saved_as(summary, self._policies)
-        for attendee in sorted(attendees, key=lambda each: each.watched is None):
+        async for attendee in in_slices(sorted(attendees, key=lambda each: each.watched is None)):
             self._watch_again(attendee)
             if present := roster.with_session(attendee.session):
                 self._offers.restore(present, attendee.unstored.offers)

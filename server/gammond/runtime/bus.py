@@ -31,9 +31,6 @@ class Bus:
     def subscribe(self, kind: type[Fact], listener: Callable[[Fact], None]) -> None:
         self._listeners[kind].append(listener)
 
-    def unsubscribe(self, kind: type[Fact], listener: Callable[[Fact], None]) -> None:
-        self._listeners[kind].remove(listener)
-
     def publish(self, fact: object, *, only_here: bool = False) -> None:
         """Never raises: a listener's fault stops neither the publisher nor the other listeners."""
         if self.courier and not only_here:

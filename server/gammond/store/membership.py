@@ -122,5 +122,11 @@ class Membership(Ownership):
         return charter
 
 
+async def lacks_a_lobby(database: Database) -> bool:
+    """Whether hosts or gateways run without one."""
+    living = await layout.living(database) if database.postgres else set()
+    return bool(living - {ALL_NODES}) and _A_LOBBY not in living
+
+
 def given_up(me: Member) -> DatabaseInUse:
     return DatabaseInUse(f"the other processes have given this {me.role} up; start it again")

@@ -43,6 +43,10 @@ _END_A_SILENT_OWNER = text(f"""
 """)
 
 
+async def end_silent_owners(database: Database) -> None:
+    await database.execute(_END_A_SILENT_OWNER)
+
+
 class Ownership:
     def __init__(self, database: Database, lock_timeout_seconds: float = 60) -> None:
         self.database = database

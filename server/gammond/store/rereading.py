@@ -7,6 +7,7 @@ from sqlalchemy import and_, false, func, or_, select
 
 from gammond.model.layout import SHARDS
 from gammond.rules.rating import RatingCalculation, Standing, rate
+from gammond.runtime.tasks import in_slices
 from gammond.store.database import Database
 from gammond.store.matches import (
     SUMMARIES,
@@ -61,7 +62,8 @@ async def needing_tables(database: Database, shards: Collection[int]) -> Sequenc
 async def in_play(database: Database) -> list[MatchSummary]:
     """The live ones, oldest first."""
     query = SUMMARIES.where(_IS_LIVE, matches.c.status == MatchStatus.PLAYING)
-    return [summary_of(row) for row in await database.execute(query.order_by(matches.c.id))]
+    rows = await database.execute(query.order_by(matches.c.id))
+    return [summary_of(row) async for row in in_slices(rows)]
 
 
 async def saved_among(database: Database, user_ids: Sequence[int]) -> list[MatchSummary]:
