@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import importlib
 import inspect
 import os
 import shutil
@@ -35,6 +36,9 @@ structlog.configure(
     [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
 )
 collect_seldom()
+# A server loads these only when it needs them. Loaded during a test, they would keep for good the
+# values that it has patched in the modules that they import from.
+importlib.import_module("gammond.app.roles")
 
 # A cluster's roles share one event loop with the test. When it stalls, none of them has failed,
 # so they need not watch each other closely either.
@@ -42,7 +46,7 @@ _STALL_SECONDS = 60
 _CLUSTER_TIMES = {
     **{
         f"cluster.{module}.SILENT_SECONDS": _STALL_SECONDS
-        for module in ("peer", "node", "courier", "hosting")
+        for module in ("peer", "node", "courier", "hosting", "census")
     },
     "cluster.node._TROUBLE_SECONDS": _STALL_SECONDS,
     "app.process._BROKER_SECONDS": _STALL_SECONDS,
