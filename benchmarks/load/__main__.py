@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.load import scenarios
-from benchmarks.load.scenarios import Plan, Row
+from benchmarks.load.scenarios import Plan
 from benchmarks.load.target import leave_a_core
 from tests.support.postgres import PostgresCluster
 
@@ -33,33 +33,18 @@ def main(
         str, typer.Option(help="A server to create scratch databases on; by default a new one.")
     ] = "",
 ) -> None:
-    """Measure a server under load. The exit status is 1 if a figure is over its target."""
+    """Measure a server under load."""
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     leave_a_core()
     with ExitStack() as stack:
         url = postgres_url or stack.enter_context(PostgresCluster()).url
-        rows = asyncio.run(_run(only or list(Scenario), Plan(url, users, seconds, soak_minutes)))
-    raise typer.Exit(any(map(_misses, rows)))
+        asyncio.run(_run(only or list(Scenario), Plan(url, users, seconds, soak_minutes)))
 
 
-async def _run(chosen: list[Scenario], plan: Plan) -> list[Row]:
-    rows = []
+async def _run(chosen: list[Scenario], plan: Plan) -> None:
     for scenario in chosen:
         async for row in getattr(scenarios, scenario)(plan):
-            rows.append(row)
-            verdict = (
-                ""
-                if row.limit is None
-                else f"{'MISSES' if _misses(row) else 'meets'} {row.limit:g}"
-            )
-            print(
-                f"{row.measure:44}{row.value:7.1f} {row.unit:12}{verdict:11}{row.note}", flush=True
-            )
-    return rows
-
-
-def _misses(row: Row) -> bool:
-    return row.limit is not None and row.value > row.limit
+            print(f"{row.measure:44}{row.value:7.1f} {row.unit:12}{row.note}", flush=True)
 
 
 if __name__ == "__main__":

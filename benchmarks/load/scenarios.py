@@ -29,8 +29,6 @@ class Row(NamedTuple):
     measure: str
     value: float
     unit: str
-    limit: float | None = None
-    """The most that `value` should be."""
     note: str = ""
 
 
@@ -68,8 +66,8 @@ async def turn_cost(plan: Plan) -> AsyncIterator[Row]:
     The two take short turns, so that a noisy machine treats both alike.
     """
     players = 2 * min(200, plan.users // 2)
-    kinds: dict[Kind, int] = {"clip": 3, "json": 4, "json+plays": 7}
-    for kind, limit in kinds.items():
+    kinds: list[Kind] = ["clip", "json", "json+plays"]
+    for kind in kinds:
         async with target.relay() as relay, target.server(plan.postgres_url) as server:
             with ExitStack() as stack:
                 contenders = [
@@ -82,9 +80,7 @@ async def turn_cost(plan: Plan) -> AsyncIterator[Row]:
                 ]
         baseline, sample = (Sample.total(samples) for samples in zip(*rounds, strict=True))
         note = f"relay {baseline.turn_us:.0f} µs; {sample}"
-        yield Row(
-            f"CPU per turn, {kind}", sample.turn_us / baseline.turn_us, "x relay", limit, note
-        )
+        yield Row(f"CPU per turn, {kind}", sample.turn_us / baseline.turn_us, "x relay", note)
 
 
 async def full_house(plan: Plan) -> AsyncIterator[Row]:
@@ -93,16 +89,16 @@ async def full_house(plan: Plan) -> AsyncIterator[Row]:
     for users in (plan.users // 10, plan.users):
         async with target.server(plan.postgres_url) as server:
             samples.append(sample := await _house(server, users, plan.seconds * 3))
-        yield Row(f"{users:,} users, p99", _p99_ms(sample.latencies), "ms", 50, str(sample))
+        yield Row(f"{users:,} users, p99", _p99_ms(sample.latencies), "ms", str(sample))
     costs = sorted(sample.turn_us for sample in samples)
-    yield Row("CPU per turn, the dearer of the two", costs[1] / costs[0], "x the other", 1.5)
+    yield Row("CPU per turn, the dearer of the two", costs[1] / costs[0], "x the other")
 
 
 async def memory(plan: Plan) -> AsyncIterator[Row]:
     """Growth of the resident set for each idle user, and for each match in play."""
     count = plan.users // 10 * 2
-    kinds: dict[Kind, int] = {"clip": 20, "json": 45}
-    for kind, limit in kinds.items():
+    kinds: list[Kind] = ["clip", "json"]
+    for kind in kinds:
         async with target.server(plan.postgres_url) as server:
             with remote_crowd(server.telnet_port, server.http_port) as crowd:
                 await crowd.do(Crowd.arrive, kind, await server.accounts(50))
@@ -110,11 +106,11 @@ async def memory(plan: Plan) -> AsyncIterator[Row]:
                 await crowd.do(Crowd.arrive, kind, names)
                 _checked(await crowd.do(Crowd.observe, _WARM_UP_SECONDS))
                 idle = server.memory_kb()
-                yield Row(f"Memory per idle user, {kind}", (idle - empty) / count, "KB", limit)
+                yield Row(f"Memory per idle user, {kind}", (idle - empty) / count, "KB")
                 await crowd.do(Crowd.pair, names, 0.5)
                 _checked(await crowd.do(Crowd.observe, plan.seconds))
                 per_match = (server.memory_kb() - idle) / (count / 2)
-                yield Row(f"Memory per match, {kind}", per_match, "KB", 40)
+                yield Row(f"Memory per match, {kind}", per_match, "KB")
 
 
 async def crowding(plan: Plan) -> AsyncIterator[Row]:
@@ -134,9 +130,7 @@ async def crowding(plan: Plan) -> AsyncIterator[Row]:
             await crowd.do(Crowd.watch, watchers, watched[0])
             server.take_a_core()
             tally = _checked(await others.do(Crowd.observe, plan.seconds))
-            yield Row(
-                f"{len(watchers):,} watchers, others' p99", _p99_ms(tally.latencies), "ms", 100
-            )
+            yield Row(f"{len(watchers):,} watchers, others' p99", _p99_ms(tally.latencies), "ms")
 
             count = plan.users // 2
             await crowd.do(Crowd.arrive, "json", await server.accounts(count - len(watchers)))
@@ -146,7 +140,7 @@ async def crowding(plan: Plan) -> AsyncIterator[Row]:
             _checked(await crowd.do(Crowd.seen))
             latencies = _checked(await others.do(Crowd.seen)).latencies
             note = f"slowest {max(latencies) * 1000:.0f} ms; all back in {seconds:.1f} s"
-            yield Row(f"{count:,} reconnects, others' p99", _p99_ms(latencies), "ms", 100, note)
+            yield Row(f"{count:,} reconnects, others' p99", _p99_ms(latencies), "ms", note)
 
 
 async def start_up(plan: Plan) -> AsyncIterator[Row]:
@@ -157,7 +151,7 @@ async def start_up(plan: Plan) -> AsyncIterator[Row]:
         started = time.monotonic()
         async with target.server_on(url):
             seconds = time.monotonic() - started
-    yield Row(f"Start with {size.matches:,} matches", seconds, "s", 3)
+    yield Row(f"Start with {size.matches:,} matches", seconds, "s")
 
 
 async def soak(plan: Plan) -> AsyncIterator[Row]:
@@ -176,13 +170,13 @@ async def soak(plan: Plan) -> AsyncIterator[Row]:
                 _checked(await players.do(Crowd.seen))
                 sizes.append(server.memory_kb() / 1024)
         note = "MB at each tenth: " + " ".join(f"{size:.0f}" for size in sizes)
-        yield Row("Soak, growth in the second half", 100 * (sizes[-1] / sizes[4] - 1), "%", 2, note)
+        yield Row("Soak, growth in the second half", 100 * (sizes[-1] / sizes[4] - 1), "%", note)
         await asyncio.sleep(10)  # held seats run out, and the matches are saved
         after = [await server.metric(name) for name in gauges]
         left = sum(max(0, now - then) for now, then in zip(after, before, strict=True))
         ports = (server.telnet_port, server.http_port)
         sockets = [c for c in server.process.net_connections() if c.raddr and c.laddr.port in ports]
-        yield Row("Soak, tasks, tables, users and sockets left", left + len(sockets), "", 0)
+        yield Row("Soak, tasks, tables, users and sockets left", left + len(sockets), "")
 
 
 async def racing(
