@@ -31,12 +31,13 @@ from gammond.runtime.lifecycle import Lifecycle
 from gammond.runtime.locks import KeyedLocks
 from gammond.runtime.stopwatch import Stopwatch
 from gammond.runtime.tasks import Tasks
+from gammond.runtime.turnstile import Turnstile
 from gammond.store.errors import DatabaseUnavailable
 
 log = structlog.get_logger()
 
 MOST_DEVICES = 8
-_LEAVING_AT_ONCE = 8
+_LEAVING_AT_ONCE = 4
 _BREAKS = (Departure.DROPPED, Departure.NETWORK_ERROR)
 _CHOICES = (Departure.LOGGED_OUT, Departure.REMOVED)
 
@@ -82,7 +83,7 @@ class Arrivals:
         self._waiting: set[Presence] = set()
         self._entering: dict[int, dict[int, SavedMatch | None]] = {}
         """By user, what has become of their matches while their login waits for the database."""
-        self._turnstile = asyncio.Semaphore(_LEAVING_AT_ONCE)
+        self._turnstile = Turnstile(_LEAVING_AT_ONCE)
         bus.subscribe(MilestoneReached, self._milestone_reached)
         bus.subscribe(AccountChanged, self._account_changed)
 
@@ -149,8 +150,7 @@ class Arrivals:
 
         `Departure.RESTART` says that its gateway has gone, for which nobody is blamed.
         """
-        async with self._turnstile:  # when thousands drop at once, play goes on between them
-            await asyncio.sleep(0)
+        await self._turnstile.wait()
         if (user := self._roster.with_session(session)) is None:
             return
         async with self._user_locks.hold(user.id):
