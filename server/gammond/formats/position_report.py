@@ -35,9 +35,9 @@ class PositionReport(BaseModel):
 
 def write_report(xgid: Xgid) -> str:
     """A `PositionReport` as JSON."""
-    first, second = sides = xgid.position if xgid.turn == 0 else xgid.position.flipped()
+    first, second = xgid.sides
     game = Game(
-        sides=sides,
+        sides=xgid.sides,
         turn=xgid.turn,
         phase=Phase.MOVE if xgid.dice else Phase.ROLL,
         dice=xgid.dice,

@@ -95,7 +95,7 @@ def _terms(xgid: Xgid, *, cubeless: bool) -> Terms:
     one_away = xgid.score.count(xgid.length - 1)
     if xgid.crawford and not one_away:
         raise InvalidPosition(Sentence("In the Crawford game, a player is one point from winning."))
-    first, second = xgid.position if xgid.turn == 0 else xgid.position.flipped()
+    first, second = xgid.sides
     cube = not cubeless or xgid.doubled or xgid.cube.value > 1
     return Terms(
         xgid.length,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gammond.rules.game import Cube, Game
 from gammond.rules.match import Match
-from gammond.rules.position import BAR, Dice, Play, Position
+from gammond.rules.position import BAR, Dice, Play, Position, Side
 from gammond.rules.terms import MAX_CUBE, MAX_LENGTH, Seat
 from gammond.runtime.sentences import Sentence
 
@@ -39,6 +39,10 @@ class Xgid(NamedTuple):
     """Whether this is the Crawford game."""
     jacoby: bool
     beavers: bool
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.position if self.turn == 0 else self.position.flipped()
 
     def board_after(self, play: Play) -> str:
         """The 26 board characters after a legal play, seen from the same side as before it."""

@@ -33,6 +33,11 @@ def is_provisional(kind: Kind, experience: int) -> bool:
     return experience < PROVISIONAL_BELOW and kind is not Kind.HOUSE_BOT
 
 
+def is_within(rating: float, lowest: float | None, highest: float | None) -> bool:
+    """None is no limit."""
+    return (lowest is None or lowest <= rating) and (highest is None or rating <= highest)
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     id: int

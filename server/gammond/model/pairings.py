@@ -16,6 +16,11 @@ class Format(StrEnum):
     def is_bracket(self) -> bool:
         return self not in (Format.SWISS, Format.LEAGUE)
 
+    @property
+    def is_knockout(self) -> bool:
+        """Whether the last round of the main stage is the final."""
+        return self in (Format.KNOCKOUT, Format.CONSOLATION)
+
 
 class Stage(StrEnum):
     MAIN = "main"

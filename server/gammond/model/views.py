@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from gammond.model.accounts import Account, Kind, Player
+from gammond.model.accounts import Account, Kind, Player, is_within
 from gammond.model.pairings import Slot
 from gammond.model.proposal import Proposal
 from gammond.model.refusals import Reason, Refusal
@@ -34,6 +34,8 @@ class Arrival(NamedTuple):
     """Whether it can keep several live invitations and offers out, also while playing a bot."""
     variants: bool = False
     """Whether it has said that it can show games other than standard backgammon."""
+    by_fibs_password: bool = False
+    """Whether it went round the account's second factor, and so has no staff powers."""
 
     def can_show(self, terms: Terms) -> bool:
         return self.variants or not terms.is_variant
@@ -41,9 +43,6 @@ class Arrival(NamedTuple):
     def require_variant(self, terms: Terms) -> None:
         if not self.can_show(terms):
             raise Refusal(Reason.NEEDS_VARIANTS)
-
-    by_fibs_password: bool = False
-    """Whether it went round the account's second factor, and so has no staff powers."""
 
     @property
     def marks_read(self) -> bool:
@@ -249,9 +248,7 @@ class Offer(NamedTuple):
     owner_is: Availability = Availability.FREE
 
     def admits(self, rating: float) -> bool:
-        too_low = self.min_rating is not None and rating < self.min_rating
-        too_high = self.max_rating is not None and rating > self.max_rating
-        return not (too_low or too_high)
+        return is_within(rating, self.min_rating, self.max_rating)
 
 
 class Outstanding(NamedTuple):

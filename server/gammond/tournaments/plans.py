@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from gammond.engine.situation import terms_objection
 from gammond.engine.skills import bots_that_play
-from gammond.model.accounts import Account
+from gammond.model.accounts import Account, is_within
 from gammond.model.pairings import Format, Slot, Stage
 from gammond.model.refusals import Reason, Refusal
 from gammond.model.text import printable
@@ -37,7 +37,7 @@ def checked(plan: Plan, now: datetime) -> Plan:
         raise Refusal(Reason.BAD_TOURNAMENT_NAME, number=LONGEST_NAME)
     if plan.format is Format.LEAGUE and plan.places > MOST_IN_A_LEAGUE:
         raise Refusal(Reason.LEAGUE_TOO_LARGE, number=MOST_IN_A_LEAGUE)
-    if None not in (plan.min_rating, plan.max_rating) and not _admits(plan, plan.min_rating or 0):
+    if plan.min_rating is not None and not is_within(plan.min_rating, None, plan.max_rating):
         raise Refusal(Reason.EMPTY_RATING_RANGE)
     if plan.first_start and not now < plan.first_start < now + _FURTHEST_START:
         raise Refusal(Reason.BAD_START)
@@ -109,13 +109,8 @@ def check_entrant(plan: Plan, account: Account, *, invited: bool) -> None:
             raise Refusal(Reason.NO_BOT_ENTRANTS)
     elif account.is_bot and not plan.declared_bots:
         raise Refusal(Reason.NO_BOT_ENTRANTS)
-    if not (invited or _admits(plan, account.rating)):
+    if not (invited or is_within(account.rating, plan.min_rating, plan.max_rating)):
         raise Refusal(Reason.RATING_NOT_ADMITTED, number=round(account.rating))
-
-
-def _admits(plan: Plan, rating: float) -> bool:
-    too_low = plan.min_rating is not None and rating < plan.min_rating
-    return not too_low and (plan.max_rating is None or rating <= plan.max_rating)
 
 
 def main_rounds(tournament: Tournament) -> int:
@@ -128,8 +123,7 @@ def length_at(plan: Plan, slot: Slot, main_rounds: int) -> int:
     """A lower round is as long as the round whose losers it takes."""
     if slot.stage is Stage.CONSOLATION:
         return plan.consolation_length or plan.terms.length
-    ends_knockout = plan.format in (Format.KNOCKOUT, Format.CONSOLATION)
-    is_final = slot.round == main_rounds if ends_knockout else slot.stage is Stage.FINAL
+    is_final = slot.round == main_rounds if plan.format.is_knockout else slot.stage is Stage.FINAL
     if is_final and plan.final_length:
         return plan.final_length
     number = {Stage.LOWER: slot.round // 2 + 1, Stage.FINAL: main_rounds + 1}.get(

@@ -64,8 +64,7 @@ _WITHOUT_A_DIRECTOR = {
 def round_name(view: TournamentView, slot: Slot) -> str:
     if slot.stage is Stage.FINAL:
         return _("Final") if slot.round == 1 else _("Deciding final")
-    ends_in_a_final = view.tournament.heading.plan.format in (Format.KNOCKOUT, Format.CONSOLATION)
-    if ends_in_a_final and slot.stage is Stage.MAIN:
+    if view.tournament.heading.plan.format.is_knockout and slot.stage is Stage.MAIN:
         for rounds_left, name in _LAST_ROUNDS.items():
             if Slot(Stage.MAIN, slot.round + rounds_left + 1, 1) not in view.lengths:
                 return _(name)
