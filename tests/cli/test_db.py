@@ -61,6 +61,15 @@ async def test_files_that_cannot_be_used_are_named(sqlite_url, tmp_path):
         await db("backup", tmp_path / "absent/new", *url)
 
 
+async def test_a_database_out_of_reach_is_blamed_and_not_the_backup(sqlite_url, tmp_path):
+    file, beyond = tmp_path / "nightly.backup", f"sqlite:///{tmp_path / ('x' * 300)}"
+    await db("upgrade", "--database-url", sqlite_url)
+    await db("backup", file, "--database-url", sqlite_url)
+    for command in (["restore", file], ["backup", tmp_path / "new"], ["check"], ["upgrade"]):
+        with pytest.raises(StoreError, match=r"cannot open the database at .* too long"):
+            await db(*command, "--database-url", beyond)
+
+
 def test_a_terminal_gets_a_progress_bar(sqlite_url):
     result = gammond_on_a_terminal("db", "upgrade", "--database-url", sqlite_url)
     assert result.returncode == 0

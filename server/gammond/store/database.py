@@ -57,6 +57,14 @@ class Database:
         """The URL without its password."""
         return str(self.postgres.url) if self.postgres else f"sqlite:///{self.file}"
 
+    def is_missing(self) -> bool:
+        """Whether it is a SQLite file that has yet to be made."""
+        try:
+            return self.file is not None and not self.file.exists()
+        except OSError as error:
+            cause = describe(error)
+            raise StoreError(f"cannot open the database at {self.file}: {cause}") from None
+
     def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """Commits at the end of the block; raises `DatabaseUnavailable` if it may work later."""
         return self._begin(self._engine)

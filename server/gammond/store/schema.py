@@ -93,7 +93,7 @@ async def changing(connection: AsyncConnection) -> AsyncIterator[None]:
 
 async def require_current(database: Database) -> None:
     """For commands that work beside a server: raise `StoreError` unless the schema is ours."""
-    if database.file is not None and not database.file.exists():
+    if database.is_missing():
         raise StoreError(f"there is no database at {database}; `gammond serve` creates it")
     async with database.transaction() as connection:
         if not await connection.run_sync(is_current):

@@ -44,7 +44,7 @@ class Contents(NamedTuple):
 @asynccontextmanager
 async def snapshot(database: Database) -> AsyncIterator[AsyncConnection]:
     """A connection that sees one moment, and delays no server that writes meanwhile."""
-    if database.file is not None and not database.file.exists():
+    if database.is_missing():
         raise StoreError(f"there is no database at {database}")
     try:
         async with database.transaction() as connection:

@@ -35,7 +35,7 @@ _NO_TIMEOUT = 0  # there is no heartbeat here, and Postgres must not take a paus
 async def upgrade(database: Database) -> tuple[str | None, str | None]:
     """Apply the missing migrations. Returns the revisions before and after."""
     before = None
-    if _exists(database):
+    if not database.is_missing():
         async with snapshot(database) as connection:
             before = await connection.run_sync(revision_of)
     async with _owned(database) as connection:
@@ -72,7 +72,7 @@ async def _loaded(
     """The target with the contents in it, committed at the end of the block."""
     if not is_known(contents.revision):
         raise StoreError("the backup is from a newer release; upgrade gammond")
-    if _exists(target):  # before taking the lock, which would migrate it
+    if not target.is_missing():  # before taking the lock, which would migrate it
         async with snapshot(target) as connection:
             if not await connection.run_sync(is_current):  # it refuses what is not ours to fill
                 await _require_empty(connection, target)
@@ -88,10 +88,6 @@ async def _loaded(
             if is_outage(error):
                 raise target.unavailable(error) from None
             raise StoreError(f"the database at {target} refused a row: {describe(error)}") from None
-
-
-def _exists(database: Database) -> bool:
-    return database.file is None or database.file.exists()
 
 
 async def _require_empty(connection: AsyncConnection, database: Database) -> None:
