@@ -8,7 +8,7 @@ from aiosmtpd.smtp import AuthResult
 from gammond.notifications import mail
 from gammond.notifications.failures import MailServerDown
 from gammond.notifications.wording import Letter, Site
-from gammond.runtime.settings import BadSetting, load_settings
+from gammond.runtime.settings import BadSetting, Sender, load_settings
 from tests.support import text_client as text
 from tests.support.certificates import issue
 from tests.support.databases import execute, rows_of
@@ -17,6 +17,7 @@ from tests.support.raw import eventually
 from tests.support.staff import operator
 
 SITE = Site(lambda: "Club", "https://club.example.org")
+SENDER = Sender("", "gammond@club.example.org")
 
 
 async def absent(server, mails, name):
@@ -193,9 +194,9 @@ async def test_tls_needs_a_certificate_that_is_trusted(scheme, tmp_path, monkeyp
     async with mail_server(**options) as relay:
         url = f"{scheme}://127.0.0.1:{relay.port}"
         with pytest.raises(MailServerDown, match="certificate"):
-            await mail.MailServer(url, None, SITE).send(letter)
+            await mail.MailServer(url, SENDER, SITE).send(letter)
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        await mail.MailServer(url, None, SITE).send(letter)
+        await mail.MailServer(url, SENDER, SITE).send(letter)
     assert [each["From"] for each in relay.unread] == ["Club <gammond@club.example.org>"]
 
 
@@ -203,7 +204,7 @@ async def test_tls_needs_a_certificate_that_is_trusted(scheme, tmp_path, monkeyp
     "name", ["Coupe d'\u00e9t\u00e9 " * 5 + "1", "=?utf-8?q?=0ABcc:_b@example.org?="]
 )
 async def test_a_players_text_stays_text_in_a_mail(mails, name):
-    await mail.MailServer(mails.url, None, SITE).send(Letter("alice@example.org", name, name))
+    await mail.MailServer(mails.url, SENDER, SITE).send(Letter("alice@example.org", name, name))
     letter = await mails.next()
     assert letter["Bcc"] is None
     assert letter["Subject"].replace("= ?", "=?") == letter.get_content().strip() == name
@@ -237,6 +238,9 @@ async def test_without_a_mail_server_an_address_is_refused(start_server):
     [
         ("smtp_url", "http://me:secret@mail.example.org"),
         ("smtp_url", "smtp://me:secret@mail.example.org:port"),
+        ("smtp_url", "smtp://me:12/secret@mail.example.org"),
+        ("smtp_url", "smtp://me:?secret@mail.example.org"),
+        ("public_url", "example.org"),
         ("mail_from", "a@example.org\nBcc: b@example.org"),
         ("push_services", "*"),
         ("push_services", "example.org/path"),
@@ -246,3 +250,21 @@ def test_a_bad_setting_is_named_without_its_password(name, value):
     with pytest.raises(BadSetting, match=name.replace("_", "-")) as refusal:
         load_settings(**{name: value})
     assert "secret" not in str(refusal.value)
+    assert "pattern" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["Club [1]", "Club (north", 'The "Dice', "Würfel, e.V."])
+@pytest.mark.parametrize("form", ["{} <club@example.org>", '"{}"<club@example.org>'])
+async def test_a_senders_name_is_only_text(mails, form, name):
+    sender = load_settings(mail_from=form.format(name)).sender
+    await mail.MailServer(mails.url, sender, SITE).send(Letter("alice@example.org", "Hi", "Hi"))
+    (heard,) = (await mails.next())["From"].addresses
+    assert (heard.display_name, heard.addr_spec) == (name, "club@example.org")
+
+
+@pytest.mark.parametrize("site", [{"public_url": "https://würfel.example"}, {"host": "::1"}])
+def test_a_site_whose_name_makes_no_address_needs_a_sender(site):
+    with pytest.raises(BadSetting, match="--smtp-url needs --mail-from"):
+        load_settings(smtp_url="smtp://localhost", **site)
+    named = load_settings(smtp_url="smtp://localhost", mail_from="club@example.org", **site)
+    assert named.sender == ("", "club@example.org")

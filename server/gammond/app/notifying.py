@@ -1,7 +1,6 @@
 """Wiring of the notifications."""
 
 from datetime import timedelta
-from email.utils import parseaddr
 
 from gammond.accounts.house_rules import HouseRules
 from gammond.accounts.limits import Limits
@@ -57,7 +56,7 @@ class Notifying:
             pushes = PushSender(backlog, self._push, site, self._tallies[Medium.PUSH])
             tasks.repeat(period, pushes.send_due)
         if settings.smtp_url:
-            server = MailServer(settings.smtp_url, settings.mail_from, site)
+            server = MailServer(settings.smtp_url, settings.sender, site)
             tally, budget = self._tallies[Medium.MAIL], self._limits.notification_mails
             tasks.repeat(
                 period, MailSender(database, backlog, server, site, tally, budget).send_due
@@ -68,5 +67,5 @@ class Notifying:
 def _contact(settings: Settings) -> str:
     """Whom a push service may complain to."""
     if settings.mail_from:
-        return f"mailto:{parseaddr(settings.mail_from)[1]}"
+        return f"mailto:{settings.sender.address}"
     return (settings.public_url or "https://localhost").rstrip("/")

@@ -5,13 +5,14 @@ import ssl
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate, make_msgid, parseaddr
+from email.utils import formatdate, make_msgid
 from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 
 from gammond.notifications.failures import MailServerDown, Undelivered
 from gammond.notifications.wording import Letter, Site
+from gammond.runtime.settings import Sender
 
 _PATIENCE_SECONDS = 30
 _POLICY = SMTP.clone(max_line_length=998, cte_type="7bit")  # a folded link breaks one-click
@@ -19,12 +20,10 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class MailServer:
-    def __init__(self, url: str, sender: str | None, site: Site) -> None:
+    def __init__(self, url: str, sender: Sender, site: Site) -> None:
         self._url = urlsplit(url)
-        name, address = parseaddr(sender or "")
-        address = address or f"gammond@{urlsplit(site.url).hostname}"
-        user, _, domain = address.rpartition("@")
-        self._sender = Address(name, user, domain)
+        user, _, domain = sender.address.rpartition("@")
+        self._sender = Address(sender.name, user, domain)
         self._site = site
         self._tls: ssl.SSLContext | None = None
 

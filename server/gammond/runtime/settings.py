@@ -3,20 +3,27 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, FilePath, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from gammond.runtime.errors import OperatorError
 
 ENV_PREFIX = "GAMMOND_"
 LONGEST_SITE_NAME = 60
-_ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029]+$"
+_ONE_LINE = r"[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _ADDRESS = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+"
-_SENDER = rf"^({_ADDRESS}|[^<>,;:@\r\n]*<{_ADDRESS}>)$"
+_SENDER = rf"{_ADDRESS}|[^<>\r\n]*<{_ADDRESS}>"
 _BROWSERS_PUSH_SERVICES = (
     "https://fcm.googleapis.com",
     "https://*.push.services.mozilla.com",
@@ -28,6 +35,20 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 class BadSetting(OperatorError):
     """A setting cannot be used; the message is one line that names it."""
+
+
+class Sender(NamedTuple):
+    name: str
+    address: str
+
+
+def _matching(pattern: str, in_words: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"must be {in_words}")
+        return text
+
+    return AfterValidator(check)
 
 
 def _parse_networks(value: object) -> object:
@@ -49,7 +70,9 @@ def _parse_origins(value: object) -> object:
 def _is_url(text: str, *schemes: str) -> bool:
     try:
         url = urlsplit(text)
-        return url.scheme in schemes and bool(url.hostname) and url.port != 0
+        # A "/", "?" or "#" in a password ends the host, and would make one of the user's name.
+        is_whole = text.count("@") == url.netloc.count("@")
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0 and is_whole
     except ValueError:
         return False
 
@@ -62,6 +85,9 @@ Networks = Annotated[
     tuple[IPv4Network | IPv6Network, ...], NoDecode, BeforeValidator(_parse_networks)
 ]
 Origins = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_parse_origins)]
+SiteUrl = Annotated[str, _matching(r"https?://[^/\s]+/?", "like https://example.org, with no path")]
+Mailbox = Annotated[str, _matching(_SENDER, "like club@example.org or Club <club@example.org>")]
+SiteName = Annotated[str, Field(max_length=LONGEST_SITE_NAME), _matching(_ONE_LINE, "one line")]
 Port = Annotated[int, Field(ge=0, le=65535)]
 Count = Annotated[int, Field(ge=1)]
 Duration = Annotated[float, Field(gt=0, le=1e8)]
@@ -86,7 +112,7 @@ class Settings(BaseSettings):
     """PEM certificate chain for the TLS port; read again when it changes, and on SIGHUP."""
     tls_key: FilePath | None = None
     """PEM private key for the TLS port."""
-    public_url: Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$")] | None = None
+    public_url: SiteUrl | None = None
     """The address that players open in a browser, such as `https://example.org`."""
     trusted_networks: Networks = ()
     """Networks (CIDR, separated by commas) exempt from per-address and rate limits."""
@@ -149,7 +175,7 @@ class Settings(BaseSettings):
     max_directed_tournaments: Count = 5
     """Open or running tournaments that one player may direct. The staff have no limit."""
 
-    site_name: Annotated[str, Field(max_length=LONGEST_SITE_NAME, pattern=_ONE_LINE)] = "gammond"
+    site_name: SiteName = "gammond"
     """The name in pages, mails and the telnet banner, unless staff set another."""
     private: bool = False
     """Show nothing about members or their matches without a login, and admit no guests.
@@ -165,7 +191,7 @@ class Settings(BaseSettings):
 
     smtp_url: str | None = Field(default=None, repr=False)
     """The mail server, as `smtp://USER:PASSWORD@HOST:PORT` or `smtps://`. Without it, no mail."""
-    mail_from: Annotated[str, Field(pattern=_SENDER)] | None = None
+    mail_from: Mailbox | None = None
     """The sender of mails, such as `Club <club@example.org>`; by default `gammond@` the site."""
     notify_after_seconds: Annotated[float, Field(ge=0, le=86_400)] = 300
     """How long a notification waits before it is mailed, or pushed to a player who is on."""
@@ -242,7 +268,12 @@ class Settings(BaseSettings):
     def _smtp_url_is_usable(self) -> "Settings":
         """Not the field's own check, whose message would show the password."""
         if self.smtp_url and not _is_url(self.smtp_url, "smtp", "smtps"):
-            raise ValueError("--smtp-url is smtp://USER:PASSWORD@HOST:PORT, or the same with smtps")
+            raise ValueError(
+                "--smtp-url is smtp://USER:PASSWORD@HOST:PORT, or the same with smtps; "
+                "percent-encode any /, ? or # in the password"
+            )
+        if self.smtp_url and not re.fullmatch(_ADDRESS, self.sender.address):
+            raise ValueError(f"--smtp-url needs --mail-from: {self.sender.address} cannot send")
         return self
 
     @model_validator(mode="after")
@@ -260,6 +291,13 @@ class Settings(BaseSettings):
     @property
     def nats_urls(self) -> list[str]:
         return [url.strip() for url in self.nats_url.split(",")] if self.nats_url else []
+
+    @property
+    def sender(self) -> Sender:
+        """Not by `parseaddr`, which takes a bracket or a comma in the name for something else."""
+        usual = f"gammond@{urlsplit(self.browser_url(self.http_port)).hostname}"
+        name, _, address = (self.mail_from or usual).removesuffix(">").rpartition("<")
+        return Sender(re.sub('^"(.*)"$', r"\1", name.strip()), address)
 
     @property
     def who_may_join(self) -> str:
