@@ -16,6 +16,7 @@ from gammond.rules.terms import Terms, TimeControl
 from gammond.store.errors import DatabaseUnavailable
 from gammond.store.journals import Journals
 from tests.support.engine import needs_engine
+from tests.support.interruptions import restarted
 from tests.support.json_client import Refused
 from tests.support.json_play import STEPS, act
 
@@ -109,7 +110,6 @@ async def test_a_call_to_resume_is_answered_once_the_database_is_back(server, mo
     assert Journals.read is not fail_once
 
 
-@pytest.mark.single
 async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(server, start_server):
     alice = await sit_down(server, clock={"reserve": 600, "delay": 12})
     await play_on(alice, turns=2)
@@ -120,9 +120,8 @@ async def test_a_clocked_match_outlasts_a_dead_worker_a_break_and_a_restart(serv
     await alice.expect("table", how="resumed")
     await play_on(alice, turns=4)
     assert worker not in server.parts.engine.pids
-    await server.stop()
 
-    alice = await (await start_server(no_bots=False)).login("alice")
+    alice = await (await restarted(server, start_server, no_bots=False)).login("alice")
     await alice.expect("table", how="resumed")
     await play_on(alice)
     assert alice.state["outcome"]["ending"] in ("borne_off", "resigned")

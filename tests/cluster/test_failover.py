@@ -125,6 +125,16 @@ async def test_a_dead_gateway_costs_its_players_nothing(site, monkeypatch):
     await play_on(alice, bob)
 
 
+async def test_a_match_that_outwaits_a_dead_gateway_is_saved_as_for_a_restart(site):
+    site.settings |= {"hold_seconds": 0.01, "stall_seconds": 0.2}
+    _, _, dying, other = await site.start_all("lobby", "host", "gateway", "gateway")
+    alice, bob, _ = await seated(dying, other, clock=CLOCK)
+    await site.crash(dying)
+    await bob.until(lambda: bob.state["saved"])
+    assert bob.state["saved"] == {"why": "restart", "blamed": None}
+    assert (await bob.expect("saved_match"))["saved"] == {"why": "ignored", "blamed": alice.seat}
+
+
 async def test_play_waits_for_the_broker(site):
     with NatsServer() as broker:
         site.settings["nats_url"] = broker.url

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import text_client
 from tests.support.databases import rows_of
-from tests.support.interruptions import come_back, log_out, only_saved, resumed
+from tests.support.interruptions import come_back, log_out, only_saved, restarted, resumed
 from tests.support.json_play import act, awaited, in_step, play_until, seated_pair
 
 pytestmark = pytest.mark.both_arrangements
@@ -117,13 +117,9 @@ async def test_a_match_begun_in_the_browser_is_finished_over_telnet(server):
     await bob.until(lambda: bob.state["outcome"] == {"winner": 0, "ending": "resigned"})
 
 
-@pytest.mark.single
-async def test_after_a_restart_a_text_player_resumes_by_invitation(start_server):
-    server = await start_server()
+async def test_after_a_restart_a_text_player_resumes_by_invitation(server, start_server):
     await seated_pair(server)
-    await server.stop()
-
-    server = await start_server()
+    server = await restarted(server, start_server)
     alice, bob = await server.login("alice"), await text_client.login(server, "bob")
     saved = await only_saved(alice)
     assert (saved["why"], saved["blamed"]) == ("restart", None)

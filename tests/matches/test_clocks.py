@@ -11,6 +11,7 @@ from tests.support.interruptions import (
     leave,
     log_out,
     only_saved,
+    restarted,
     resume,
     resumed,
     standing,
@@ -34,11 +35,6 @@ async def time_of(player):
 
 def about(*seconds):
     return pytest.approx(list(seconds), abs=4)
-
-
-async def restarted(server, start_server):
-    await server.stop()
-    return await start_server()
 
 
 async def test_the_delay_is_spent_first_and_renewed_for_each_decision(server, pass_time):
@@ -178,7 +174,6 @@ async def test_downtime_is_charged_to_nobody(server, start_server, pass_time):
     assert await time_of(mover) == about(80, 0, 120)
 
 
-@pytest.mark.single
 async def test_after_a_restart_the_absent_player_has_five_minutes(server, start_server, pass_time):
     absent, punctual = await on_the_clock(server)
     server = await restarted(server, start_server)
@@ -195,7 +190,6 @@ async def test_after_a_restart_the_absent_player_has_five_minutes(server, start_
     assert await time_of(absent) == about(60, 10, 120)
 
 
-@pytest.mark.single
 async def test_no_clock_starts_while_both_are_back_and_neither_invites(
     server, start_server, pass_time
 ):

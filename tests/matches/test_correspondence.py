@@ -13,6 +13,7 @@ from gammond.store.checkpoints import load_recent_play
 from gammond.store.tables.correspondence import checkpoints
 from tests.support.correspondence import listed, mover_first, start, take_turn, wait
 from tests.support.databases import execute, problems
+from tests.support.interruptions import restarted
 from tests.support.json_play import start_match
 from tests.support.server import PASSWORD, run_command, spawned
 from tests.support.staff import operator
@@ -49,7 +50,6 @@ async def test_a_whole_match_asks_only_for_real_decisions(server_on_each_databas
     assert await problems(server) == []
 
 
-@pytest.mark.single
 async def test_it_takes_no_seat_and_outlasts_logouts_and_restarts(start_server):
     server = await start_server(hold_seconds=0.01)
     alice, bob = await pair(server)
@@ -59,9 +59,8 @@ async def test_it_takes_no_seat_and_outlasts_logouts_and_restarts(start_server):
     await take_turn((await mover_first(first, alice, bob))[0], first)
     before = (await alice.ask("inbox"))["matches"]
     await bob.drop()
-    await server.stop()
 
-    server = await start_server()
+    server = await restarted(server, start_server)
     alice = await server.login("alice")
     after = (await alice.ask("inbox"))["matches"]
     assert {each["match"] for each in after} == {first, second}

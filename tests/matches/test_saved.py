@@ -5,7 +5,15 @@ import pytest
 from tests.support import text_client
 from tests.support.databases import execute
 from tests.support.engine import needs_engine
-from tests.support.interruptions import come_back, leave, log_out, only_saved, resume, standing
+from tests.support.interruptions import (
+    come_back,
+    leave,
+    log_out,
+    only_saved,
+    restarted,
+    resume,
+    standing,
+)
 from tests.support.json_play import act, awaited, resign_game, seated_pair, start_match
 from tests.support.short_matches import finished_match
 
@@ -140,9 +148,8 @@ async def test_in_the_end_the_blamed_player_loses_and_a_blameless_match_is_void(
     server = await start_server(database_url=database_url)
     await leave(*await seated_pair(server))
     await seated_pair(server, names=("carol", "dave"))
-    await server.stop()
 
-    server = await start_server(database_url=database_url)
+    server = await restarted(server, start_server, database_url=database_url)
     bob, carol = await server.login("bob"), await server.login("carol")
     await server.parts.in_each("upkeep", "expire")
     assert [(await only_saved(player))["blamed"] for player in (bob, carol)] == [0, None]

@@ -1,6 +1,7 @@
 """Stopping a match between JSON clients, and taking it up again."""
 
 from tests.support.json_play import in_step
+from tests.support.raw import eventually
 
 
 async def leave(leaver, other):
@@ -33,6 +34,14 @@ async def come_back(server, player, **options):
     await client.enter("login", token=player.token, **options)
     await client.ask("ping")
     return client
+
+
+async def restarted(server, start_server, **settings):
+    """With its live matches saved. A site of several processes first holds their seats."""
+    await server.stop()
+    server = await start_server(hold_seconds=0.01, **settings)
+    await eventually(lambda: all(user.devices for user in server.parts.lobby_parts.roster))
+    return server
 
 
 async def only_saved(player):

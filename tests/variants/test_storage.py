@@ -5,6 +5,7 @@ from gammond.formats.verify import verify_record
 from tests.cli.test_db import db
 from tests.support import luck
 from tests.support.databases import problems_in, rows_of
+from tests.support.interruptions import restarted
 from tests.support.json_play import act, awaited, resign_game, start_match
 from tests.support.tournaments import Cup, concede, places
 
@@ -36,9 +37,8 @@ async def test_a_live_match_goes_on_after_a_restart(start_server, database_url):
         await act((await awaited(ann, bob))[0])
     before = layout((await awaited(ann, bob))[0].state)
     assert before["variant"] == "plakoto"
-    await server.stop()
 
-    server = await start_server(database_url=database_url)
+    server = await restarted(server, start_server, database_url=database_url)
     ann, bob = await both(server.login)
     table = await ann.expect("table", how="resumed")
     await bob.expect("table")

@@ -266,9 +266,21 @@ class Arrivals:
             await asyncio.sleep(max(left, 0.05))
         async with self._user_locks.hold(user.id):
             del self._holds[user]
-            if not self._lifecycle.closing:
-                why = Departure.SERVER_ERROR if user.is_stranded else Departure.DROPPED
-                await self._depart(user, why)
+            if self._lifecycle.closing:
+                return
+            if user.is_stranded:
+                await self._save_as_for_a_restart(user)
+            await self._depart(
+                user, Departure.SERVER_ERROR if user.is_stranded else Departure.DROPPED
+            )
+
+    async def _save_as_for_a_restart(self, user: Presence) -> None:
+        """So the matches resume by themselves, and a clocked one is not held up for ever."""
+        for info in [table.info for table in user.tables.values()]:
+            if info.id in user.tables:  # it may have ended while an earlier one was saved
+                await self._matches.report(info.id, happenings.Interrupted(Departure.RESTART))
+                for player in self._roster.among(info.player_ids):
+                    self._resuming.owe_welcome(player)
 
     def _end_hold(self, user: Presence) -> None:
         if hold := self._holds.pop(user, None):
