@@ -16,6 +16,7 @@ import pytest
 import structlog
 from sqlalchemy import NullPool, create_engine
 
+import gammond.app.roles  # noqa: F401 (or it would copy a patched time for good as it is imported)
 from gammond.rules.errors import IllegalAction
 from gammond.runtime import languages
 from gammond.runtime.collector import collect_seldom

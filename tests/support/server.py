@@ -119,10 +119,13 @@ class Parts:
         """How many tasks run in the background."""
         return sum(map(len, self.every("tasks")))
 
+    @property
+    def notifying(self):
+        """Of the process that sends mail and pushes."""
+        return next(each.core for each in self._processes if each.lobby).notifying
+
     async def deliveries(self):
-        """As the process that sends mail and pushes counts them."""
-        core = next(each.core for each in self._processes if each.lobby)
-        return await core.notifying.notifications.deliveries()
+        return await self.notifying.notifications.deliveries()
 
     def all_tables(self):
         return [table for tables in self.every("tables") for table in tables]
@@ -198,8 +201,8 @@ async def started(roles=(None,), **settings):
         others = await asyncio.gather(*map(start, stacks[1:], roles[1:]))
         server = InProcess([first, *others], stack)
         await eventually(lambda: _are_dealt(server.parts.every("tables")))
-        if others and (common.smtp_url or "push_services" in settings):  # their links need it
-            await server.parts.in_each("notifying", "load", server.http_port)
+        for notifying in server.parts.every("notifying"):  # as --public-url would
+            notifying._site.url = common.browser_url(server.http_port)
         yield server
 
 
