@@ -2,14 +2,14 @@
 
 import asyncio
 
-from gammond.store import journals
+from gammond.store import journals, matches
 from gammond.store.journals import Journals
-from gammond.store.matches import load_log
+from gammond.store.matches import entries_after
 from tests.support.short_matches import finished_match
 
 
 async def test_each_asker_gets_its_own_match_whole(start_server, database_url, monkeypatch):
-    monkeypatch.setattr(journals, "ROWS_PER_READ", 4)
+    monkeypatch.setattr(matches, "ROWS_PER_READ", 4)
     monkeypatch.setattr(journals, "MATCHES_AT_ONCE", 3)
     server = await start_server(database_url=database_url)
     alice, bob = await server.register("alice"), await server.register("bob")
@@ -22,5 +22,7 @@ async def test_each_asker_gets_its_own_match_whole(start_server, database_url, m
     assert missing is impossible is None
     assert [journal.summary.id for journal in (*found, again)] == [*ids, 1]
     for journal in found:
-        assert journal.log.decode().entries == (await load_log(database, journal.summary)).entries
+        assert list(journal.log.decode().entries) == await entries_after(
+            database, journal.summary.id, 0
+        )
         assert [account.name for account in journal.accounts] == ["alice", "bob"]

@@ -59,6 +59,7 @@ def test_text_names_the_cube_only_in_a_game_that_has_one(variant):
     assert ("BAR: O-" in board) == (variant not in ("plakoto", "fevga", "nardy"))
 
 
+@pytest.mark.both_arrangements
 async def test_a_doublet_is_named_after_one_and_two(server, monkeypatch):
     monkeypatch.setattr("gammond.rules.dice.roll", lambda *_: (2, 1))
     alice, bob, _ = await pair(server, "acey_deucey")

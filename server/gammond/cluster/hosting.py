@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from itertools import groupby
 
 from gammond.cluster.messages import Follow, MatchCall, Milestone, Ping, Play, Rows, Unfollow
 from gammond.cluster.node import Node
 from gammond.cluster.peer import SILENT_SECONDS, Peer, PeerLost
 from gammond.matches.interface import Matches
+from gammond.matches.retelling import commits_in
 from gammond.matches.share import Share
 from gammond.model.facts import MatchChanged, MilestoneReached
 from gammond.model.layout import Layout, NodeRole, shard_of
@@ -79,8 +79,7 @@ class Hosting:
                 entries = await entries_after(self._database, match_id, seen)
                 rating = await rating_of(self._database, match_id)
             clocks = {transition.number: transition.after.clocks for transition in view.missed}
-            commits = [list(commit) for _, commit in groupby(entries, lambda entry: entry.at_ms)]
-            for commit in commits:
+            for commit in commits_in(entries):
                 first, seen = seen + 1, seen + len(commit)
                 peer.tell(Rows(match_id, first, commit, rating, clocks.get(seen)))
 

@@ -7,25 +7,17 @@ from gammond.model import commands
 from gammond.model.commands import Command
 from gammond.rules import actions, dice
 from gammond.rules.actions import Action, Ending
-from gammond.rules.game import Game
+from gammond.rules.game import Game, Resignation
 from gammond.rules.journal import Entry
 from gammond.rules.match import Match
-from gammond.rules.position import Dice
-from gammond.rules.terms import Seat
+from gammond.rules.position import Dice, Level
+from gammond.rules.terms import Seat, Terms
 
-_ACTIONS: dict[type, tuple[type, ...]] = {
-    commands.Move: (actions.Move,),
-    commands.Roll: (actions.Roll,),
-    commands.Choose: (actions.Choose,),
-    commands.Double: (actions.Double,),
-    commands.Redouble: (actions.Redouble,),
-    commands.Accept: (actions.AcceptResignation, actions.Take),
-    commands.Reject: (actions.RejectResignation, actions.Drop),
-    commands.Resign: (actions.Resign,),
-    commands.NextGame: (actions.Ready,),
-    commands.AddNonce: (actions.AddNonce,),
-    commands.EndSession: (actions.EndSession,),
-}
+_WITH_AND_WITHOUT_RESIGNATION = [
+    Match.start(Terms(1))._replace(game=Game(resignation=offer))
+    for offer in (Resignation(0, Level.SINGLE), None)
+]
+"""Nothing else in a match decides which kind of action a command stands for."""
 
 
 def action_for(command: Command, seat: Seat, match: Match, seed: bytes) -> Action:
@@ -65,9 +57,10 @@ def was_given(command: Command, seat: Seat, entry: Entry) -> bool:
     action = entry.action
     if entry.automatic or seat_of(action) != seat:
         return False
-    if isinstance(action, actions.Forfeit):
-        return isinstance(command, commands.Concede) and action.ending is Ending.CONCEDED
-    return isinstance(action, _ACTIONS.get(type(command), ()))
+    meant = [action_for(command, seat, match, b"") for match in _WITH_AND_WITHOUT_RESIGNATION]
+    if isinstance(action, actions.Forfeit):  # the clock and the staff cause these too
+        return action in meant
+    return type(action) in map(type, meant)
 
 
 def next_dice(seed: bytes, game: Game) -> Dice:

@@ -1,15 +1,23 @@
 """Facts from the journal, for those that a host committed and did not live to publish."""
 
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 from gammond.matches.absence import Absence
 from gammond.matches.policies import Policies
 from gammond.matches.saved import info_of, saved_in
 from gammond.model.facts import MatchChanged, MilestoneReached
+from gammond.rules.journal import Entry
 from gammond.runtime.tasks import in_slices
 from gammond.store.database import Database
 from gammond.store.matches import MatchSummary, load_log
+from gammond.store.recording import is_routine
 from gammond.store.rereading import rating_of
+
+
+def commits_in(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """All that one command caused has the same time."""
+    return (list(commit) for _, commit in groupby(entries, lambda entry: entry.at_ms))
 
 
 async def milestones_of(
@@ -17,15 +25,13 @@ async def milestones_of(
 ) -> list[MilestoneReached]:
     info, absence, milestones = info_of(summary), Absence(), []
     log = await load_log(database, summary)
-    async for _, commit in in_slices(groupby(log.replay(), key=lambda each: each.entry.at_ms)):
-        transitions = list(commit)
+    replay = log.replay()
+    async for commit in in_slices(commits_in(log.entries)):
+        transitions = list(islice(replay, len(commit)))
         for transition in transitions:
             absence = absence.after(transition)
-        before, after = transitions[0].before, transitions[-1].after
-        same_game = before.score == after.score and (
-            bool(before.game_in_play) == bool(after.game_in_play)
-        )
-        if not (same_game and before.in_play and after.in_play):
+        if not is_routine(transitions):
+            after = transitions[-1].after
             rating = await rating_of(database, info.id) if after.outcome else None
             saved = saved_in(info, after, absence, policies)
             accepted_by = 1 if transitions[0].number == 1 else None

@@ -242,7 +242,8 @@ class Table:
         self._idle_since = self._seconds()
         if self.match.clocks:
             self.watch_flag()
-        change = MatchChanged(self.info, write.transitions, receipt.rating, not is_routine(write))
+        is_milestone = not is_routine(write.transitions)
+        change = MatchChanged(self.info, write.transitions, receipt.rating, is_milestone)
         self._publish(change, write)
 
     def _publish(self, change: MatchChanged, write: MatchWrite) -> None:

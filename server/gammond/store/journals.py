@@ -1,24 +1,22 @@
 """All that the table of a match is built from. What is asked for at one time is read together."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Collection
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import select
 
 from gammond.formats.journal import StoredLog
 from gammond.model.accounts import Account
 from gammond.rules.journal import MatchLog
 from gammond.store.accounts import accounts_by_id
 from gammond.store.database import Database
-from gammond.store.matches import ENTRIES, ROWS_PER_READ, SUMMARIES, MatchSummary, summary_of
+from gammond.store.matches import SUMMARIES, MatchSummary, journal_rows, summary_of
 from gammond.store.tables.base import could_be_id
-from gammond.store.tables.matches import games, journal, matches
+from gammond.store.tables.matches import games, matches
 
 MATCHES_AT_ONCE = 50
-_KEY = journal.c.match_id, journal.c.number
 
 
 class Journal(NamedTuple):
@@ -62,7 +60,7 @@ class Journals:
 async def _read(database: Database, ids: Collection[int]) -> dict[int, Journal]:
     stored = await database.execute(SUMMARIES.where(matches.c.id.in_(ids)))
     summaries = [summary for summary in map(summary_of, stored) if summary.player_ids]
-    rows = await _rows(database, [summary.id for summary in summaries])
+    rows = await journal_rows(database, [summary.id for summary in summaries])
     in_play = select(games.c.match_id, games.c.seed).where(games.c.ending.is_(None))
     seeds = dict((await database.execute(in_play.where(games.c.match_id.in_(ids)))).all())
     accounts = await accounts_by_id(database, {user for s in summaries for user in s.player_ids})
@@ -75,19 +73,3 @@ async def _read(database: Database, ids: Collection[int]) -> dict[int, Journal]:
         )
         for summary in summaries
     }
-
-
-async def _rows(database: Database, ids: Collection[int]) -> dict[int, list[tuple[Any, ...]]]:
-    """In parts, to keep the event loop free."""
-    query = ENTRIES.add_columns(*_KEY).where(journal.c.match_id.in_(ids)).order_by(*_KEY)
-    found: dict[int, list[tuple[Any, ...]]] = defaultdict(list)
-    last = 0, 0
-    while True:
-        part = (
-            await database.execute(query.where(tuple_(*_KEY) > last).limit(ROWS_PER_READ))
-        ).all()
-        for row in part:
-            found[row[-2]].append(row[:-2])
-        if len(part) < ROWS_PER_READ:
-            return found
-        last = part[-1][-2:]

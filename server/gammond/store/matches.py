@@ -1,7 +1,6 @@
 """Reading stored matches: their summaries and their journals."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -28,9 +27,9 @@ from gammond.store.tables.matches import (
 
 _MOST_SETTLED = 500
 ROWS_PER_READ = 1000
-ENTRIES = select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
+_ENTRIES = select(*journal.c["kind", "seat", "detail", "automatic", "at_ms", "charged_ms"])
 """The query whose rows `decode_entry` reads."""
-_ENTRIES_AFTER = ENTRIES.where(
+_ENTRIES_AFTER = _ENTRIES.where(
     journal.c.match_id == bindparam("match", type_=Id), journal.c.number > bindparam("after")
 ).order_by(journal.c.number)
 
@@ -230,17 +229,25 @@ async def load_stored_log(database: Database, summary: MatchSummary) -> StoredLo
     revealed = select(games.c.number, games.c.seed).where(
         games.c.match_id == summary.id, games.c.ending.is_not(None), games.c.seed.is_not(None)
     )
-    query = ENTRIES.where(journal.c.match_id == summary.id).order_by(journal.c.number)
-    rows: list[tuple[Any, ...]] = []
-    async with database.transaction() as connection:
-        # Seeds first: a game that ends between the reads then only lacks its seed.
-        seeds = {row.number: row.seed for row in await connection.execute(revealed)}
-        for read in itertools.count(0, ROWS_PER_READ):  # in parts, to keep the event loop free
-            part = query.where(journal.c.number > read).limit(ROWS_PER_READ)
-            rows += map(tuple, await connection.execute(part))
-            if len(rows) < read + ROWS_PER_READ:
-                break
+    # Seeds first: a game that ends between the reads then only lacks its seed.
+    seeds = {row.number: row.seed for row in await database.execute(revealed)}
+    rows = await journal_rows(database, [summary.id])
     heading = MatchLog(
         summary.players, summary.terms, (), seeds, summary.id, summary.started_at, summary.tags
     )
-    return StoredLog(heading, rows)
+    return StoredLog(heading, rows[summary.id])
+
+
+async def journal_rows(
+    database: Database, ids: Collection[int]
+) -> dict[int, list[tuple[Any, ...]]]:
+    """By match. They are read in parts, to keep the event loop free."""
+    query = _ENTRIES.add_columns(journal.c.match_id).order_by(journal.c.match_id, journal.c.number)
+    found: dict[int, list[tuple[Any, ...]]] = {match_id: [] for match_id in ids}
+    read = 0
+    while ids := [match_id for match_id in ids if len(found[match_id]) == read]:
+        first, read = read + 1, read + max(1, ROWS_PER_READ // len(ids))
+        part = query.where(journal.c.match_id.in_(ids), journal.c.number.between(first, read))
+        for row in await database.execute(part):
+            found[row[-1]].append(row[:-1])
+    return found

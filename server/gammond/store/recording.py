@@ -106,7 +106,9 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
                 connection, match_id, write.player_ids, write.transitions, write.uptime_ms
             )
     return [
-        Receipt(match_id) if is_routine(write) else await _summarise(connection, match_id, write)
+        Receipt(match_id)
+        if is_routine(write.transitions)
+        else await _summarise(connection, match_id, write)
         for match_id, write in zip(ids, writes, strict=True)
     ]
 
@@ -114,7 +116,9 @@ async def record(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> l
 def journal_only(writes: Sequence[MatchWrite]) -> list[Receipt] | None:
     """The receipts of a batch that needs nothing but journal rows; None for any other batch."""
     receipts = [
-        Receipt(w.match_id) for w in writes if w.match_id and w.uptime_ms is None and is_routine(w)
+        Receipt(w.match_id)
+        for w in writes
+        if w.match_id and w.uptime_ms is None and is_routine(w.transitions)
     ]
     return receipts if len(receipts) == len(writes) else None
 
@@ -168,13 +172,13 @@ def _at(unix_ms: int) -> datetime:
     return datetime.fromtimestamp(unix_ms / 1000, UTC)
 
 
-def is_routine(write: MatchWrite) -> bool:
+def is_routine(commit: Sequence[Transition]) -> bool:
     """Whether no game starts or ends, and the match neither stops nor resumes."""
-    before, last = write.transitions[0].before, write.transitions[-1]
-    after = last.after  # nothing follows the end of a game, unless it brings a seed
-    return not (
-        write.seeds or last.game_result or before.adjournment or after.adjournment or after.outcome
-    )
+    for transition in commit:
+        if transition.game_result or type(transition.action) is actions.StartGame:
+            return False
+    after = transition.after
+    return not (commit[0].before.adjournment or after.adjournment or after.outcome)
 
 
 async def _lock_players(connection: AsyncConnection, writes: Sequence[MatchWrite]) -> None:
