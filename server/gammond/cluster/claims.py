@@ -50,6 +50,8 @@ class Claims:
             # From when the broker was last heard, so that those in a queue do not each wait anew.
             async with asyncio.timeout(_PATIENCE_SECONDS - self._node.silent_seconds):
                 while others := set(self._node.peers_in(NodeRole.GATEWAY)) - asked:
+                    if self._node.silent_seconds > _PATIENCE_SECONDS:
+                        raise TimeoutError  # without a question, which the link would keep
                     asked |= others
                     answers = (other.ask(claim) for other in others)
                     await asyncio.gather(*answers, return_exceptions=True)
