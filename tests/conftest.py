@@ -21,6 +21,7 @@ from gammond.rules.errors import IllegalAction
 from gammond.runtime import languages
 from gammond.runtime.collector import collect_seldom
 from gammond.store import schema
+from gammond.study import daily
 from tests.support import courier, luck, traffic
 from tests.support.databases import EMPTYING, opened
 from tests.support.json_client import JsonClient
@@ -186,6 +187,12 @@ def database_url(request):
 @pytest.fixture(autouse=True)
 def _luck_repeats(request, monkeypatch):
     luck.install(monkeypatch, f"{request.config.getoption('luck')} {request.node.nodeid}")
+
+
+@pytest.fixture(autouse=True)
+def _daily_problem_outlasts_midnight(monkeypatch):
+    day = daily.today()
+    monkeypatch.setattr(daily, "today", lambda: day)
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,6 @@ async def matches_under_way(server):
 async def assert_all_go_on(server, states):
     for names, state in zip(PAIRS, states, strict=True):
         first, second = [await server.login(name) for name in names]
-        await first.ask("resume", name=second.name)
         for player in (first, second):
             await player.expect("table", how="resumed", match=state["match"])
         assert first.state["game"] == state["game"]

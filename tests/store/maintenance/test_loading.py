@@ -130,7 +130,6 @@ async def test_a_restore_voids_the_unfinished_game_and_keeps_the_score(
     assert await problems_in(database_url) == []
     second = await start_server(database_url=database_url)
     alice, bob = await second.login("alice"), await second.login("bob")
-    await alice.ask("resume", name="bob")
     for player in (alice, bob):
         await player.expect("table", how="resumed", match=match_id)
     seq = alice.state["seq"]
