@@ -51,7 +51,7 @@ async def test_an_unasked_job_keeps_off_the_bots_pool_and_gives_way(start_server
 
     async def analyse(pool, *_):
         pools.put_nowait(pool)
-        if pool is not server.parts.engine:
+        if pool not in server.parts.every("engine"):
             await asyncio.Event().wait()
         return summarise(("x", "y"), [])
 
@@ -62,7 +62,7 @@ async def test_an_unasked_job_keeps_off_the_bots_pool_and_gives_way(start_server
     client, database = await server.register("alice"), server.parts.database
     players = server.session_of("alice"), await add_player(database, "bob")
     await add_short_match(database, *players)
-    assert await pools.get() is not server.parts.engine
+    assert await pools.get() not in server.parts.every("engine")
 
     asked = await add_short_match(database, *players, terms=Terms(3))
     await client.ask("analyse", match=asked)

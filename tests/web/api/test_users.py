@@ -176,6 +176,7 @@ async def test_a_history_comes_as_one_streamed_zip(server, monkeypatch):
     assert zipfile.ZipFile(io.BytesIO(nothing.content)).namelist() == []
 
 
+@pytest.mark.single
 async def test_a_zip_waits_for_room_and_stops_when_its_reader_goes(server, monkeypatch):
     monkeypatch.setattr("gammond.archive.library._BUSY_PAUSE_SECONDS", 0)
     alice, library = await with_history(server), server.parts.library
