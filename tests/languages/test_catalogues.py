@@ -69,6 +69,14 @@ def test_a_misfit_is_found(english, translation, expected):
     assert list(faults(Message(english, translation), 2)) == expected
 
 
+@pytest.mark.parametrize("code", ["ar", "fa"])
+def test_a_play_in_a_sentence_is_not_mirrored(code):
+    forms = language_for(code).catalogue.forms.values()
+    bare = (re.sub("\u2066.*?\u2069", "", text) for each in forms for text in each)
+
+    assert [text for text in bare if re.search(r"\d/\d+ \d+/\d", text)] == []
+
+
 def test_every_marked_text_is_extracted():
     package = Path(LOCALES).parent
     sources = [path for kind in ("py", "js", "html") for path in package.rglob(f"*.{kind}")]

@@ -21,7 +21,7 @@ from tests.support.notifications import mail_server
 from tests.support.pictures import as_argument
 from tests.support.server import PASSWORD
 from tests.support.short_matches import BLUNDERS
-from tests.support.staff import appoint, bearer
+from tests.support.staff import appoint, bearer, operator
 
 GERMAN = {"Accept-Language": "de"}
 ORDERS = [
@@ -144,6 +144,17 @@ async def test_a_house_bot_declines_in_the_readers_language(start_server):
 
     assert closed["text"] == "Only CasualBot plays that game, as a casual opponent."
     assert closed["translated"] == "Nur CasualBot spielt dieses Spiel, auf Hobbyniveau."
+
+
+async def test_a_refusal_keeps_its_values_in_order_right_to_left(server):
+    await server.register("bob")
+    await operator(server, "ban", target="bob", duration="1d", reason="Rude!")
+    login = {"name": "bob", "password": PASSWORD}
+    problem = (await server.http.post("/api/v1/session?lang=fa", json=login)).json()
+
+    assert problem["message"].endswith(" UTC. Reason: Rude!")
+    assert problem["translated"].endswith("\u2068Rude!\u2069")
+    assert "UTC." not in problem["translated"]
 
 
 def test_a_refusal_that_is_passed_on_can_still_be_translated():

@@ -56,7 +56,7 @@ def test_text_names_the_cube_only_in_a_game_that_has_one(variant):
 
     shown = {"Cube: 1" in board, "No redoubles" in board, "nocrawford" in words}
     assert shown == {variant.has_cube}
-    assert ("BAR: O-" in board) == (variant not in ("plakoto", "fevga", "nardy"))
+    assert ("BAR" in board) == (variant not in ("plakoto", "fevga", "nardy"))
 
 
 @pytest.mark.both_arrangements

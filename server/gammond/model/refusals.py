@@ -1,8 +1,9 @@
 """Why the server refuses a command. The rules have their own: `rules.errors`."""
 
+from datetime import datetime
 from enum import StrEnum
 
-from gammond.model.phrases import with_reason
+from gammond.model.phrases import Phrase
 from gammond.runtime.errors import Unreachable
 from gammond.runtime.languages import ENGLISH, Language, _, speaking
 from gammond.runtime.wording import duration
@@ -282,7 +283,8 @@ class Refusal(Exception):
                 return _("Too many attempts. Try again in {seconds}.", seconds=times["seconds"])
             if reason is Reason.BANNED:  # its `name` is the ban's end, and any reason
                 until, _label, why = self.name.partition(" Reason: ")
-                return with_reason(language.say(reason.template, {"name": until}), why)
+                end = datetime.fromisoformat(until.removesuffix(" UTC."))
+                return Phrase.BANNED(until=end).because(why).in_language(language)
         if reason is Reason.BAD_TOURNAMENT_TERMS and number:  # an `InvalidTerms`
             return language.say(self.name, {"number": number})
         if reason.template == "{name}":

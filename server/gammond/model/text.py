@@ -10,6 +10,7 @@ _LONGEST_WORD = 40
 _BREAKS = re.compile("[\t\n\v\f\r\x85\u2028\u2029]+")
 # Controls (which start terminal escapes), marks that reorder text, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ISOLATING = re.compile("([\u2066\u2068\u2069])")
 
 
 def printable(text: str) -> str:
@@ -19,6 +20,14 @@ def printable(text: str) -> str:
     'one two[2J'
     """
     return _UNPRINTABLE.sub("", _BREAKS.sub(" ", text)).strip()
+
+
+def printable_translation(text: str) -> str:
+    """Keeps the marks with which a translation holds its values in order."""
+    return "".join(
+        part if index % 2 else _UNPRINTABLE.sub("", _BREAKS.sub(" ", part))
+        for index, part in enumerate(_ISOLATING.split(text))
+    ).strip()
 
 
 def spoken(text: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from gammond.model.refusals import Reason, Refusal, reason_for
-from gammond.model.text import printable
+from gammond.model.text import printable, printable_translation
 from gammond.runtime.errors import Outage
 from gammond.runtime.languages import ENGLISH, N_
 from gammond.runtime.metrics import REFUSALS
@@ -126,7 +126,7 @@ def respond(request: Request, error: Exception) -> Response:
 
 def _translate(error: Exception, message: str) -> str:
     language = asked_language.get()
-    return printable(
+    return printable_translation(
         error.in_language(language) if isinstance(error, Refusal) else language.template(message)
     )
 

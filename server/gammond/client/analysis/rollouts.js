@@ -2,7 +2,7 @@
 
 import { fill, find, html } from "../lib/dom.js";
 import { request } from "../lib/request.js";
-import { _ } from "../lib/words.js";
+import { _, isolated } from "../lib/words.js";
 import { Asker, asFailure, postWithSession } from "./asking.js";
 import { cubeTable, playTable, playWords } from "./tables.js";
 import { query } from "./xgid.js";
@@ -51,7 +51,7 @@ export function offerRollouts(position, plays = []) {
         value: notation,
         checked: rank < PLAYS_TICKED || chosen,
       };
-      return html("label", { class: "check" }, html("input", box), notation);
+      return html("label", { class: "check" }, html("input", box), isolated(notation));
     });
   fill(
     find("#candidates"),

@@ -131,8 +131,7 @@ export function raceTable({ keith, thorp, kleinman }) {
     const made = row(
       false,
       name,
-      count.mover,
-      count.opponent,
+      ...[count.mover, count.opponent].map((each) => decimal(each, each % 1 ? 1 : 0)),
       COUNTED[count.double],
       count.take ? pgettext("cube", "Take") : pgettext("cube", "Pass"),
     );

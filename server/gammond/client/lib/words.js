@@ -64,12 +64,13 @@ export function isolated(value) {
 }
 
 /**
- * Such as "3–1". The first figure is the one that is read first, in either direction.
+ * Such as "3–1". The first figure is the one that is read first, in either direction. No
+ * line ends inside it.
  * @param {number} own
  * @param {number} other
  */
 export function scoreLine(own, other) {
-  return `${dir === "rtl" ? "\u200f" : ""}${own}–${other}`;
+  return `${dir === "rtl" ? "\u200f" : ""}${own}–\u2060${other}`;
 }
 
 /**

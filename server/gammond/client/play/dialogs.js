@@ -125,5 +125,5 @@ export function copyable(label, value) {
     await navigator.clipboard.writeText(value);
     copy.textContent = _("Copied");
   });
-  return html("div", { class: "joined" }, input, copy);
+  return html("div", { class: "joined to-copy" }, input, copy);
 }

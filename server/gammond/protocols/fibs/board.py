@@ -135,7 +135,8 @@ def _picture(match: Match, game: Game, viewpoint: Viewpoint, style: int) -> list
         return rows
 
     left, right = ("v", "") if colour is Colour.O else (" ", "v")
-    middle = f"  {left}|{' ' * 18}|BAR|{' ' * 19}|{right}    {hyphenated_match(match.terms)}"
+    label = "BAR" if game.rules.hits_blots else "   "
+    middle = f"  {left}|{' ' * 18}|{label}|{' ' * 19}|{right}    {hyphenated_match(match.terms)}"
     lower = half(bottom, seat)[::-1]
     if match.terms.unlimited and game.variant.has_cube:
         lower[0] += f"{' ' * len(right)}    {_redoubles(match.terms)}"

@@ -8,7 +8,7 @@ from gammond.gateway.services import Services
 from gammond.model.events import Event, InvitationClosed, Invited, Notice
 from gammond.model.phrases import Words
 from gammond.model.refusals import Refusal
-from gammond.model.text import printable
+from gammond.model.text import printable, printable_translation
 from gammond.model.translation import translate
 from gammond.model.views import Invitation
 from gammond.protocols.json.encoding import to_json
@@ -59,7 +59,7 @@ class JsonConnection(PlayerConnection[bytes]):
         code, message = error_code(error), printable(str(error))
         reply = Error(type="error", id=request_id, code=code, message=message)
         if self.language != ENGLISH:
-            reply["translated"] = printable(translate(error, self.language))
+            reply["translated"] = printable_translation(translate(error, self.language))
         self.write(to_json(reply))
 
     def send(self, event: Event) -> None:
