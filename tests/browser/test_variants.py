@@ -44,6 +44,10 @@ async def test_a_match_of_tavli_on_a_phone(server, open_page, rolls):
     bob = await sit_down(page, server, length=5, variant="tavli")
     await expect(title).to_contain_text("Tavli: Portes")
     await expect(page.locator("#board .cube")).to_have_count(0)
+    await page.keyboard.press("?")
+    await expect(page.get_by_role("dialog")).to_contain_text("Swap the dice")
+    await expect(page.get_by_role("dialog")).not_to_contain_text("double")
+    await page.keyboard.press("Escape")
 
     async def win_and_go_on(*dice):
         await bob.ask("resign")

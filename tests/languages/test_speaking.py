@@ -154,7 +154,7 @@ async def test_a_ban_gives_its_reason_in_the_readers_language(server):
     refused = (await server.http.post("/api/v1/session", json=login, headers=german)).json()
 
     assert refused["message"].endswith(" UTC. Reason: Spam")
-    assert refused["translated"].endswith(" UTC. Grund: Spam")
+    assert refused["translated"].endswith(" UTC gesperrt. Grund: Spam")
 
 
 def test_a_chart_has_the_decimal_mark_of_its_language():
