@@ -70,9 +70,15 @@ def is_outage(error: BaseException) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    """The cause in one line, without the statement or its values, which may hold secrets."""
+    """The cause in one line, without the statement or its values, which may hold secrets.
+
+    >>> describe(asyncpg.InternalClientError("cannot switch to state 15"))
+    'the connection is broken'
+    """
     if _sqlstate(error) in _POOLER_SIGNS:
         return POOLER_ADVICE
+    if isinstance(_cause(error), asyncpg.InternalClientError):  # it names the driver's states
+        return "the connection is broken"
     lines = str(_cause(error)).splitlines()
     return lines[0].rpartition("'>: ")[2] if lines else "no answer in time"
 
