@@ -239,7 +239,14 @@ def arrangement(request, monkeypatch):
 
 
 @pytest.fixture
-async def start_server(arrangement, sqlite_url, migrated_sqlite, monkeypatch):
+def _database_first(request):
+    """So that it is dropped last. A server that has lost its database is slow to stop."""
+    for name in {"database_url", "postgres_url"}.intersection(request.fixturenames):
+        request.getfixturevalue(name)
+
+
+@pytest.fixture
+async def start_server(arrangement, sqlite_url, migrated_sqlite, monkeypatch, _database_first):
     """Starts servers in the test's own event loop: `await start_server(hold_seconds=0.1)`."""
     if not arrangement:
         courier.install(monkeypatch)

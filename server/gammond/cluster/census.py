@@ -22,6 +22,7 @@ from gammond.store.ownership import end_silent_owners
 
 log = structlog.get_logger()
 
+_RETRY_SECONDS = 0.01
 _QUICK_SECONDS = 0.1
 _SLOW_SECONDS = 2
 
@@ -54,7 +55,7 @@ class Census:
         """Once Postgres has seen this process's lock go, and so has finished its last write."""
         me = self._node.me.id
         while (latest := await self._without(me)).has(me):  # noqa: ASYNC110
-            await asyncio.sleep(_QUICK_SECONDS / 10)
+            await asyncio.sleep(_RETRY_SECONDS)
         await self._node.adopt(latest)
 
     async def refresh(self) -> None:
