@@ -47,7 +47,8 @@ _SPREAD_SECONDS = 1
 _ROUNDS_FOR_A_LOOK = 10
 _STARTING_SECONDS = 100
 _CLOSING_SECONDS = 10
-_DEADLINE_SLACK_SECONDS = 1.5  # hosts agree on the time once a second
+# A host moves its dates only by over a second, and each of two faults can put it a second behind.
+_DEADLINE_SLACK_SECONDS = 3
 
 
 @dataclass
