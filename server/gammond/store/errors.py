@@ -77,7 +77,7 @@ def describe(error: BaseException) -> str:
     """
     if _sqlstate(error) in _POOLER_SIGNS:
         return POOLER_ADVICE
-    if isinstance(_cause(error), asyncpg.InternalClientError):  # it names the driver's states
+    if type(_cause(error)) is asyncpg.InternalClientError:  # its subclasses name a cause
         return "the connection is broken"
     lines = str(_cause(error)).splitlines()
     return lines[0].rpartition("'>: ")[2] if lines else "no answer in time"
