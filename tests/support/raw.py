@@ -30,6 +30,7 @@ class Raw:
 
 
 async def raw(server, port, host="127.0.0.1", **options):
+    await server.delivered()
     client = Raw(*await asyncio.open_connection(host, port, **options))
     server.stack.callback(client.writer.transport.abort)
     return client
