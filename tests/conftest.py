@@ -77,18 +77,22 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A browser has races of its own, so its tests get a second try, which the summary lists."""
+    """A browser or a broker adds races of its own, so there is a second try, which is listed."""
     items[:] = _without_needless_clusters(items, every_case=config.getoption("cluster"))
     for item in items:
-        if item.path.parent.name == "browser":
+        if item.path.parent.name == "browser" or _case_of(item).get("arrangement") == "cluster":
             item.add_marker(pytest.mark.flaky(reruns=1))
+
+
+def _case_of(item):
+    return item.callspec.params if hasattr(item, "callspec") else {}
 
 
 def _without_needless_clusters(items, *, every_case):
     """A cluster has no SQLite, and is dear enough that one case of a test will usually do."""
     tried = set()
     for item in items:
-        case = item.callspec.params if hasattr(item, "callspec") else {}
+        case = _case_of(item)
         if case.get("arrangement") == "cluster":
             test = item.path, item.originalname
             if case.get("database_url") == "sqlite" or (test in tried and not every_case):

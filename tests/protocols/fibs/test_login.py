@@ -89,7 +89,7 @@ async def test_registration_says_what_is_wrong_and_asks_again(visitor, account):
 async def test_clip_login(server, visitor, account):
     bob = await text_client.register(server, "bob")
     greeting = await answer(visitor, f"login My_Client 1008 ALICE {PASSWORD}", b"\r\n6\r\n")
-    assert re.fullmatch(
+    assert re.match(  # the news of bob's arrival may follow
         r"\r\n1 alice \d{10} -\r\n"
         r"2 alice 1 1 0 0 0 0 1 1 0 0 0 0 1 1500\.00 0 0 0 1 0 UTC\r\n"
         r"3\r\n([+|].*\r\n)+4\r\n"
