@@ -14,6 +14,8 @@ class Seat(asyncio.Protocol):
     waiting: "Seat | None" = None
     transport: asyncio.Transport
     other: "Seat"
+    early = b""
+    """What was sent before the partner, who has connected, was accepted."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -21,8 +23,12 @@ class Seat(asyncio.Protocol):
             Seat.waiting = self
         else:
             self.other, Seat.waiting.other, Seat.waiting = Seat.waiting, self, None
+            self.other.data_received(self.other.early)
 
     def data_received(self, data: bytes) -> None:
+        if self is Seat.waiting:
+            self.early += data
+            return
         for _ in range(data.count(b"\n")):
             for seat in (self, self.other):
                 if not seat.transport.is_closing():
