@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import importlib
 import inspect
 import os
 import shutil
@@ -38,9 +37,6 @@ structlog.configure(
     [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
 )
 collect_seldom()
-# A server loads these only when it needs them. Loaded during a test, they would keep for good the
-# values that it has patched in the modules that they import from.
-importlib.import_module("gammond.app.roles")
 
 # A cluster's roles share one event loop with the test. When it stalls, none of them has failed,
 # so they need not watch each other closely either.
